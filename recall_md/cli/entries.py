@@ -1,0 +1,187 @@
+"""Commands that keep entries true."""
+
+from typing import Annotated
+
+import typer
+
+from recall_md.cli.common import (
+    AsJson,
+    Ids,
+    Text,
+    Typed,
+    back_up,
+    bright,
+    changed,
+    dim,
+    entry_line,
+    print_json,
+    project_for,
+    read_text,
+    say,
+)
+from recall_md.errors import RecallError
+from recall_md.memory import correct as correction
+from recall_md.memory import lifecycle
+from recall_md.memory import maintain as upkeep
+from recall_md.memory.gate import Writer
+from recall_md.search.catalog import Catalog
+from recall_md.store import prose
+
+Reason = Annotated[
+    str, typer.Option("--reason", "--why", help="Why, for whoever reads the file later.")
+]
+_SHOWN = 8
+
+
+def correct(
+    text: Text = None,
+    replaces: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="An entry or note that is wrong.")
+    ] = None,
+    was: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD", help="The wrong wording, to sweep for everywhere."),
+    ] = None,
+    quote: Annotated[str, typer.Option(help="A whole clause of what the user just said.")] = "",
+    why: Annotated[str, typer.Option(help="Why it changed.")] = "",
+    typed: Typed = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a claim current, and retire the old one everywhere.
+
+    Example: recall correct "The database port is 6543" --replaces k7m2 --was 5432
+    """
+    project = project_for("correct")
+    done = correction.correct(
+        project,
+        Writer.here(),
+        read_text(text, typed),
+        replaces or [],
+        was or [],
+        quote=read_text(quote),
+        why=read_text(why),
+    )
+    back_up(project)
+    if as_json:
+        return print_json(done.as_json())
+    say(f"Now current: {entry_line(done.entry)}", dim(f"  {project.show(done.entry.path)}"))
+    say(*(f"Retired: {entry_line(old)}" for old in done.superseded))
+    if done.outdated:
+        say(f"Labelled as outdated: {prose.count(done.outdated, 'passage')} of history")
+    if done.also_found:
+        say("The old wording also stands here, and was left as it is:")
+    for found in done.also_found[:20]:
+        say(
+            f"  {found.get('id') or project.show(found['path']) + ':' + str(found['line'])}  "
+            f"{prose.clip(found['text'], 100)}"
+        )
+
+
+def pin(
+    ids: Ids,
+    off: Annotated[bool, typer.Option("--off", help="Unpin.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Put entries in working memory, which every session starts with.
+
+    Example: recall pin k7m2
+    """
+    project = project_for("pin")
+    changed(
+        project, lifecycle.pin(project, ids, on=not off), "Unpinned" if off else "Pinned", as_json
+    )
+
+
+def verify(ids: Ids, as_json: AsJson = False) -> None:
+    """Record that entries still hold today.
+
+    Example: recall verify k7m2 p4w9
+    """
+    project = project_for("verify")
+    changed(project, lifecycle.verify(project, ids), "Verified", as_json)
+
+
+def done(ids: Ids, as_json: AsJson = False) -> None:
+    """Close open loops.
+
+    Example: recall done p4w9
+    """
+    project = project_for("done")
+    changed(project, lifecycle.retire(project, ids, "done"), "Done", as_json)
+
+
+def forget(ids: Ids, reason: Reason = "", as_json: AsJson = False) -> None:
+    """Retire entries that are wrong or unwanted, and refuse them from now on. Nothing is deleted.
+
+    Example: recall forget k7m2 --reason "we dropped that service"
+    """
+    project = project_for("forget")
+    changed(project, lifecycle.retire(project, ids, "forgotten", reason), "Forgotten", as_json)
+
+
+def archive(ids: Ids, reason: Reason = "", as_json: AsJson = False) -> None:
+    """Put away entries that no longer matter. Search still finds them.
+
+    Example: recall archive k7m2
+    """
+    project = project_for("archive")
+    changed(project, lifecycle.retire(project, ids, "archived", reason), "Archived", as_json)
+
+
+def restore(ids: Ids, as_json: AsJson = False) -> None:
+    """Undo forget, archive, done or dismiss; or a correction, which is then retired in its turn.
+
+    Example: recall restore k7m2
+    """
+    project = project_for("restore")
+    changed(project, lifecycle.restore(project, ids), "Restored", as_json)
+
+
+def maintain(
+    apply: Annotated[
+        bool,
+        typer.Option("--apply", help="Archive old logs, and done, expired and superseded entries."),
+    ] = False,
+    stale: Annotated[
+        bool,
+        typer.Option(
+            "--stale", help="With --apply, also archive stale entries that are not pinned."
+        ),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find what is stale, duplicated, conflicting or over budget.
+
+    Example: recall maintain --apply
+    """
+    project = project_for("maintain")
+    if stale and not apply:
+        raise RecallError("--stale goes with --apply. Without either, stale entries are listed.")
+    applied, found = (
+        upkeep.apply(project, stale=stale)
+        if apply
+        else ([], upkeep.findings(Catalog.open(project)))
+    )
+    back_up(project)
+    if as_json:
+        return print_json(
+            {"findings": [f.as_json() for f in found], "applied": [f.as_json() for f in applied]}
+        )
+    if apply:
+        logs = sum(finding.kind == "old-log" for finding in applied)
+        say(
+            f"Archived {prose.count(len(applied) - logs, 'entry', 'entries')} and "
+            f"{prose.count(logs, 'daily log')}."
+        )
+    for kind in dict.fromkeys(finding.kind for finding in found):
+        alike = [finding for finding in found if finding.kind == kind]
+        say(f"\n{kind} ({len(alike)})")
+        for finding in alike[: 1 if kind == "old-log" else _SHOWN]:
+            say(
+                f"  {entry_line(finding.entry) if finding.entry else bright(finding.id)}",
+                f"    {finding.message} → {finding.remedy}",
+            )
+        if len(alike) > _SHOWN and kind != "old-log":
+            say(dim(f"  and {len(alike) - _SHOWN} more: --json lists all"))
+    if not found:
+        say("Nothing needs attention.")

@@ -1,0 +1,134 @@
+"""Commands that find things."""
+
+from typing import Annotated
+
+import typer
+
+from recall_md.cli.common import (
+    AsJson,
+    Days,
+    Global,
+    Limit,
+    SessionId,
+    Since,
+    Until,
+    bright,
+    dim,
+    print_json,
+    project_for,
+    read_text,
+    say,
+    scope_of,
+)
+from recall_md.errors import RecallError
+from recall_md.search import find
+from recall_md.search.hit import TIERS, Hit
+from recall_md.store import clock
+from recall_md.store.project import Project, all_projects
+
+
+def search(
+    query: Annotated[
+        list[str], typer.Argument(help="A question or some words; - for standard input.")
+    ],
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Match the text itself, as ripgrep does.")
+    ] = False,
+    regex: Annotated[bool, typer.Option("--regex", help="Match a regular expression.")] = False,
+    ignore_case: Annotated[
+        bool, typer.Option("--ignore-case", "-i", help="For --exact and --regex.")
+    ] = False,
+    tier: Annotated[
+        list[str] | None,
+        typer.Option(
+            help=f"Only {', '.join(TIERS)}; can be repeated.", autocompletion=lambda: list(TIERS)
+        ),
+    ] = None,
+    session: SessionId = None,
+    everywhere: Global = False,
+    since: Since = None,
+    until: Until = None,
+    days: Days = None,
+    limit: Limit = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Search memory and past conversations.
+
+    Example: recall search "why did we pick postgres"
+    """
+    project, text = project_for("search"), read_text(" ".join(query))
+    tiers = tuple(name.strip().lower() for given in tier or TIERS for name in given.split(","))
+    if unknown := set(tiers) - set(TIERS):
+        raise RecallError(f"There is no tier {min(unknown)!r}. Choose from: {', '.join(TIERS)}.")
+    scope = scope_of(project, everywhere, since, until, days, session)._replace(tiers=tiers)
+    if exact or regex:
+        results = find.matching(text, scope, limit, regex=regex, ignore_case=ignore_case)
+    else:
+        results = find.ranked(text, scope, limit)
+    if as_json:
+        return print_json(results.as_json())
+    say(
+        *(
+            f'Nothing has "{word}"; also looked for "{", ".join(near)}".'
+            for word, near in results.respelt.items()
+        )
+    )
+    for hit in results.hits:
+        say(f"{bright(hit.id)}  {dim(_labels(hit, project))}", f"  {hit.snippet}")
+    if not results.hits:
+        say("No hits." + " Try other words, or --global for other projects." * (not everywhere))
+    else:
+        say(dim(f"Open one: recall show ID{f'. More: --limit {limit * 3}' * results.more}"))
+
+
+def show(
+    id: Annotated[
+        str, typer.Argument(help="An entry, a message or a session; may be abbreviated.")
+    ],
+    around: Annotated[
+        int, typer.Option(min=0, max=1000, help="How many messages to show on each side of one.")
+    ] = 2,
+    everywhere: Global = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show an entry with its evidence and lineage, a message with its neighbours, or a session.
+
+    Example: recall show k7m2
+    """
+    from recall_md.cli import views
+    from recall_md.memory import lookup
+
+    project = project_for("show")
+    found = lookup.show(all_projects(project) if everywhere else [project], id, around)
+    if as_json:
+        return print_json(found)
+    say(*views.shown(found, project))
+
+
+def _labels(hit: Hit, project: Project) -> str:
+    entry = hit.entry
+    if entry:
+        labels = [
+            entry.register or hit.tier,
+            entry.kind * entry.is_record,
+            "pinned" * (entry.pinned and entry.active),
+        ]
+        labels += [
+            "unreviewed" * (entry.unreviewed and not entry.fields.get("promoted")),
+            "stale" * hit.stale,
+            "expired" * entry.expired,
+        ]
+        labels += [clock.day(hit.time), "all projects" * (entry.scope == "user")]
+    elif hit.session:
+        labels = [hit.kind, clock.minute(hit.time), f"session {hit.session[:8]}"]
+    else:
+        labels = [f"{project.show(hit.path)}:{hit.line}"]
+    if hit.status != "active":
+        labels.insert(
+            0, hit.status.upper() + f", corrected by {hit.corrected_by}" * bool(hit.corrected_by)
+        )
+    labels += [
+        f"{hit.copies} copies" * (hit.copies > 1),
+        f"in {hit.project.name}" * (hit.project is not project),
+    ]
+    return " · ".join(filter(None, labels))

@@ -1,0 +1,114 @@
+"""Commands that set recall up, and take it away again."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from recall_md.cli.common import AsJson, back_up, print_json, project_for, say
+from recall_md.hosts import registry, shim
+from recall_md.memory import scaffold
+from recall_md.store import prose
+
+Host = Annotated[str, typer.Option(help=f"{' or '.join(registry.HOSTS)}.")]
+User = Annotated[bool, typer.Option("--user", help="For all your projects, not just this one.")]
+
+
+def init(
+    folder: Annotated[
+        str,
+        typer.Option(
+            "--dir", help="The folder to use; by default memory/, or .recall/ if that is taken."
+        ),
+    ] = "",
+    track_daily: Annotated[
+        bool, typer.Option("--track-daily", help="Put the daily logs in git too.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Give this project a memory folder, so that what you promote is shared through git.
+
+    Example: recall init
+    """
+    project = project_for("init")
+    if track_daily:
+        typer.echo(
+            "Daily logs hold session digests and quotes of what you typed. Git will now see them.",
+            err=True,
+        )
+    project, created, moved = scaffold.init(project, folder, track_daily=track_daily)
+    back_up(project)
+    if as_json:
+        return print_json({"path": str(project.memory.shared), "created": created, "moved": moved})
+    say(
+        f"Created {project.folder}/. Commit it; notes and history stay on this machine."
+        if created
+        else f"{project.folder}/ is ready."
+    )
+    if moved:
+        say(
+            f"Moved in {prose.count(moved, 'earlier file')}. "
+            "Entries are private until you promote them again."
+        )
+
+
+def install(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:
+    """Wire the hooks, rules and skills into a host, without the plugin. Other settings are kept.
+
+    Example: recall install --user
+    """
+    project, installer = project_for("install"), registry.named(host)
+    paths = installer.install(project, user=user)
+    if as_json:
+        return print_json({"host": host, "paths": list(map(str, paths))})
+    say(
+        f"Wired into {installer.NAME} through {project.show(paths[0])}. "
+        "It takes effect in the next session."
+    )
+
+
+def uninstall(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:
+    """Remove what install wired. Your memory stays.
+
+    Example: recall uninstall
+    """
+    project, installer = project_for("uninstall"), registry.named(host)
+    paths = installer.uninstall(project, user=user)
+    if as_json:
+        return print_json({"host": host, "paths": list(map(str, paths))})
+    other = "for this project, leave --user out" if user else "for all projects, add --user"
+    say(
+        f"Removed from {installer.NAME}. Your memory is untouched."
+        if paths
+        else f"Nothing is wired here. If it was installed {other}."
+    )
+
+
+def link(as_json: AsJson = False) -> None:
+    """Put a recall command in ~/.local/bin, for your own terminal. It follows updates.
+
+    Example: recall link
+    """
+    path = shim.link()
+    if as_json:
+        return print_json({"path": str(path)})
+    on_path = str(path.parent) in map(os.path.realpath, os.get_exec_path())
+    say(f"Linked {path}." + f" Add {path.parent} to your PATH." * (not on_path))
+
+
+def hook(
+    part: Annotated[
+        str,
+        typer.Option(
+            help="At a start: briefing, or memory-1 to memory-3. By default, all that fits."
+        ),
+    ] = "",
+    host: Host = "claude",
+) -> None:
+    """Answer the hook payload on standard input. Hosts call this; it always exits 0.
+
+    Example: recall hook < payload.json
+    """
+    from recall_md.hooks.main import main
+
+    main(["--part", part, "--host", host])

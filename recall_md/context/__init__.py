@@ -1,0 +1,1 @@
+"""What the model is shown: working memory, the briefing, and reminders."""

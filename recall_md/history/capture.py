@@ -1,0 +1,258 @@
+"""Capture: a transcript's new bytes become messages at the end of the session's history file.
+
+A cursor in the cache says how far we have read. It only saves time: message ids come from the
+transcript, so reading anything twice adds nothing.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from recall_md.history import readers, transcript
+from recall_md.history.reader import Reader, clean
+from recall_md.history.state import State
+from recall_md.store import clock, files, historyfile, ids
+from recall_md.store.files import Json
+from recall_md.store.historyfile import Message
+from recall_md.store.project import Project
+
+STEP_BYTES = 2 * 1024 * 1024
+# Up to this size a history file is written anew each time; beyond it, it is added to in place.
+_REWRITE_BYTES = 256 * 1024
+_EARLY = "at stop "
+
+
+def history_path(project: Project, session: str) -> Path:
+    return project.history / f"{session}.md"
+
+
+def cursor_path(project: Project, session: str) -> Path:
+    return project.cache / "cursors" / f"{session}.json"
+
+
+def purged(project: Project) -> set[str]:
+    """The sessions and messages that were erased for good, and must not be read in again."""
+    return set(files.read(project.data / "purged.txt").split())
+
+
+def state_of(project: Project, session: str, path: Path | None = None) -> State:
+    """A session's state, from its cursor if that still fits its history file."""
+    path = path or history_path(project, session)
+    cursor = files.load(cursor_path(project, session))
+    if cursor.get("stamp") == files.stamp(path):
+        return State(cursor["state"])
+    return State.of(historyfile.messages(path)) if path.exists() else State()
+
+
+@contextmanager
+def capturing(
+    project: Project, session: str, elsewhere: Callable[[str], bool]
+) -> Iterator[Capture]:
+    """Hold a session's history. `elsewhere` says whether another session has a message."""
+    with files.locked(project.history):
+        yield Capture(project, session, elsewhere)
+
+
+class Capture:
+    def __init__(self, project: Project, session: str, elsewhere: Callable[[str], bool]) -> None:
+        self.project, self.session, self.elsewhere = project, session, elsewhere
+        self.path = history_path(project, session)
+        self.cursor = files.load(cursor_path(project, session))
+        self.state = State(self.cursor.get("state"))
+        self.added: list[str] = []  # the ids of the messages saved
+        self.faults: list[str] = []
+        self._new: list[Message] = []
+        if self.cursor.get("stamp") != files.stamp(self.path):
+            self._resynchronise()
+
+    def read(self, source: Path, seconds: float = 0, *, retry: bool = False) -> bool:
+        """Read a step, then more for up to `seconds`. Returns whether the end was reached."""
+        deadline = time.monotonic() + seconds
+        if retry and self.cursor.pop("faulty", False):
+            self._start_over()
+        while True:
+            with transcript.opened(source, self.cursor.get("place", {})) as lines:
+                if lines.replaced:
+                    self._start_over()
+                self._step(lines, source)
+            if lines.finished or time.monotonic() > deadline:
+                return lines.finished
+            self.save()
+
+    def answer(self, text: str) -> None:
+        """Keep a turn's last answer, which the transcript may not have yet when the turn ends."""
+        text = clean(text)
+        mark = ids.derive(text)
+        if text and not {mark, ids.derive(text.rpartition("\n\n")[2])} & set(
+            self.cursor.get("turn", [])
+        ):
+            id = ids.derive(self.session, self.state.last_id, text, length=10)
+            self._keep(Message(id, "assistant", time.time(), text, _EARLY + mark))
+            self.cursor["early"] = [*self.cursor.get("early", []), mark]
+
+    def save(self, *, final: bool = False) -> None:
+        """Write what was read. With `final`, even a large file's frontmatter is made current."""
+        size = self.path.stat().st_size if self.path.exists() else 0
+        text = "".join(map(historyfile.render, self._new)).encode()
+        if text or size:
+            head = historyfile.render_header(self._about()).encode()
+            changed = ids.derive(head) != self.cursor.get("head")
+            if (text or changed) and (size < _REWRITE_BYTES or (final and changed)):
+                self._rewrite(head, text)
+            elif text:
+                self._save_cursor(self._saved | {"torn_after": size, "stamp": "?"})
+                files.append(self.path, text.decode())
+        self.added, self._new = self.added + [message.id for message in self._new], []
+        self._save_cursor(
+            self.cursor | {"state": vars(self.state), "stamp": files.stamp(self.path)}
+        )
+
+    def _step(self, lines: transcript.Transcript, source: Path) -> None:
+        reader: Reader | None = None
+        strange = 0
+        for record in lines.records(STEP_BYTES):
+            if reader is None:
+                host = self.cursor.setdefault("host", readers.for_record(record).HOST)
+                reader = readers.named(host)(self.cursor.setdefault("memo", {}))
+            try:
+                found = list(reader.read(record))
+            except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+                strange += 1
+                continue
+            for message in found:
+                self._consider(
+                    message if message.time else message._replace(time=source.stat().st_mtime),
+                    reader,
+                )
+        self.cursor |= {"place": lines.place(), "transcript": str(source)}
+        if lines.too_long:
+            self.faults.append(f"{source}: skipped a line over the limit of 64 MB")
+        if strange:
+            self.cursor["faulty"] = True
+            self.faults.append(
+                f"{source}: {strange} record(s) have a shape that recall does not know"
+            )
+
+    def _consider(self, message: Message, reader: Reader) -> None:
+        if not self.cursor.get("own") and self._is_copied(message, reader):
+            return
+        mark = ids.derive(message.text) if message.kind == "assistant" else ""
+        if self._is_known(message):
+            self._note_turn(message)
+        elif mark in self.cursor.get("early", []):
+            self.cursor["early"].remove(mark)
+            self._note_turn(message)
+        else:
+            self._keep(message)
+
+    def _is_copied(self, message: Message, reader: Reader) -> bool:
+        """A fork starts with its parent's messages, and is its own from its first new prompt."""
+        opens_a_turn = message.kind in ("user", "summary")
+        if self._is_known(message) or not (
+            self.elsewhere(message.id) or (self.cursor.get("forked") and not opens_a_turn)
+        ):
+            if self.cursor.get("forked"):
+                reader.about |= {"tools": [], "tokens": {}}
+                self.state.count, self.state.started = 0, 0.0
+            self.cursor["own"] = True
+            return False
+        self.cursor["forked"] = True
+        if message.id not in self._purged and not self.path.exists():
+            self.state.add(message)  # the fork carries on the same work
+        return True
+
+    def _is_known(self, message: Message) -> bool:
+        # Reading all ids of a large file is slow, and a message newer than its last needs none.
+        large = int((self.cursor.get("stamp") or "0:").partition(":")[0]) > _REWRITE_BYTES
+        return not (large and message.time > self.state.ended + 1) and message.id in self._ids
+
+    def _keep(self, message: Message) -> None:
+        self._new.append(message)
+        if "_ids" in vars(self):
+            self._ids.add(message.id)
+        self.state.add(message)
+        self._note_turn(message)
+
+    def _note_turn(self, message: Message) -> None:
+        if message.kind == "user":
+            self.cursor["turn"] = []
+        elif message.kind == "assistant":
+            self.cursor["turn"] = [*self.cursor.get("turn", [])[-3:], ids.derive(message.text)]
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        stored = historyfile.messages(self.path) if self.path.exists() else []
+        return {message.id for message in stored} | {message.id for message in self._new}
+
+    @cached_property
+    def _purged(self) -> set[str]:
+        return purged(self.project)
+
+    @property
+    def _saved(self) -> Json:
+        return files.load(cursor_path(self.project, self.session))
+
+    def _save_cursor(self, cursor: Json) -> None:
+        files.save(cursor_path(self.project, self.session), cursor)
+
+    def _resynchronise(self) -> None:
+        """The history file is not as we left it: edited, deleted, or written without the cursor."""
+        if not self.path.exists():
+            self.cursor, self.state = {}, State()
+            return
+        if size := self.cursor.pop("torn_after", 0):  # we were killed while adding to it
+            os.truncate(self.path, min(size, self.path.stat().st_size))
+        self.state = State.of(historyfile.messages(self.path))
+        self.cursor |= {"stamp": files.stamp(self.path), "head": ""}
+        if "place" not in self.cursor:
+            self._start_over()
+
+    def _start_over(self) -> None:
+        """Read the transcript from its start, keeping what the history already has."""
+        exists = self.path.exists()
+        stored = historyfile.messages(self.path) if exists else []
+        early = [m.detail.removeprefix(_EARLY) for m in stored if m.detail.startswith(_EARLY)]
+        before = historyfile.about(self.path) if exists else {}
+        self.cursor = {"stamp": files.stamp(self.path), "early": early, "before": before}
+
+    def _about(self) -> Json:
+        before, read = self.cursor.get("before", {}), self.cursor.get("memo", {}).get("about", {})
+        tokens = dict(before.get("tokens", {}))
+        for model, counts in read.get("tokens", {}).items():
+            old = historyfile.token_counts(tokens.get(model))
+            tokens[model] = {kind: max(count, old.get(kind, 0)) for kind, count in counts.items()}
+        return {
+            "session": self.session,
+            "host": self.cursor.get("host") or before.get("host", "claude"),
+            "started": clock.iso(self.state.started),
+            "ended": clock.iso(self.state.ended),
+            "branch": clean(read.get("branch") or before.get("branch", "")),
+            "cwd": clean(read.get("cwd") or before.get("cwd", "")),
+            "attended": self.cursor.get(
+                "attended", read.get("attended", before.get("attended", True))
+            ),
+            "messages": self.state.count,
+            "tools": list(dict.fromkeys(map(str, before.get("tools", []) + read.get("tools", [])))),
+            "files": sorted(self.state.files()),
+            "models": list(tokens),
+            "tokens": tokens,
+            "tags": self.state.tags(),
+            "transcript": self.cursor.get("transcript") or before.get("transcript", ""),
+        }
+
+    def _rewrite(self, head: bytes, text: bytes) -> None:
+        existed = self.path.exists()
+        # A new file can be made again from its transcript, so an import need not wait for the disk.
+        with files.replacing(self.path, durable=existed) as new:
+            new.write(head)
+            if existed:
+                with historyfile.opened(self.path) as (_, body):
+                    while chunk := body.read(1 << 20):
+                        new.write(chunk)
+            new.write(text)
+        self.cursor["head"] = ids.derive(head)

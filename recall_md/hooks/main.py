@@ -1,0 +1,62 @@
+"""`recall hook`: read a payload, answer it, and exit 0 whatever happens."""
+
+from __future__ import annotations
+
+import gc
+import json
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+_HANDLERS = {
+    "SessionStart": ("start", "session"),
+    "SubagentStart": ("start", "subagent"),
+    "UserPromptSubmit": ("prompt", "submitted"),
+    "UserPromptExpansion": ("prompt", "expanded"),
+    "PreToolUse": ("tool", "before"),
+    "Stop": ("stop", "turn"),
+    "PreCompact": ("stop", "before_compaction"),
+    "PostCompact": ("stop", "turn"),
+    "SessionEnd": ("stop", "session"),
+}
+EVENTS = tuple(_HANDLERS)
+
+
+def main(arguments: list[str]) -> None:
+    gc.disable()  # we are gone before a collection would pay
+    with suppress(Exception):
+        options = dict(zip(arguments[::2], arguments[1::2], strict=False))
+        # Bytes both ways: on Windows, Python would use the console's code page.
+        answer = handle(
+            sys.stdin.buffer.read(), options.get("--part", ""), options.get("--host", "claude")
+        )
+        sys.stdout.buffer.write(answer.encode(errors="replace"))
+        sys.stdout.buffer.flush()
+    os._exit(0)  # tearing the interpreter down is a tenth of a hook's time
+
+
+def handle(data: bytes, part: str = "", host: str = "claude") -> str:
+    """What to print for a payload."""
+    if os.environ.get("RECALL_HOOKS_OFF") or not data.strip():
+        return ""
+    from recall_md.hooks.call import Call
+    from recall_md.store import files, hooklog
+
+    files.patience = 1.0
+    try:
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        event = payload["hook_event_name"]
+        if event not in _HANDLERS:
+            return ""
+        call = Call(payload, part, host)
+    except Exception as error:
+        hooklog.failed("reading a hook's payload", error)
+        return ""
+    with call.attempt(f"the {event} hook"):
+        if call.is_ours():
+            module, function = _HANDLERS[event]
+            getattr(import_module(f"recall_md.hooks.{module}"), function)(call)
+            if not call.failures:
+                hooklog.succeeded(call.project, event)
+    return call.answer()

@@ -1,0 +1,1 @@
+"""Wiring recall into the programs that call it."""

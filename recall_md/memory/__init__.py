@@ -1,0 +1,1 @@
+"""Curated memory: the gate, promotion, correction and upkeep."""

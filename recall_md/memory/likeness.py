@@ -1,0 +1,48 @@
+"""Whether two entries say the same thing, or contradict each other. Both are guesses from words."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from recall_md.search import words
+from recall_md.store.entry import Entry
+
+_NEGATIONS = {"not", "no", "never", "t", "without", "avoid", "than", "instead", "over"}
+
+subjects = lru_cache(maxsize=20_000)(words.subjects)
+
+
+def says_the_same(first: Entry, second: Entry) -> bool:
+    """One adds at most a few words to the other. If each has its own, they may well disagree."""
+    ours, theirs = subjects(first.text), subjects(second.text)
+    if not (ours <= theirs or theirs <= ours) or words.overlap(ours, theirs) < 0.7:
+        return False
+    # "pnpm, not npm" and "npm, not pnpm" have the same words.
+    turned = (_negated(first) ^ _negated(second)) & ours & theirs
+    return not turned and not any(word.isdigit() for word in ours ^ theirs)
+
+
+def disagree(first: Entry, second: Entry) -> bool:
+    """Whether two entries look like one sentence with another value, or with a "not"."""
+    ours, theirs = subjects(first.text), subjects(second.text)
+    shared, differences = ours & theirs, (ours - theirs, theirs - ours)
+    if not shared or first.is_loop or second.is_loop:
+        return False
+    if all(0 < len(side) <= 2 for side in differences):
+        figures = all(word.isdigit() for side in differences for word in side)
+        if len(shared) >= (1 if figures else 2) * max(map(len, differences)):
+            return True
+    return words.overlap(ours, theirs) >= 0.6 and bool(
+        (_negated(first) ^ _negated(second)) & shared
+    )
+
+
+def _negated(entry: Entry) -> set[str]:
+    """The words that follow a "not" or a "rather than" in their clause."""
+    found: set[str] = set()
+    for clause in re.split(r"[.,;:]\s", entry.text):
+        tokens = words.tokens(clause)
+        start = next((n for n, word in enumerate(tokens) if word in _NEGATIONS), len(tokens))
+        found |= subjects(" ".join(tokens[start + 1 :]))
+    return found

@@ -1,0 +1,115 @@
+"""`init`: give a project its memory folder, and move in what was noted before."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_md.errors import RecallError
+from recall_md.store import files, git, header
+from recall_md.store.home import asset
+from recall_md.store.project import DAILY, FOLDERS, MARKER, Project, inside, marked_folder
+
+
+class Scaffolded(NamedTuple):
+    project: Project
+    created: bool
+    moved: int
+
+
+def init(project: Project, folder: str = "", *, track_daily: bool = False) -> Scaffolded:
+    """Make whatever is missing. Running it again changes nothing."""
+    root, chosen = project.root, _choose(project, folder)
+    if project.folder:
+        project.prepare()
+    created = not marked_folder(root)
+    with suppress(OSError):  # under a sandbox; the next hook does it
+        project.register(ask_git=True)
+    memory = root / chosen
+    with files.locked(memory):
+        if chosen not in FOLDERS and created:
+            files.write(root / ".recall" / MARKER, f"dir: {chosen}\n")
+        _add(memory / MARKER, _first_settings(project))
+        if track_daily:
+            files.update(memory / MARKER, lambda text: _with_setting(text, "track_daily", True))
+        project = Project(root, project.data)
+        project.exclude_local_files()
+        ignored = [f"/{pattern}" for pattern in project.local_patterns()]
+        files.update(
+            memory / ".gitignore", lambda text: git.with_block(text, "local files", ignored)
+        )
+        if project.settings.track_daily:
+            merged = [f"{folder}*.md merge=union" for folder in DAILY]
+            files.update(
+                memory / ".gitattributes", lambda text: git.with_block(text, "logs", merged)
+            )
+        _add(memory / "README.md", files.read(asset("templates/README.md")))
+        (memory / "registers").mkdir(exist_ok=True)
+    with files.locked(project.memory.local):
+        moved = _move_in(project)
+        _add(project.memory.local / "WORKING.md", files.read(asset("templates/WORKING.md")))
+    return Scaffolded(project, created, moved)
+
+
+def _choose(project: Project, wanted: str) -> str:
+    root = project.root
+    if wanted:
+        wanted = Path(os.path.relpath(os.path.abspath(root / wanted), root)).as_posix()
+        if not inside(root, wanted) or not wanted.isprintable():
+            raise RecallError(f"--dir must name a folder inside {root}, and not through a link.")
+    if project.folder:
+        if wanted not in ("", project.folder):
+            raise RecallError(
+                f"This project's memory is already in {project.folder}/. Leave --dir out."
+            )
+        return project.folder
+    for name in [wanted] if wanted else FOLDERS:
+        path = root / name
+        free = not os.path.lexists(path) or (
+            path.is_dir() and not set(os.listdir(path)) - {".lock", files.TEMPORARY}
+        )
+        if free and inside(root, name):
+            return name
+    raise RecallError(
+        f"{wanted or 'memory/ and .recall'}/ holds other files. Name a new folder with --dir."
+    )
+
+
+def _first_settings(project: Project) -> str:
+    text = files.read(asset("templates/recall.yaml"))
+    early = files.read(project.early.shared / MARKER)
+    return text + early if "format" not in early else early
+
+
+def _with_setting(text: str, key: str, value: object) -> str:
+    patched = header.patch(f"---\n{text.rstrip()}\n---", {key: value})
+    return patched.removeprefix("---\n").removesuffix("---")
+
+
+def _add(path: Path, text: str) -> None:
+    if not os.path.lexists(path):
+        files.write(path, text)
+
+
+def _move_in(project: Project) -> int:
+    """Move the early memory into the project. Nobody has agreed to share it, so it is private."""
+    early, local = project.early.local, project.memory.local
+    if not (paths := [Path(path) for path in files.walk(early)]):
+        return 0
+    with files.locked(early):
+        for path in paths:
+            name = path.relative_to(early).as_posix()
+            if not name.lower().startswith(
+                ("daily/", "archive/daily/", "private/", "state/", "working.md")
+            ):
+                name = "private/" + name.removeprefix("registers/")
+            target = local / name
+            if target.exists() and not name.startswith(("private/", "state/")):
+                if (text := files.read(path)) not in files.read(target):
+                    files.append(target, "\n" + text)
+                path.unlink()
+            else:
+                files.move(path, target)
+    return len(paths)

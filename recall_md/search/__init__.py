@@ -1,0 +1,1 @@
+"""The indexes, and finding things with and without them."""

@@ -1,0 +1,260 @@
+"""The safe way to write: lock with a deadline, reread, change only what is meant, fsync, rename."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+from _thread import get_ident
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from recall_md.errors import RecallError
+from recall_md.store import encoding
+from recall_md.store.home import home
+
+Json = dict[str, Any]
+
+TEMPORARY = ".recall.tmp"
+SUFFIXES = (".md", ".markdown", ".txt")
+MAX_BYTES = 16 * 1024 * 1024
+
+# How long to wait for a lock. Hooks lower it, as somebody is waiting for them.
+patience = 20.0
+# Keyed by thread, so that the threads of a server exclude each other as processes do.
+_held: set[tuple[int, Path]] = set()
+
+
+class Busy(RecallError):
+    """Another process has held a lock past our deadline."""
+
+
+class _Overtaken(Exception):
+    """An editor saved the file while we were changing it."""
+
+
+@contextmanager
+def locked(folder: Path, name: str = ".lock") -> Iterator[None]:
+    """Hold the lock of `folder`. The system frees it when we die, so it cannot go stale."""
+    key = (get_ident(), folder / name)
+    if key in _held:
+        yield
+        return
+    prepare(folder / name)
+    descriptor = os.open(folder / name, os.O_RDWR | os.O_CREAT, 0o666)
+    try:
+        deadline = time.monotonic() + patience
+        while not _try_lock(descriptor):
+            if time.monotonic() > deadline:
+                raise Busy(f"Another recall process is still writing to {folder}. Try again.")
+            time.sleep(0.004)
+        _held.add(key)
+        yield
+    finally:
+        _held.discard(key)
+        os.close(descriptor)
+
+
+def read(path: Path) -> str:
+    """The text of a file, however it was saved; empty if it is missing or is a link."""
+    try:
+        return "" if path.is_symlink() else encoding.decode(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+
+
+def write(path: Path, content: str | bytes, mode: int | None = None) -> None:
+    """Create or replace a file, whole or not at all. The caller holds the folder's lock."""
+    with replacing(path, mode) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: Path, mode: int | None = None, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` when the block ends well."""
+    prepare(path)
+    temporary = path.with_name(TEMPORARY)
+    temporary.unlink(missing_ok=True)  # left by a killed writer
+    try:
+        with open(temporary, "xb") as file:
+            yield file
+            if durable:
+                _flush(file)
+        with suppress(FileNotFoundError):
+            temporary.chmod(mode or path.stat().st_mode)
+        temporary.replace(path)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+    if durable:
+        _sync_folder(path.parent)
+
+
+def update(path: Path, change: Callable[[str], str]) -> None:
+    """Apply `change` to a file's current text. The caller holds the folder's lock.
+
+    Editors take no lock, so if the file is saved under us, we start again from what they saved.
+    """
+    for _ in range(10):
+        before = _bytes(path)
+        after = encoding.encode_like(before, change(encoding.decode(before)))
+        if after == before:
+            return
+        with suppress(_Overtaken):
+            with replacing(path, durable=False) as file:
+                file.write(after)
+                _flush(file)  # the slow part comes before the last look
+                if _bytes(path) != before:
+                    raise _Overtaken
+            _sync_folder(path.parent)
+            return
+    raise Busy(f"{path} keeps changing. Try again when the other program has finished.")
+
+
+def append(path: Path, text: str, heading: str = "") -> None:
+    """Add lines to a log, after `heading` if it is new. The caller holds the folder's lock.
+
+    This writes in place. A rename would lose a line that `>>` adds at the same moment.
+    """
+    prepare(path)
+    with open(path, "a+b", buffering=0) as log:
+        size = log.seek(0, os.SEEK_END)
+        log.seek(0)
+        head = log.read(4096)
+        log.seek(max(size - 4, 0))
+        data = encoding.encode_after(head, log.read(4), text if size else heading + text)
+        try:
+            while data:
+                data = data[log.write(data) :]
+            os.fsync(log.fileno())
+        except OSError:
+            log.truncate(size)  # a full disk leaves no half note
+            raise
+    if not size:
+        _sync_folder(path.parent)
+
+
+def move(source: Path, target: Path) -> Path:
+    """Move a file without overwriting another, and return where it went."""
+    prepare(source)
+    wanted, count = target, 1
+    while target.exists() and target.read_bytes() != source.read_bytes():
+        count += 1
+        target = wanted.with_stem(f"{wanted.stem}-{count}")
+    prepare(target)
+    try:
+        source.replace(target)
+    except OSError:  # across file systems
+        write(target, source.read_bytes())
+        source.unlink()
+    _sync_folder(target.parent)
+    return target
+
+
+def walk(
+    folder: Path | str, links: list[str] | None = None, skip: tuple[str, ...] = ()
+) -> Iterator[str]:
+    """The text files below `folder`. Links are not followed; they are collected in `links`."""
+    try:
+        with os.scandir(folder) as listing:
+            children = [child for child in listing if child.name not in skip]
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for child in children:
+        if child.name.startswith((".", "#", "~$")):  # hidden files, and editors' lock files
+            continue
+        if child.is_symlink():
+            if links is not None:
+                links.append(child.path)
+        elif child.is_dir():
+            yield from walk(child.path, links)
+        elif child.name.lower().endswith(SUFFIXES) and child.is_file():
+            yield child.path
+
+
+def stamp(path: Path | str) -> str:
+    """A value that changes whenever the file does; empty if there is no such file."""
+    try:
+        stat = os.lstat(path)
+    except OSError:
+        return ""
+    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
+
+
+def modified(path: Path | str) -> float:
+    """When a file last changed; 0 if there is no such file."""
+    try:
+        return os.path.getmtime(path)
+    except (OSError, ValueError):
+        return 0.0
+
+
+def load(path: Path) -> Json:
+    """A small JSON record of ours; empty if it is missing or damaged."""
+    try:
+        record = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def save(path: Path, record: Json) -> None:
+    """Replace a record in the cache. It needs no lock, and no fsync: losing it costs nothing."""
+    prepare(path)
+    temporary = path.with_name(f".{os.getpid()}-{id(record)}{TEMPORARY}")
+    try:
+        temporary.write_bytes(json.dumps(record).encode())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _flush(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
+
+
+def prepare(path: Path) -> None:
+    """Make the folder for `path`. Our roots are resolved, so a link on the way is not ours."""
+    if os.path.normcase(os.path.realpath(path)) != os.path.normcase(path):
+        raise RecallError(
+            f"{path} is behind a symbolic link, which recall does not follow. Remove the link."
+        )
+    if not path.parent.is_dir():
+        if path.is_relative_to(home()):
+            home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,29 @@
+"""Short ids that survive being read aloud, typed, and put in a file name."""
+
+from __future__ import annotations
+
+import os
+
+try:  # hashlib would load OpenSSL, a quarter of what a hook may cost
+    from _blake2 import blake2s
+except ImportError:
+    from hashlib import blake2s
+
+_LETTERS = "abcdefghjkmnpqrstvwxyz"
+_ALPHABET = _LETTERS + "0123456789"
+
+
+def fresh() -> str:
+    """A random id."""
+    return _spell(os.urandom(8))
+
+
+def derive(*parts: object, length: int = 8) -> str:
+    """The same id for the same `parts`, on any machine."""
+    text = "\0".join(map(str, parts))
+    return _spell(blake2s(text.encode(errors="replace"), digest_size=length).digest())
+
+
+def _spell(data: bytes) -> str:
+    # A letter comes first, so that YAML never takes an id for a number.
+    return _LETTERS[data[0] % len(_LETTERS)] + "".join([_ALPHABET[b % 32] for b in data[1:]])

@@ -1,0 +1,172 @@
+"""Where a project's files are: before and after `init`, from a subfolder or a worktree."""
+
+from __future__ import annotations
+
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_md.errors import RecallError
+from recall_md.store import files, git, identity, settings
+from recall_md.store.home import cache_home, home
+
+FOLDERS = ("memory", ".recall")
+MARKER = "recall.yaml"
+# What stays on this machine, as gitignore patterns below the memory folder.
+DAILY = ("daily/", "archive/daily/")
+LOCAL = ("WORKING.md", "private/", "state/", *DAILY)
+
+
+class Memory(NamedTuple):
+    """One memory folder. In a linked worktree its two halves are in different checkouts."""
+
+    scope: str  # "project" or "user"
+    shared: Path  # holds registers/ and archive/
+    local: Path  # holds daily/, private/, state/ and WORKING.md
+    tracked: bool = False  # whether `shared` is in the repository
+
+
+class Project:
+    """A project's locations. Finding them writes nothing."""
+
+    def __init__(self, root: Path, data: Path | None = None) -> None:
+        self.root = root
+        self.checkout = git.checkout(root)
+        # What all worktrees have in common.
+        self.main = (self.checkout.main or self.checkout.common) if self.checkout else root
+        self.data = data or identity.find(self.main) or identity.default(self.main)
+        self.folder = self._find_folder()
+
+    @property
+    def name(self) -> str:
+        return self.main.name
+
+    @property
+    def history(self) -> Path:
+        return self.data / "history"
+
+    @property
+    def cache(self) -> Path:
+        return cache_home() / self.data.name
+
+    @cached_property
+    def memory(self) -> Memory:
+        """The project's memory, which new notes go to."""
+        if not self.folder:
+            return self.early
+        bare = self.checkout and not self.checkout.main
+        local = self.data / "local" if bare else self.main / self.folder
+        return Memory("project", self.root / self.folder, local, tracked=True)
+
+    @cached_property
+    def early(self) -> Memory:
+        """The project's memory until `init` moves it."""
+        return Memory("project", self.data / "memory", self.data / "memory")
+
+    @cached_property
+    def user(self) -> Memory:
+        """The user's memory across all projects."""
+        folder = (home() / "memory").resolve()
+        return Memory("user", folder, folder)
+
+    @property
+    def memories(self) -> list[Memory]:
+        """All that is read. Early notes stay in use when it was a teammate who ran `init`."""
+        return list(dict.fromkeys([self.memory, self.early, self.user]))
+
+    @cached_property
+    def settings(self) -> settings.Settings:
+        own = [self.early.shared / MARKER]
+        tracked = [self.main / self.folder, self.root / self.folder] if self.folder else []
+        return settings.load(self.cache, own, [folder / MARKER for folder in tracked])
+
+    def branch(self) -> str:
+        return self.checkout.branch() if self.checkout else ""
+
+    def register(self, *, ask_git: bool = False) -> None:
+        """Claim our folder in `$RECALL_HOME`, before anything is put there."""
+        identity.register(self.data, self.main, ask_git=ask_git)
+
+    def prepare(self) -> None:
+        """Get ready to write memory, or refuse."""
+        if self.settings.format > settings.FORMAT:
+            raise RecallError(
+                f"This memory has format {self.settings.format}, and this recall writes format "
+                f"{settings.FORMAT}. Upgrade recall-md to change it; reading still works."
+            )
+        if not self.folder:
+            self.register()
+        elif self.checkout and self.folder not in self.checkout.excluded_folders():
+            try:
+                self.exclude_local_files()
+            except OSError:  # a sandbox may protect .git; then the tracked .gitignore has to do
+                if not (self.memory.local / ".gitignore").exists():
+                    raise
+
+    def local_patterns(self) -> list[str]:
+        """What git must not see."""
+        tracked = DAILY if self.settings.track_daily else ()
+        return [*(p for p in LOCAL if p not in tracked), ".lock", f"**/{files.TEMPORARY}"]
+
+    def exclude_local_files(self) -> None:
+        if self.checkout and self.folder:
+            with files.locked(self.memory.local):
+                self.checkout.exclude(self.folder, self.local_patterns())
+
+    def show(self, path: Path | str) -> str:
+        """`path` as short as it can be for someone in this project."""
+        path = Path(path)
+        for base, prefix in ((self.root, ""), (Path.home(), "~/")):
+            if path.is_relative_to(base):
+                return prefix + path.relative_to(base).as_posix()
+        return str(path)
+
+    def _find_folder(self) -> str:
+        found = marked_folder(self.root) or marked_folder(self.main)
+        if not found and self.checkout:  # on a branch older than `init`
+            found = next((f for f in self.checkout.excluded_folders() if inside(self.root, f)), "")
+        return found
+
+
+def locate(start: Path | str | None = None) -> Project:
+    """The project that `start`, by default the working directory, belongs to."""
+    start = Path(os.path.realpath(start or os.getcwd()))
+    # A home folder that is a repository, or had a session, must not swallow all that is below it.
+    user = Path(os.path.realpath(Path.home()))
+    above = [start, *(p for p in start.parents if p != p.parent and not user.is_relative_to(p))]
+    for folder in above:
+        if git.checkout(folder) or marked_folder(folder):
+            return Project(folder)
+    records = identity.known()
+    for folder in above:
+        if data := identity.find(folder, records):
+            return Project(folder, data)
+    return Project(start)
+
+
+def all_projects(current: Project) -> list[Project]:
+    """Every project that we know, the current one first."""
+    others = identity.known().items()
+    return [
+        current,
+        *(Project(Path(r["path"]), data) for data, r in others if data != current.data),
+    ]
+
+
+def marked_folder(root: Path) -> str:
+    """The memory folder that `init` has marked in `root`, relative to it; empty if none."""
+    for name in FOLDERS:
+        if os.path.isfile(root / name / MARKER) and inside(root, name):
+            pointer = re.search(r"^dir: *(.+?) *$", files.read(root / name / MARKER), re.M)
+            folder = pointer[1].strip("\"'") if pointer else name
+            return folder if inside(root, folder) else name
+    return ""
+
+
+def inside(root: Path, folder: str) -> bool:
+    """Whether `folder` lies below `root`, reached without links, and outside `.git`."""
+    path = root / folder
+    direct = "\0" not in folder and os.path.realpath(path) == str(path)
+    return direct and root in path.parents and ".git" not in folder.lower().split("/")
