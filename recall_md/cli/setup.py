@@ -1,14 +1,18 @@
 """Commands that set recall up, and take it away again."""
 
 import os
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import AsJson, back_up, print_json, project_for, say
-from recall_md.hosts import registry, shim
+from recall_md.cli import imports
+from recall_md.cli.common import AsJson, at_a_terminal, back_up, print_json, project_for, say
+from recall_md.hosts import claude, registry, shim, wiring
 from recall_md.memory import scaffold
 from recall_md.store import prose
+from recall_md.store.files import Json
+from recall_md.store.project import Project
 
 Host = Annotated[str, typer.Option(help=f"{' or '.join(registry.HOSTS)}.")]
 User = Annotated[bool, typer.Option("--user", help="For all your projects, not just this one.")]
@@ -24,13 +28,24 @@ def init(
     track_daily: Annotated[
         bool, typer.Option("--track-daily", help="Put the daily logs in git too.")
     ] = False,
+    replace_built_in: Annotated[
+        bool,
+        typer.Option(
+            "--replace-built-in",
+            help="Import Claude Code's built-in memory, and switch it off for this project.",
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Give this project a memory folder, so that what you promote is shared through git.
 
     Example: recall init
     """
+    from recall_md.memory.migrate import takeover
+
     project = project_for("init")
+    if replace_built_in:  # settings that do not parse are refused before anything is changed
+        wiring.read(claude.settings_path(project, user=False))
     if track_daily:
         typer.echo(
             "Daily logs hold session digests and quotes of what you typed. Git will now see them.",
@@ -39,7 +54,11 @@ def init(
     project, created, moved = scaffold.init(project, folder, track_daily=track_daily)
     back_up(project)
     if as_json:
-        return print_json({"path": str(project.memory.shared), "created": created, "moved": moved})
+        found: Json = {"path": str(project.memory.shared), "created": created, "moved": moved}
+        if replace_built_in:
+            found["imported"] = _replace_built_in(project)[0]
+        found["built_in_memory"] = claude.own_memory_is_on(project)
+        return print_json(found | {"total_recall": takeover.is_due(project)})
     say(
         f"Created {project.folder}/. Commit it; notes and history stay on this machine."
         if created
@@ -50,6 +69,44 @@ def init(
             f"Moved in {prose.count(moved, 'earlier file')}. "
             "Entries are private until you promote them again."
         )
+    if takeover.is_due(project):
+        say("memory/ looks like Total Recall's. To take it over: recall import --from total-recall")
+    if replace_built_in or (claude.own_memory_is_on(project) and _offer_to_replace(project)):
+        say(*_replace_built_in(project)[1])
+
+
+def _offer_to_replace(project: Project) -> bool:
+    """Whether the person wants the host's memory replaced. Without a terminal they cannot say."""
+    from recall_md.memory.migrate import sources
+
+    running = "Claude Code's built-in memory is also on, and passes no gate."
+    if not at_a_terminal():
+        say(f"{running} To import it and switch it off here: recall init --replace-built-in")
+        return False
+    say(running)
+    with suppress(sources.NoSuchStore):
+        if (found := sources.preview(project, "claude")).plan.new:
+            say(*imports.preview_lines(found))
+    try:
+        return typer.confirm("Import it and switch it off for this project?")
+    except typer.Abort:  # init has done its work, and install.sh must carry on
+        return False
+
+
+def _replace_built_in(project: Project) -> tuple[Json | None, list[str]]:
+    """Import first, so that a failure never leaves the old memory off and unread."""
+    from recall_md.memory.migrate import sources
+
+    report, lines = None, []
+    with suppress(sources.NoSuchStore):
+        done = sources.carry_out(sources.preview(project, "claude"))
+        back_up(project)
+        report, lines = imports.import_json(done), imports.result_lines(done)
+    settings = project.show(claude.switch_own_memory_off(project))
+    return report, [
+        *lines,
+        f"Switched the built-in memory off in {settings}. Its files are untouched.",
+    ]
 
 
 def install(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:

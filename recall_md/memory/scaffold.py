@@ -19,9 +19,14 @@ class Scaffolded(NamedTuple):
     moved: int
 
 
-def init(project: Project, folder: str = "", *, track_daily: bool = False) -> Scaffolded:
-    """Make whatever is missing. Running it again changes nothing."""
-    root, chosen = project.root, _choose(project, folder)
+def init(
+    project: Project, folder: str = "", *, track_daily: bool = False, occupied: bool = False
+) -> Scaffolded:
+    """Make whatever is missing. Running it again changes nothing.
+
+    With `occupied`, `folder` may hold other files, as it does when it is being taken over.
+    """
+    root, chosen = project.root, _choose(project, folder, occupied)
     if project.folder:
         project.prepare()
     created = not marked_folder(root)
@@ -53,7 +58,7 @@ def init(project: Project, folder: str = "", *, track_daily: bool = False) -> Sc
     return Scaffolded(project, created, moved)
 
 
-def _choose(project: Project, wanted: str) -> str:
+def _choose(project: Project, wanted: str, occupied: bool) -> str:
     root = project.root
     if wanted:
         wanted = Path(os.path.relpath(os.path.abspath(root / wanted), root)).as_posix()
@@ -70,7 +75,7 @@ def _choose(project: Project, wanted: str) -> str:
         free = not os.path.lexists(path) or (
             path.is_dir() and not set(os.listdir(path)) - {".lock", files.TEMPORARY}
         )
-        if free and inside(root, name):
+        if (free or occupied) and inside(root, name):
             return name
     raise RecallError(
         f"{wanted or 'memory/ and .recall'}/ holds other files. Name a new folder with --dir."

@@ -1,0 +1,1 @@
+"""Other tools' memory: each source reads into the same records, and `apply` stores them."""
