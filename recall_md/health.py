@@ -114,7 +114,8 @@ def _in_files(catalog: Catalog) -> Iterator[Problem]:
         )
     if project.folder and project.checkout:
         local = [f"{project.folder}/{p}" for p in project.local_patterns() if "*" not in p]
-        for name in (git.run(project.root, "ls-files", "--", *local) or "").splitlines()[:5]:
+        tracked = (git.run(project.root, "ls-files", "--", *local) or "").splitlines()
+        for name in [n for n in tracked if (project.root / n).exists()][:5]:
             remedy = f"Run: git rm --cached {shlex.quote(name)}"
             yield Problem(
                 "tracked-local", "git tracks this local file", remedy, str(project.root / name)

@@ -22,6 +22,7 @@ _BATCH_MESSAGES = 10_000
 
 class Source(NamedTuple):
     started: float
+    forked: bool
     modified: float
     path: str
     session: str
@@ -167,6 +168,7 @@ def _sources(paths: Iterator[Path]) -> Iterator[Source]:
         if session:
             yield Source(
                 started,
+                any("forkedFrom" in r for r in records),
                 stat.st_mtime,
                 str(path.absolute()),
                 live.safe_name(session),

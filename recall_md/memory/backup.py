@@ -43,6 +43,11 @@ def save(project: Project) -> None:
         files.save(backup / _STAMPS, now)
 
 
+def forget_stamps(project: Project) -> None:
+    """After a purge, which has changed both sides: the stamps name files by their first words."""
+    (folder(project) / _STAMPS).unlink(missing_ok=True)
+
+
 def lost(project: Project) -> list[tuple[Path, str]]:
     """Each copy that holds something its file no longer does, with that file's name."""
     if not project.folder:

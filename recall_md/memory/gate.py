@@ -154,10 +154,12 @@ def refuse_retired(catalog: Catalog, text: str) -> None:
     corrections = Corrections(catalog)
     newer = corrections.restated_by(text)
     for old in same:
-        if old.status == "forgotten":
+        if old.status == "forgotten" or (
+            old.status == "superseded" and corrections.latest(old) is old
+        ):
             when = old.fields.get("retired")
             raise RecallError(
-                f"This was forgotten{f' on {when}' if when else ''} ({old.id}). "
+                f"This was {old.status}{f' on {when}' if when else ''} ({old.id}). "
                 f"If it holds again: recall restore {old.id}"
             )
         if old.status == "superseded":

@@ -76,7 +76,7 @@ def restore(project: Project, ids: list[str]) -> list[Entry]:
         entry = catalog.get(entry.id)
         successors = entry.fields.get("superseded_by") or []
         latest = [Corrections(catalog).latest(e) for e in catalog.by_ids(successors)]
-        displaced = [e for e in latest if e.active and e.id != entry.id]
+        displaced = [e for e in latest if e.id != entry.id]
         for other in displaced:
             if other.form != "note":
                 registers.require_editable(project, other)

@@ -88,12 +88,14 @@ def carry_out(plan: Plan) -> None:
             for folder in (project.early.local, backup.folder(project)):
                 for path in map(Path, list(files.walk(folder))):
                     path.unlink()
+            shutil.rmtree(project.data / "takeover", ignore_errors=True)
         forget_derived(project)
 
 
 def forget_derived(project: Project) -> None:
     """Delete what may still hold erased text: the cache, and what killed writers left behind."""
     shutil.rmtree(project.cache, ignore_errors=True)
+    backup.forget_stamps(project)
     shutil.rmtree(project.cache.parent / "hooks", ignore_errors=True)
     for other in project.cache.parent.glob("*/memory-*"):  # each holds the user's memory too
         other.unlink(missing_ok=True)

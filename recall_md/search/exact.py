@@ -54,6 +54,8 @@ def _in_memory(catalog: Catalog, path: str, lines: grep.Lines, shown: Locator) -
             hit = Hit(
                 ids.derive(path, number), tier, text, path, number, time, project, kind="line"
             )
+        in_header = hit.entry and number < hit.entry.line and shown(hit.text)
+        text = hit.text if in_header else text
         yield hit._replace(line=number, snippet=snippet(text, [shown(text)]))
 
 

@@ -50,7 +50,10 @@ def encode_like(original: bytes, text: str) -> bytes:
     head = next((n for n in range(shared) if old[n] != new[n]), shared)
     tail = next((n for n in range(shared - head) if old[~n] != new[~n]), shared - head)
     kept, newline = dict(zip(old, raw, strict=True)), _newline("".join(raw[:2]))
-    middle = [kept.get(line) or line.replace("\n", newline) for line in new[head : len(new) - tail]]
+    middle = [
+        kept.get(line) or _in_style_of(original, line).replace("\n", newline)
+        for line in new[head : len(new) - tail]
+    ]
     whole = "".join(raw[:head] + middle + raw[len(raw) - tail :])
     return bom + whole.encode(codec, _errors(codec))
 
@@ -61,7 +64,18 @@ def encode_after(head: bytes, tail: bytes, text: str) -> bytes:
     ends_a_line = tail.endswith(("\n".encode(codec), "\r".encode(codec)))
     if head != bom and not ends_a_line:
         text = "\n" + text
-    return text.replace("\n", _newline(_raw(head, bom, codec))).encode(codec)
+    text = _in_style_of(head, text).replace("\n", _newline(_raw(head, bom, codec)))
+    return text.encode(codec, _errors(codec))
+
+
+def _in_style_of(data: bytes, text: str) -> str:
+    """`text` as stray bytes if `data` is Windows-1252 and can hold it, so the file stays that."""
+    if text.isascii() or data.isascii() or sniff(data) != (b"", "utf-8"):
+        return text
+    if not data[:-3].decode(errors="ignore").isascii() or data[:-3].isascii():
+        return text
+    strays = text.encode("cp1252", "replace").decode(errors="surrogateescape")
+    return strays if mend(strays) == text else text
 
 
 def _raw(data: bytes, bom: bytes, codec: str) -> str:

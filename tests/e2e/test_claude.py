@@ -1,26 +1,15 @@
 """The main jobs in the real Claude Code, judged by what the model is sent."""
 
 import re
-import shutil
 import sys
 import time
 
 import pytest
 
 from tests.support.host import Claude, bash
-from tests.support.world import REPOSITORY, World
+from tests.support.world import REPOSITORY, World, copy_of_plugin
 
 NOTE = """Say "it's done" only if `$(touch pwned)` != ${CLAUDE_SESSION_ID} \\ & *so on*"""
-
-
-def copy_of_plugin(folder):
-    """What a clone holds, without the test tools."""
-    names = (".claude-plugin", "hooks", "rules", "skills", "templates", "recall_md")
-    for name in names:
-        shutil.copytree(REPOSITORY / name, folder / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE", "install.sh"):
-        shutil.copy(REPOSITORY / name, folder)
-    return folder
 
 
 def as_plugin(world):
@@ -64,7 +53,7 @@ def test_a_promoted_note_reaches_the_next_session_a_subagent_and_a_compacted_ses
         agent,
         {"content": [{"text": "Seen."}], "when": "SUBTASK"},
         "Back.",
-        "Summary.",
+        "<summary>One.</summary>",
         "Hi.",
     ]
     first, subagent, *_, compacted = claude.talk(
@@ -81,7 +70,7 @@ def test_a_promoted_note_reaches_the_next_session_a_subagent_and_a_compacted_ses
 def test_a_full_working_memory_arrives_whole_and_the_model_cannot_promote(claude):
     world = claude.world
     world.run("init")
-    facts = [" ".join(f"configuration{n}x{m}" for m in range(15)) for n in range(100)]
+    facts = [" ".join(f"setting{n}x{m}" for m in range(15)) for n in range(100)]
     world.put("memory/WORKING.md", "".join(f"- {fact}\n" for fact in facts))
     id = world.note("Deploy on Tuesdays")
     script = [bash(f"recall promote {id}"), "Refused."]
@@ -130,9 +119,9 @@ def test_a_constraint_survives_both_compactions_and_clear_says_where_we_were(sho
     script = [
         "Shall I?",
         "Started.",
-        "A summary.",
+        "<summary>One.</summary>",
         full,
-        "Another summary.",
+        "<summary>Another summary.</summary>",
         "Tax is added.",
         "Hello.",
     ]
@@ -173,11 +162,11 @@ def test_a_correction_holds_for_the_next_session_a_subagent_and_search(shop):
 
 
 def test_a_guarded_command_does_not_run(shop):
-    shop.entry("Install with pnpm, never npm", "--command", "npm install", "--guard")
+    shop.entry("This repository is on pnpm", "--command", "npm install", "--guard")
     script = [bash("touch ran && npm install --offline"), "Using pnpm."]
     requests = as_plugin(shop).talk(["Set it up."], script, "--allowedTools", "Bash").requests
-    assert "Install with pnpm, never npm" not in requests[0]
-    assert "Install with pnpm, never npm" in requests[1]
+    assert "This repository is on pnpm" not in requests[0]
+    assert "This repository is on pnpm" in requests[1]
     assert not (shop.root / "ran").exists()
 
 

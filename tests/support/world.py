@@ -3,6 +3,7 @@
 import copy
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,16 @@ FIXTURES = REPOSITORY / "tests" / "fixtures"
 RECALL = [sys.executable, "-P", "-m", "recall_md"]
 REAL_HOME = Path.home()
 _DROPPED = ("CLAUDE", "ANTHROPIC", "CODEX", "OPENAI", "RECALL", "XDG_", "GIT_DIR", "PYTHONDONT")
+
+
+def copy_of_plugin(folder):
+    """What a clone holds, without the test tools."""
+    names = (".claude-plugin", "hooks", "rules", "skills", "templates", "recall_md")
+    for name in names:
+        shutil.copytree(REPOSITORY / name, folder / name)
+    for name in ("pyproject.toml", "README.md", "LICENSE", "install.sh"):
+        shutil.copy(REPOSITORY / name, folder)
+    return folder
 
 
 class World:

@@ -1,0 +1,168 @@
+"""What the hooks tell the model, and how they behave when things are wrong."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from recall_md.store import files
+from tests.support.world import FIXTURES, RECALL, REPOSITORY
+
+
+def test_the_protocol_is_under_500_words():
+    assert len((REPOSITORY / "rules/recall.md").read_text().split()) < 500
+
+
+def test_a_start_gives_protocol_working_memory_and_briefing(shop):
+    shop.put("memory/WORKING.md", "## Do not\n- Rebase main\n")
+    shop.entry("Deploy on Tuesdays", "--pin")
+    shop.entry("Not pinned, so not given")
+    shop.note("Send the audit", "--gate", "commitment", "--due", "2099-01-01")
+    shop.note("Renew the domain", "--gate", "commitment", "--due", "2020-01-01")
+    shop.note("Staging is slow", "--gate", "fact")
+    told = shop.start()
+    assert told == shop.json("context")["text"]
+    assert "# Memory protocol" in told and "3 notes await review" in told
+    assert "in this project: Do not\n- Rebase main" in told
+    assert re.search("The repository's memory.*\n- Deploy on Tuesdays", told)
+    assert re.search("Renew the domain .*overdue.*\n- Send the audit", told)
+    assert re.search("Staging is slow .*unreviewed", told)
+    assert "Not pinned" not in told
+    bare = shop.hook("SessionStart", "s2")["additionalContext"]
+    assert sorted(bare.split("\n")) == sorted(told.split("\n"))
+    subagent = shop.hook("SubagentStart")["additionalContext"]
+    assert "Deploy on Tuesdays" in subagent and "Staging" not in subagent
+
+
+def test_one_paragraph_of_1500_words_arrives_whole(shop):
+    words = [f"w{n}😀😀😀" for n in range(1500)]
+    shop.put("memory/WORKING.md", " ".join(words))
+    assert re.findall(r"w\d+😀😀😀", shop.start()) == words
+
+
+def test_500_pinned_entries_stay_within_the_limit_and_keep_the_newest_correction(shop):
+    for n in range(500):
+        text = "huge " * 16_000 if n == 0 else f"Fact number {n} is pinned and has a few words"
+        shop.put(
+            f"memory/registers/facts/{n}.md", f"---\nid: fact{n:04}\npinned: true\n---\n{text}"
+        )
+    shop.run("correct", "The freshest correction", "--replaces", "fact0007")
+    for told in (shop.start(), shop.hook("SessionStart", "s2")["additionalContext"]):
+        assert "The freshest correction" in told and "huge" not in told
+        given = len(re.findall(r"\^\w{8}$", told, re.M))
+        assert f"({500 - given} entries left out" in told
+    assert len(told) <= 9500
+    assert "over-budget" in shop.problems()
+
+
+@pytest.mark.parametrize(
+    "payload",
+    ["", "{", "[]", "null", '{"hook_event_name": "Novel"}', '{"hook_event_name": ["x"]}'] + [
+        json.dumps({"hook_event_name": event, "cwd": 7, "session_id": "../x", "tool_input": "y"})
+        for event in ("SessionStart", "PreToolUse", "PreCompact", "Stop")
+    ],
+)  # fmt: skip
+def test_a_broken_payload_exits_0(world, payload):
+    done = world.call(*RECALL, "hook", stdin=payload)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert not list(world.folder.rglob("x.*"))
+
+
+def test_hooks_leave_an_uninitialised_repository_untouched(world):
+    before = {path: path.stat().st_mtime_ns for path in world.root.rglob("*")}
+    scenario = FIXTURES / "transcripts" / "compact-clear"
+    for line in (scenario / "hook-payloads.jsonl").read_text().splitlines():
+        payload = json.loads(line)
+        path = scenario / payload["transcript_path"].rpartition("/")[2]
+        world.run(
+            "hook",
+            stdin=json.dumps(payload | {"cwd": str(world.root), "transcript_path": str(path)}),
+        )
+    assert {path: path.stat().st_mtime_ns for path in world.root.rglob("*")} == before
+    assert world.found("SQLite", "--tier", "daily")
+    assert "hook-failure" not in world.problems()
+
+
+def test_a_held_lock_does_not_block_compaction(shop):
+    with files.locked(shop.memory):
+        assert "Preserve" in shop.hook("PreCompact", trigger="auto")["plain"]
+    shop.hook("PreCompact", trigger="auto")
+    [log] = (shop.memory / "daily").iterdir()
+    assert len(re.findall(r"(?m)^- \d\d:\d\d \[checkpoint\]", log.read_text())) == 1
+
+
+def test_a_host_that_renames_its_fields_is_reported_and_backfilled(world):
+    path = world.transcript().chat("Remember the heron", "I will.").path
+    original = path.read_text()
+    path.write_text(original.replace('"message"', '"payloadv2"'))
+    world.hook("Stop")
+    assert "capture failed" in world.hook("SessionStart", "s2")["systemMessage"]
+    assert "systemMessage" not in world.hook("SessionStart", "s3")
+    assert "hook-failure" in world.problems()
+    path.write_text(original)
+    world.run("import")
+    assert world.found("heron") == ["Remember the heron"]
+
+
+def test_recall_goes_on_the_path_without_our_python(world):
+    env_file = world.folder / "env"
+    world.with_env(CLAUDE_ENV_FILE=str(env_file)).hook("SessionStart")
+    world.put("json.py", "raise SystemExit('a module of the project was imported')")
+    shell = world.with_env(PATH="/usr/bin:/bin")
+    done = shell.call("sh", "-c", f'. {env_file}; recall --version; ls "${{PATH%%:*}}"')
+    assert re.fullmatch(r"recall-md \S+\nrecall\n", done.stdout)
+
+
+@pytest.mark.parametrize("event", ["PreToolUse", "UserPromptSubmit", "Stop", "SessionStart"])
+def test_hooks_import_nothing_slow(shop, event):
+    shop.entry("Deploy on Tuesdays", "--pin")
+    shop.run("search", "warm")
+    payload = json.dumps({"hook_event_name": event, "prompt": "When do we deploy?"})
+    command = [sys.executable, "-X", "importtime", "-m", "recall_md", "hook"]
+    imported = set(re.findall(r"\| +(\w+)", shop.call(*command, stdin=payload).stderr))
+    assert "recall_md" in imported
+    assert not imported & {"typer", "yaml", "frontmatter", "dataclasses", "subprocess", "hashlib"}
+
+
+def test_a_resume_is_told_only_changes_and_retractions(shop):
+    shop.entry("Deploy on Tuesdays", "--pin")
+    old = shop.entry("The port is 5432", "--pin")
+    shop.start()
+    assert shop.start(source="resume") == ""
+    shop.run("correct", "The port is 6543", "--replaces", old)
+    told = shop.start(source="resume")
+    assert f"Disregard ^{old}" in told and told.count("The port is 6543") == 1
+    assert "Tuesdays" not in told
+    assert shop.start(source="resume") == ""
+    assert "Tuesdays" in shop.start("unknown", source="resume")
+
+
+def test_a_parallel_sessions_note_and_correction_arrive_once(shop):
+    old = shop.entry("The port is 5432", "--pin")
+    shop.start("a")
+    shop.agent("a").note("Written by this very session", "--gate", "fact")
+    shop.agent("b").note("Staging is down until noon", "--gate", "fact")
+    shop.agent("b").run("correct", "The port is 6543", "--replaces", old)
+    told = shop.prompt("ok", "a")
+    assert re.search(f"The port is 6543.*replacing \\^{old}.*\n- Staging is down", told)
+    assert "very session" not in told
+    assert shop.prompt("ok", "a") == ""
+
+
+def test_a_handoff_goes_once_to_the_next_attended_session_on_its_branch(shop):
+    shop.commit()
+    id = shop.json("handoff", "Next, the heron tests")["id"]
+    assert "heron" not in shop.with_env(CLAUDE_CODE_SESSION_ATTENDED="0").start("script")
+    shop.git("checkout", "-qb", "other")
+    assert "heron" not in shop.start("elsewhere")
+    shop.git("checkout", "-q", "main")
+    assert "heron" in shop.run("context") and "heron" in shop.start("next")
+    assert "heron" not in shop.start("later")
+    assert [hit["id"] for hit in shop.hits("heron")] == [id]
+
+
+def test_import_is_offered_once(world):
+    world.transcript("earlier").chat("Hello there")
+    assert "recall import" in world.hook("SessionStart")["systemMessage"]
+    assert "systemMessage" not in world.hook("SessionStart", "s2")

@@ -1,0 +1,182 @@
+"""The three ways in: install.sh, the plugin's launcher, and pip."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.world import REAL_HOME, REPOSITORY, World, copy_of_plugin
+
+UV = str(Path(sys.executable).parent / "uv")
+THEIRS = (
+    '{\n\t"model": "opus",\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": '
+    '"say é"}]}], "Setup": []}\n}'
+)
+
+
+@pytest.fixture
+def online(tmp_path):
+    """An awkward path, and this machine's way to PyPI, which may be set in the real home."""
+    world = World(tmp_path / "First Last" / "é (x)")
+    for name in (".config/pip", ".pip", ".config/uv"):
+        if (REAL_HOME / name).is_dir():
+            shutil.copytree(REAL_HOME / name, world.home / name)
+    return world
+
+
+def tools(world, **scripts):
+    """A world whose PATH has the basic commands, and these."""
+    folder = world.folder / "bin"
+    folder.mkdir(exist_ok=True)
+    for name in ("sh", "dirname", "git", "cat", "uname", "realpath"):
+        if not (folder / name).exists():
+            (folder / name).symlink_to(shutil.which(name))
+    for name, script in scripts.items():
+        world.put(folder / name.replace("_", "."), f"#!/bin/sh\n{script}\n").chmod(0o755)
+    return world.with_env(PATH=str(folder))
+
+
+def start_plugin(world, plugin):
+    """Run the plugin's SessionStart hooks side by side, as the host does."""
+    env = world.env | {
+        "CLAUDE_PLUGIN_ROOT": str(plugin),
+        "CLAUDE_PLUGIN_DATA": str(world.home / "data"),
+    }
+    [group] = json.loads((plugin / "hooks/hooks.json").read_text())["hooks"]["SessionStart"]
+    payload = world.put(
+        "../payload",
+        json.dumps({"hook_event_name": "SessionStart", "session_id": str(time.time())}),
+    )
+    hooks = []
+    for hook in group["hooks"]:
+        with open(payload) as stdin:
+            options = {"env": env, "cwd": world.root, "stdin": stdin, "stdout": subprocess.PIPE}
+            hooks.append(subprocess.Popen(hook["command"], shell=True, text=True, **options))
+    outputs = [hook.communicate()[0] for hook in hooks]
+    assert [hook.returncode for hook in hooks] == [0] * 4
+    return [json.loads(output) for output in outputs if output]
+
+
+@pytest.mark.parametrize("original", [THEIRS, None])
+@pytest.mark.parametrize("scope", [[], ["--user"]])
+def test_install_twice_and_uninstall_once_leaves_settings_as_they_were(shop, original, scope):
+    path = (
+        shop.home / ".claude/settings.json" if scope else shop.root / ".claude/settings.local.json"
+    )
+    if original:
+        shop.put(path, original)
+    shop.entry("Kept through it all")
+    shop.commit()
+    before = shop.files()
+    for _ in range(2):
+        shop.run("install", *scope)
+    assert len(json.loads(path.read_text())["hooks"]["Stop"]) == 1 + bool(original)
+    assert shop.git("status", "--porcelain") in ("", " M .claude/settings.local.json\n")
+    assert shop.problems() == {}
+    assert "# Memory protocol" not in shop.start()
+    shop.run("uninstall", *scope)
+    after = shop.files()
+    assert {p: after[p] for p in before} == before
+    assert not [p for p in after.keys() - before.keys() if ".claude" in p.parts]
+
+
+def test_uninstall_keeps_what_the_user_has_added_since(world):
+    world.run("install")
+    path = world.root / ".claude/settings.local.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"model": "opus"}))
+    world.run("uninstall")
+    assert json.loads(path.read_text()) == {"model": "opus"}
+
+
+@pytest.mark.parametrize("content", ['{"hooks": ', "[]", '{"hooks": {"Stop": "x"}}'])
+def test_settings_that_do_not_parse_are_refused(world, content):
+    world.put(".claude/settings.local.json", content)
+    before = world.files()
+    assert "settings.local.json" in world.refused("install")
+    assert world.files() == before
+
+
+def test_link_leaves_a_strangers_command_alone(world):
+    path = world.put(world.home / ".local/bin/recall", "#!/bin/sh\n")
+    assert "not ours" in world.refused("link")
+    path.unlink()
+    world.run("link")
+    assert world.call(path, "--version").stdout.startswith("recall-md")
+
+
+def test_install_sh_with_venv_and_pip_and_a_useless_python3(online):
+    world = tools(online, python3="exit 9", python3_11=f'exec "{sys.executable}" "$@"')
+    world.transcript("earlier").chat("Build the email filter", "Built.")
+    done = world.call("sh", copy_of_plugin(world.folder / "clone") / "install.sh", "--link", ".")
+    assert done.returncode == 0, done.stderr
+    assert (
+        "The next session will be told" in done.stdout
+        and "Goal: Build the email filter" in done.stdout
+    )
+    shutil.rmtree(world.folder / "clone")
+    assert "No problems" in world.call(world.home / ".local/bin/recall", "status").stdout
+    assert world.store.stat().st_mode & 0o777 == 0o700
+
+
+def test_the_launcher_builds_once_when_hooks_race_and_again_after_an_update(online):
+    log = online.folder / "builds"
+    uv = f'[ "$1" = venv ] && echo >> "{log}"\nexec "{UV}" "$@"'
+    world = tools(online, python3=f'exec "{sys.executable}" "$@"', uv=uv)
+    plugin = copy_of_plugin(world.folder / "plugin")
+    for builds, root in (
+        (1, plugin),
+        (1, plugin),
+        (2, shutil.copytree(plugin, world.folder / "v2")),
+    ):
+        [answer] = start_plugin(world, root)
+        assert "# Memory protocol" in answer["hookSpecificOutput"]["additionalContext"]
+        assert len(log.read_text()) == builds
+
+
+def test_the_launcher_says_once_why_it_cannot_build(world):
+    plugin = copy_of_plugin(world.folder / "plugin")
+    offline = tools(world, python3=f'exec "{sys.executable}" "$@"').with_env(
+        PIP_NO_INDEX="1", PIP_FIND_LINKS=""
+    )
+    [answer] = start_plugin(offline, plugin)
+    assert "could not build its environment" in answer["systemMessage"]
+    [answer] = start_plugin(world.with_env(RECALL_PYTHON="/bin/false"), plugin)
+    assert "RECALL_PYTHON" in answer["systemMessage"]
+
+
+@pytest.mark.skipif(
+    os.path.exists("/usr/local/bin/python3") or os.path.exists("/opt/homebrew"),
+    reason="it would find one",
+)
+def test_without_python_there_is_one_clear_message(world):
+    [answer] = start_plugin(tools(world, python3="exit 9"), REPOSITORY)
+    assert "Python 3.11" in answer["systemMessage"]
+
+
+def test_pip_install_from_a_git_url_ships_rules_skills_and_templates(online):
+    clone = online.at("clone")
+    copy_of_plugin(clone.root)
+    clone.git("init", "-q")
+    clone.commit()
+    python = online.folder / "env/bin/python"
+    for command in (
+        ["venv", "--python", sys.executable, "../env"],
+        ["pip", "install", "--python", python, f"git+{clone.root.as_uri()}"],
+    ):
+        done = online.call(UV, *command)
+        assert done.returncode == 0, done.stderr
+    shutil.rmtree(clone.root)
+    for command in ("install", "init"):
+        assert online.call(python.with_name("recall"), command).returncode == 0
+    assert len(list(online.root.glob(".claude/skills/*/SKILL.md"))) == len(
+        os.listdir(REPOSITORY / "skills")
+    )
+    assert (online.memory / "README.md").read_text() == (
+        REPOSITORY / "templates/README.md"
+    ).read_text()
+    assert online.call(python.with_name("recall"), "status").stdout.endswith("No problems.\n")

@@ -1,0 +1,226 @@
+"""Search, ranked and exact."""
+
+import shutil
+import sqlite3
+import sys
+import time
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recall_md.errors import RecallError
+from recall_md.search import dates, find, grep
+from recall_md.search.hit import Scope
+from recall_md.store.project import locate
+
+NOTES = {
+    "pve-01": "The hypervisor is pve-01",
+    "pve-02": "The spare is pve-02",
+    "2026.4.10": "Pinned to 2026.4.10 for now",
+    "@scope/pkg": "Import from @scope/pkg",
+    "don't": "We don't rebase",
+    "NOT": "Do NOT squash",
+    '"': 'A lone " breaks the parser',
+    "to be or": "To be or whatever",
+    "1.0.21": "Release 1.0.21 leaks",
+    "DEC-0054": "See DEC-0054",
+    "atomic_write_json": "Save through atomic_write_json",
+    "atomicWriteJson": "Save through atomic_write_json",
+    "max_retry_count": "Raise maxRetryCount",
+    "github": "Issues live on GitHub",
+    "src/a.py": "Start in src/a.py",
+    "C++": "The engine is C++",
+    "plan C": "We fell back on plan C",
+    "!=": "Compare with != here",
+    "用户": "验证用户身份后重跑gen-itgc后完成",
+    "用户身份": "验证用户身份后重跑gen-itgc后完成",
+    "itgc": "验证用户身份后重跑gen-itgc后完成",
+    "resume": "Her résumé is attached",
+    "what did we choose for caching?": "We chose Redis as the cache",
+    "prod db": "The production database is in Dublin",
+    "hypervsior": "The hypervisor is pve-01",
+    "c1d5e7b": "Fixed by 3f2a9c1d5e7b8a6f",
+}
+
+
+@pytest.fixture
+def notes(world):
+    world.put("memory/recall.yaml", "format: 1\n")
+    world.put("memory/registers/facts.md", "".join(f"- {n}\n" for n in set(NOTES.values())))
+    return Scope([locate()])
+
+
+@pytest.mark.parametrize("query", NOTES)
+def test_the_right_note_comes_first(notes, query):
+    assert find.ranked(query, notes).hits[0].text == NOTES[query]
+
+
+@given(
+    st.text(
+        alphabet=st.sampled_from("\"'*:^()-+{}.,\\ \0NEAROT用é_") | st.characters(codec="utf-8"),
+        min_size=1,
+    )
+)
+def test_no_query_is_syntax(notes, query):
+    if query.strip():
+        assert len(find.ranked(query, notes).hits) <= 10
+        assert all(
+            query.strip("\n") in hit.text
+            for hit in find.matching(query, notes).hits
+            if hit.entry and query == query.strip() and "-" not in query
+        )
+
+
+def test_the_output_says_when_a_word_was_respelt(world, notes):
+    assert 'Nothing has "hypervsior"; also looked for "hypervisor"' in world.run(
+        "search", "hypervsior"
+    )
+    assert world.found("zebra") == world.found("pve03x") == []
+
+
+def test_curated_ranks_above_raw_and_current_above_retired(shop):
+    shop.transcript().chat("Is the heron grey?", "Yes.")
+    shop.run("import")
+    shop.run("archive", shop.entry("The heron is tall"))
+    shop.note("The heron is quiet")
+    shop.entry("The heron is patient")
+    assert [hit["tier"] for hit in shop.hits("heron")][:2] == ["register", "daily"]
+    assert [hit["tier"] for hit in shop.hits("heron", "--tier", "archive,history")] != []
+    assert shop.found("heron", "--tier", "history") == ["Is the heron grey?"]
+
+
+def test_copies_collapse_into_the_curated_one(shop):
+    for session in "ab":
+        shop.transcript(session).chat("Deploy on Tuesdays")
+    shop.run("import")
+    id = shop.entry("Deploy on Tuesdays.")
+    assert [(hit["id"], hit["copies"]) for hit in shop.hits("deploy")] == [(id, 3)]
+
+
+def test_an_answer_is_found_by_its_question_and_a_period_by_its_name(world):
+    for session, month in (("a", 3), ("b", 6)):
+        start = datetime(2025, month, 10).timestamp()
+        world.transcript(session, at=start).chat(
+            f"Pick a queue for billing, take {month}", f"SQS {month}."
+        )
+    world.run("import")
+    for month, name in ((3, "March"), (6, "June")):
+        question, answer = world.found(f"which queue did we pick for billing in {name}?")[:2]
+        assert (question[-1], answer) == (str(month), f"SQS {month}.")
+    assert len(world.found("billing queue")) == 2
+    assert len(world.found("billing", "--since", "2025-05-01", "--until", "June 2025")) == 1
+
+
+def test_a_hit_in_a_long_message_is_the_piece_that_matches(world):
+    world.transcript().chat(
+        "Explain", "Filler line.\n" * 500 + "The heron is here.\n" + "More filler.\n" * 500
+    )
+    world.run("import")
+    for mode in ([], ["--exact"], ["--regex"]):
+        [hit] = world.hits("heron", *mode)
+        assert "heron" in hit["snippet"] and len(hit["text"]) < 2100
+        assert len(world.json("show", hit["id"])["text"]) > 12_000
+
+
+def test_scopes(world):
+    world.transcript("one").chat("Heron one")
+    world.transcript("two").chat("Heron two")
+    world.at("other").transcript("three").chat("Heron three")
+    assert world.json("import")["sessions"] == 2
+    assert world.json("import", "--global")["sessions"] == 1
+    assert world.agent("two").found("heron", "--session", "current") == ["Heron two"]
+    assert (len(world.found("heron")), len(world.found("heron", "--global"))) == (2, 3)
+
+
+def test_hand_edits_are_seen_by_the_next_search(shop):
+    path = shop.put("memory/registers/facts/a.md", "Herons fish")
+    shop.transcript().chat("Otters swim", "They do.")
+    shop.run("import")
+    assert len(shop.found("herons otters")) == 2
+    path.write_text("Egrets fish")
+    [history] = shop.store.glob("projects/*/history/*.md")
+    history.write_text(history.read_text().replace("Otters", "Beavers"))
+    assert shop.found("herons otters") == []
+    assert shop.found("egrets beavers") == ["Egrets fish", "Beavers swim"]
+    path.unlink()
+    history.unlink()
+    assert shop.found("egrets beavers") == []
+
+
+def test_exact_search_finds_what_the_binding_would_skip(shop):
+    shop.put(".gitignore", "*\n")
+    shop.put(
+        "memory/daily/2026-01-01.md",
+        b"- bad \xff\xfe needle\r\n- later needle\r\n<!-- needle -->\n",
+    )
+    shop.put("memory/registers/a:1:b/odd.md", "a.b (needle)")
+    hits = shop.hits("--exact", "needle", "--limit", "0")
+    assert sorted(hit["line"] for hit in hits) == [1, 1, 2, 3]
+    assert len(shop.hits("--regex", "needle$")) == 2
+    assert shop.found("--exact", "a.b (") == ["a.b (needle)"]
+    assert shop.found("--exact", "NEEDLE") == []
+    assert len(shop.found("--exact", "NEEDLE", "-i")) == 4
+
+
+def test_where_ripgrep_has_no_wheel_python_stands_in(world, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyripgrep", None)
+    path = str(world.put("a.md", b"one\r\ntwo\r\n"))
+    assert list(grep.search("o$", [path])) == [(path, {2: "two"})]
+
+
+@pytest.mark.parametrize("fault", ["junk", "damaged", "missing", "locked", "in the way"])
+def test_search_answers_whatever_state_the_index_is_in(shop, fault):
+    for n in range(60):
+        shop.transcript(f"s{n}").chat(f"Talk of {'herons' if n == 7 else 'otters'}")
+    shop.run("import")
+    shop.entry("Herons fish")
+    indexes, held = list(shop.store.glob("cache/*/*.db")), []
+    for index in indexes:
+        data = index.read_bytes()
+        if fault == "locked":
+            held.append(sqlite3.connect(index, isolation_level=None))
+            held[-1].execute("BEGIN EXCLUSIVE")
+        elif fault in ("junk", "damaged"):
+            index.write_bytes(
+                (data[:16384] if fault == "damaged" else b"").ljust(len(data), b"\xaa")
+            )
+    if fault in ("missing", "in the way"):
+        shutil.rmtree(shop.store / "cache")
+    if fault == "in the way":
+        (shop.store / "cache").write_text("")
+    assert shop.found("herons") == ["Herons fish", "Talk of herons"]
+    if fault in ("junk", "damaged", "missing"):
+        for index in indexes:
+            assert sqlite3.connect(index).execute("PRAGMA quick_check").fetchone() == ("ok",)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        ("last Tuesday afternoon", "03-03 12:00", "03-03 17:59"),
+        ("yesterday 2pm", "03-09 14:00", "03-09 14:00"),
+        ("3 days ago", "03-07 00:00", "03-07 23:59"),
+        ("two hours ago", "03-10 08:30", "03-10 08:30"),
+        ("Monday", "03-09 00:00", "03-09 23:59"),
+        ("last week", "03-02 00:00", "03-08 23:59"),
+        ("last night", "03-09 18:00", "03-10 04:59"),
+        ("this morning", "03-10 05:00", "03-10 11:59"),
+        ("in February", "02-01 00:00", "02-28 23:59"),
+        ("March 2nd at 14:30", "03-02 14:30", "03-02 14:30"),
+        ("2026-03-02", "03-02 00:00", "03-02 23:59"),
+        ("past 2 days", "03-08 10:30", "03-10 10:29"),
+    ],
+)
+def test_dates_as_people_say_them(text, start, end):
+    period = dates.parse(text, now=datetime(2026, 3, 10, 10, 30))
+    assert [time.strftime("%m-%d %H:%M", time.localtime(t)) for t in period] == [start, end]
+
+
+@pytest.mark.parametrize(
+    "text", ["", "soon", "25pm", "01/02/2026", "31 February", "9999 years ago"]
+)
+def test_what_is_no_clear_date_is_refused(text):
+    with pytest.raises(RecallError):
+        dates.parse(text)
