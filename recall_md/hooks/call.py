@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -19,16 +20,24 @@ from recall_md.store.project import Project, locate
 if TYPE_CHECKING:
     from recall_md.search.catalog import Catalog
 
+_CANNOT_ASK = (
+    "Codex cannot ask the user from here, so this did not run. Do not work around it: tell the "
+    "user, who can do it in their own terminal."
+)
+_NO_SLASH_COMMANDS = (
+    "Codex has no /recall commands: the user promotes with `recall review` in their own terminal."
+)
+
 
 class Call:
     def __init__(self, payload: Json, part: str, host: str) -> None:
         self.payload, self.part, self.host = payload, part, host
         self.event: str = payload["hook_event_name"]
         self.session = live.safe_name(self.get("session_id") or "unknown")
-        self.attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
         self.context: list[str] = []  # for the model
         self.notices: list[str] = []  # for the person
         self.decision: tuple[str, str] | None = None
+        self.new_input: Json = {}  # in place of the tool call's own
         self.plain = ""
         self.failures: list[str] = []
 
@@ -36,6 +45,13 @@ class Call:
         """A text field of the payload; empty if it is missing or is something else."""
         value = self.payload.get(key)
         return value if isinstance(value, str) else ""
+
+    def run(self, handler: Callable[[Call], None]) -> None:
+        handler(self)
+
+    @property
+    def attended(self) -> bool:
+        return os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0"
 
     @cached_property
     def project(self) -> Project:
@@ -94,7 +110,8 @@ class Call:
         return False
 
     def answer(self) -> str:
-        specific = {"additionalContext": "\n\n".join(filter(None, self.context))}
+        specific: Json = {"additionalContext": "\n\n".join(filter(None, self.context))}
+        specific["updatedInput"] = self.new_input
         if self.decision:
             specific["permissionDecision"], specific["permissionDecisionReason"] = self.decision
         found: Json = {"systemMessage": "\n".join(f"recall: {n}" for n in self.notices)}
@@ -102,3 +119,86 @@ class Call:
             found["hookSpecificOutput"] = {"hookEventName": self.event} | specific
         found = {key: value for key, value in found.items() if value}
         return json.dumps(found, ensure_ascii=False) if found else self.plain
+
+
+class CodexCall(Call):
+    """A call from Codex, translated to and from the Claude Code that the handlers expect."""
+
+    def __init__(self, payload: Json, part: str, host: str) -> None:
+        super().__init__(payload, part, host)
+        # A Codex that Claude Code has started inherits the variables of that other session.
+        for name in ("CLAUDE_CODE_SESSION_ID", "CLAUDE_ENV_FILE", "CLAUDE_PLUGIN_ROOT"):
+            os.environ.pop(name, None)
+        os.environ["CLAUDE_PID"] = str(os.getppid())  # by which others see that this session lives
+
+    @cached_property
+    def meta(self) -> Json:
+        """What the first record of the rollout says of the session."""
+        from recall_md.history import transcript
+
+        with suppress(OSError, LookupError, TypeError, ValueError):
+            return dict(transcript.opening(Path(self.get("transcript_path")))[0]["payload"])
+        return {}
+
+    @property
+    def attended(self) -> bool:
+        from recall_md.history import codex
+
+        return not codex.is_scripted(self.meta)
+
+    def run(self, handler: Callable[[Call], None]) -> None:
+        if self.get("agent_id"):
+            # A subagent has its parent's session id, but its prompts are not the person's.
+            self.payload["transcript_path"] = ""
+            if self.event not in ("SubagentStart", "PreToolUse"):
+                return
+        if self.get("source") == "fork":
+            # This is how the handler finds a fork's parent, which Claude Code does not name.
+            parent = live.load(live.safe_name(str(self.meta.get("forked_from_id"))))
+            self.payload["seconds_since_last_response"] = time.time() - parent.get("answered", 0)
+        given = self.payload.get("tool_input")
+        command = str(given.get("command", "")) if isinstance(given, dict) else ""
+        if self.get("tool_name") == "apply_patch":
+            for path in _patched(command):
+                edit = {
+                    "file_path": os.path.join(self.get("workspace_cwd"), path),
+                    "new_string": command,
+                }
+                self.payload |= {"tool_name": "Edit", "tool_input": edit}
+                handler(self)
+            self.context = list(dict.fromkeys(self.context))
+        else:
+            handler(self)
+        if self.decision and self.decision[0] == "allow":
+            self._run_our_own(command)
+
+    def answer(self) -> str:
+        if self.decision and self.decision[0] == "ask":  # which Codex would take for a yes
+            self.decision = ("deny", f"{self.decision[1]}\n{_CANNOT_ASK}")
+        if self.event == "SessionStart" and "/recall-promote" in "".join(self.context[:1]):
+            self.context.append(_NO_SLASH_COMMANDS)
+        self.notices = [
+            notice.replace("/recall-promote", "`recall review`").replace("ask Claude to ", "")
+            for notice in self.notices
+        ]
+        return super().answer()
+
+    def _run_our_own(self, command: str) -> None:
+        """No hook can set Codex's `PATH`, so a plain `recall` call is given the full path.
+
+        Codex takes `allow` only with new input, and still runs the call in its sandbox.
+        """
+        from recall_md.hosts import shim
+
+        name, space, rest = command.strip().partition(" ")
+        allowed, self.decision = self.decision, None
+        if name == "recall" and sys.platform != "win32":
+            self.new_input = {"command": shim.quoted(shim.refresh()) + space + rest}
+            self.decision = allowed
+
+
+def _patched(patch: str) -> list[str]:
+    """The files that a patch adds, changes, moves or deletes."""
+    verbs = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
+    lines = (line.strip().partition(": ") for line in patch.split("\n"))
+    return list(dict.fromkeys(path.strip() for verb, _, path in lines if verb in verbs))

@@ -40,7 +40,7 @@ def handle(data: bytes, part: str = "", host: str = "claude") -> str:
     """What to print for a payload."""
     if os.environ.get("RECALL_HOOKS_OFF") or not data.strip():
         return ""
-    from recall_md.hooks.call import Call
+    from recall_md.hooks.call import Call, CodexCall
     from recall_md.store import files, hooklog
 
     files.patience = 1.0
@@ -49,14 +49,14 @@ def handle(data: bytes, part: str = "", host: str = "claude") -> str:
         event = payload["hook_event_name"]
         if event not in _HANDLERS:
             return ""
-        call = Call(payload, part, host)
+        call = (CodexCall if host == "codex" else Call)(payload, part, host)
     except Exception as error:
         hooklog.failed("reading a hook's payload", error)
         return ""
     with call.attempt(f"the {event} hook"):
         if call.is_ours():
             module, function = _HANDLERS[event]
-            getattr(import_module(f"recall_md.hooks.{module}"), function)(call)
+            call.run(getattr(import_module(f"recall_md.hooks.{module}"), function))
             if not call.failures:
                 hooklog.succeeded(call.project, event)
     return call.answer()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from recall_md.errors import RecallError
-from recall_md.hosts import claude
+from recall_md.hosts import claude, codex
 from recall_md.store.project import Project
 
 
@@ -20,7 +20,7 @@ class Host(Protocol):
     def uninstall(self, project: Project, *, user: bool) -> list[Path]: ...
 
 
-HOSTS: dict[str, Host] = {"claude": claude}
+HOSTS: dict[str, Host] = {"claude": claude, "codex": codex}
 
 
 def named(name: str) -> Host:

@@ -1,0 +1,1 @@
+"""The door for MCP clients. It needs the `mcp` extra."""

@@ -1,0 +1,66 @@
+"""What the tools answer: the keys of `--json`, cut to what is worth a model's context."""
+
+from __future__ import annotations
+
+from recall_md.store import prose
+from recall_md.store.entry import Entry
+from recall_md.store.files import Json
+
+_PAGE = 20_000  # characters; clients cut or refuse much longer replies
+_NEIGHBOUR = 1000
+_HIT = "id tier status corrected_by time register pinned unreviewed stale expired session role"
+_MESSAGE = "id kind time detail corrected_by"
+_SESSION = "id host started_at ended_at git_branch message_count summary corrected_by"
+
+
+def hit(found: Json) -> Json:
+    return _only(found, _HIT) | {"text": found["snippet"] or prose.clip(found["text"], 300)}
+
+
+def entry(found: Entry) -> Json:
+    return {"id": found.id, "text": prose.clip(found.text, 300)}
+
+
+def session(about: Json) -> Json:
+    asked = [prose.clip(text, 160) for text in about["user_messages"][:4]]
+    return _only(about, _SESSION) | {"user_messages": asked}
+
+
+def proposed(note: Entry) -> Json:
+    advice = (
+        "No quote could be verified, so this is only a note and the old claim still stands. "
+        f"Tell the user that it takes effect when they run: recall promote {note.id}"
+    )
+    return {"applied": False, "id": note.id, "path": note.path, "next": advice}
+
+
+def shown(found: Json, offset: int) -> Json:
+    """A page of what `show` found. `offset` counts a session's messages, or else characters."""
+    if found["type"] == "session":
+        return {"type": "session"} | _only(found, _SESSION) | _conversation(found, offset)
+    page = found | {"text": found["text"][offset : offset + _PAGE]}
+    if len(found["text"]) > offset + _PAGE:
+        page["next_offset"] = offset + _PAGE
+    for key in page.keys() & {"messages", "exchange"}:
+        page[key] = [_message(said) for said in page[key]]
+    return page
+
+
+def _conversation(found: Json, offset: int) -> Json:
+    said = [message for message in found["messages"] if message["kind"] != "read"]
+    page: list[Json] = []
+    size = 0
+    for message in map(_message, said[offset:]):
+        if (size := size + len(str(message))) > _PAGE:
+            return {"messages": page, "next_offset": offset + len(page)}
+        page.append(message)
+    return {"messages": page}
+
+
+def _message(said: Json) -> Json:
+    cut = {"cut": "`show` this id for the rest"} if len(said["text"]) > _NEIGHBOUR else {}
+    return _only(said, _MESSAGE) | {"text": said["text"][:_NEIGHBOUR]} | cut
+
+
+def _only(found: Json, keys: str) -> Json:
+    return {key: found[key] for key in keys.split() if found.get(key)}

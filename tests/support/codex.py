@@ -1,0 +1,146 @@
+"""The real Codex, from npm, against a scripted Responses API on loopback."""
+
+import json
+import subprocess
+import threading
+import uuid
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.host import program, text_of
+
+# Everything that would reach for the network is off: the scripted model is all that Codex contacts.
+_CONFIG = """\
+model = "scripted"
+model_provider = "scripted"
+check_for_update_on_startup = false
+web_search = "disabled"
+{settings}
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "{url}/v1"
+wire_api = "responses"
+request_max_retries = 0
+stream_max_retries = 0
+
+[analytics]
+enabled = false
+
+[feedback]
+enabled = false
+
+[otel]
+metrics_exporter = "none"
+
+[features]
+"""
+_OFF = (
+    "apps plugins remote_plugin plugin_sharing tool_suggest api_key_model_discovery "
+    "model_catalog_lookup daemon_auto_start daemon_updates in_app_updates system_proxy_fallback "
+    "skill_mcp_dependency_install unbounded_connection_retries enable_request_compression "
+    "shell_snapshot"
+).split()
+
+
+def call(tool, **arguments):
+    """A scripted turn that calls a tool."""
+    return {"type": "function_call", "name": tool, "arguments": json.dumps(arguments)}
+
+
+def shell(command):
+    return call("exec_command", cmd=command, yield_time_ms=30_000)
+
+
+def patch(name, line, folder="."):
+    """A scripted turn that adds a file."""
+    text = f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch"
+    return shell(f"cd {folder} && apply_patch <<'EOF'\n{text}\nEOF")
+
+
+class Run:
+    """What one run sent to the model."""
+
+    def __init__(self, requests, done):
+        self.bodies, self.log = requests, done.stdout + done.stderr
+        self.requests = [text_of(request["input"]) for request in requests]
+        last = requests[-1]["input"]
+        self.outputs = [text_of(i["output"]) for i in last if "call_output" in i.get("type", "")]
+        self.id = json.loads(done.stdout.splitlines()[0])["thread_id"]
+
+
+class Codex:
+    def __init__(self, world, settings='sandbox_mode = "danger-full-access"'):
+        self.world, self.settings = world, settings
+        self.home = world.home / ".codex"
+        for folder in (self.home, world.home / "tmp"):
+            folder.mkdir(exist_ok=True)
+        # Nothing is inherited, and `recall` is not on this PATH.
+        own = ("HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "RECALL_HOME", "TZ")
+        self.env = {key: world.env[key] for key in own} | {
+            "PATH": "/usr/local/bin:/usr/bin:/bin",
+            "TMPDIR": str(world.home / "tmp"),
+            "SHELL": "/bin/bash",
+            "LANG": "C.UTF-8",
+        }
+
+    def talk(self, prompt, script, *arguments, trusted=True):
+        """One `codex exec`. A person trusts hooks in the UI; automation has a flag for it."""
+        command = [program("codex"), "exec", "--json"]
+        command += ["--dangerously-bypass-hook-trust"] * trusted
+        with _Model(script) as model:
+            config = _CONFIG.format(url=model.url, settings=self.settings)
+            (self.home / "config.toml").write_text(config + "".join(f"{n} = false\n" for n in _OFF))
+            done = subprocess.run(
+                [*command, *arguments, prompt], cwd=self.world.root, env=self.env,
+                stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120,
+            )  # fmt: skip
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert not model.unused, "scripted turns were never asked for"
+        return Run(model.requests, done)
+
+
+class _Model(ThreadingHTTPServer):
+    """Answers each request with the next turn: a text, or an output item."""
+
+    def __init__(self, script):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.unused, self.requests = list(script), []
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.requests.append(
+            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        )
+        turn = self.server.unused.pop(0) if self.server.unused else "(unscripted)"
+        id = uuid.uuid4().hex
+        if isinstance(turn, str):
+            content = [{"type": "output_text", "text": turn}]
+            item = {"type": "message", "id": f"msg_{id}", "role": "assistant", "content": content}
+        else:
+            item = turn | {"call_id": f"call_{id}"}
+        usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+        usage["input_tokens_details"] = {"cached_tokens": 60}
+        events = [
+            {"type": "response.created", "response": {"id": id}},
+            {"type": "response.output_item.done", "item": item},
+            {"type": "response.completed", "response": {"id": id, "usage": usage}},
+        ]
+        body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events).encode()
+        self.send_response(200)
+        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        """Keep test output quiet."""
