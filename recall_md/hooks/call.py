@@ -24,8 +24,9 @@ _CANNOT_ASK = (
     "Codex cannot ask the user from here, so this did not run. Do not work around it: tell the "
     "user, who can do it in their own terminal."
 )
-_NO_SLASH_COMMANDS = (
-    "Codex has no /recall commands: the user promotes with `recall review` in their own terminal."
+_DIFFERENCES = (
+    "Codex has no /recall commands: the user promotes with `recall review` in their own terminal. "
+    "If the shell does not find `recall`, it is {}."
 )
 
 
@@ -56,7 +57,8 @@ class Call:
     @cached_property
     def project(self) -> Project:
         """The project that the session was started in, even if the model has left its folder."""
-        launched = os.environ.get("CLAUDE_PROJECT_DIR") if self.host == "claude" else None
+        named = os.environ.get("CLAUDE_PROJECT_DIR") if self.host == "claude" else None
+        launched = named or self.get("workspace_cwd")
         here = locate(self.get("cwd") or launched)
         if not launched or Path(launched) == here.root:
             return here
@@ -161,7 +163,7 @@ class CodexCall(Call):
         if self.get("tool_name") == "apply_patch":
             for path in _patched(command):
                 edit = {
-                    "file_path": os.path.join(self.get("workspace_cwd"), path),
+                    "file_path": path,
                     "new_string": command,
                 }
                 self.payload |= {"tool_name": "Edit", "tool_input": edit}
@@ -171,12 +173,14 @@ class CodexCall(Call):
             handler(self)
         if self.decision and self.decision[0] == "allow":
             self._run_our_own(command)
+        if self.event == "SessionStart" and "# Memory protocol" in "".join(self.context):
+            from recall_md.hosts import shim
+
+            self.context.append(_DIFFERENCES.format(shim.quoted(shim.refresh())))
 
     def answer(self) -> str:
         if self.decision and self.decision[0] == "ask":  # which Codex would take for a yes
             self.decision = ("deny", f"{self.decision[1]}\n{_CANNOT_ASK}")
-        if self.event == "SessionStart" and "/recall-promote" in "".join(self.context[:1]):
-            self.context.append(_NO_SLASH_COMMANDS)
         self.notices = [
             notice.replace("/recall-promote", "`recall review`").replace("ask Claude to ", "")
             for notice in self.notices

@@ -32,6 +32,7 @@ def test_claude_code_codex_and_an_mcp_client_share_one_memory(codex):
     script = [patch("retry.py", "x"), shell("exit 3"), "Retries use jittered backoff."]
     run = codex.talk("Why do the webhooks flap?", script)
     assert run.requests[0].count(f"{fact} ^{id}") == run.requests[0].count("# Memory protocol") == 1
+    assert f"it is '{world.store}/bin/recall'" in run.requests[0]
     assert "hooks.json" not in run.log  # no warning about them
 
     found = claude.talk(["Look."], [bash("recall search 'jittered retries'"), "Found."]).requests
