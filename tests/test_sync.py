@@ -1,13 +1,16 @@
 """Two homes and a bare repository."""
 
+import os
 import shutil
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import pytest
 
-from recall_md.sync import keys, merge, purges
+from recall_md.store.project import locate
+from recall_md.sync import keys, merge, purges, run
 from tests.support.world import World
 
 
@@ -31,8 +34,16 @@ def laptop(desk):
     return other
 
 
-def meet(remote, first, second, *options):
-    return [each.json("sync", remote, *options) for each in (first, second, first)]
+def sync(world, remote="", history=None):
+    """Sync without the cost of starting Python."""
+    with mock.patch.dict(os.environ, world.env, clear=True):
+        report = run.sync(locate(world.root), str(remote), history)
+    assert report.problems == []
+    return report.as_json()
+
+
+def meet(remote, first, second, history=None):
+    return [sync(each, remote, history) for each in (first, second, first)]
 
 
 def answers(world, query):
@@ -56,9 +67,10 @@ def test_both_write_offline_both_sync_and_both_answer_alike(desk, laptop, remote
     laptop.transcript("s2").chat("Why do otters hold hands?", "So as not to drift.")
     laptop.run("import")
     assert "Cannot reach" in desk.refused("sync", desk.folder / "missing.git")
-    meet(remote, desk, laptop)
+    sync(laptop, remote)
     assert "hold hands" not in in_remote(desk, remote)
-    meet(remote, desk, laptop, "--history")
+    for each in (laptop, desk, laptop):
+        each.run("sync", remote, "--history")
     assert answers(desk, "otters") == answers(laptop, "otters")
     assert len(answers(desk, "otters")) == 4
     again = laptop.json("sync")
@@ -67,7 +79,7 @@ def test_both_write_offline_both_sync_and_both_answer_alike(desk, laptop, remote
 
 def test_local_files_follow_after_init_and_git_clean_deletes_nothing(desk, laptop, remote):
     desk.entry("Otters are private", "--private")
-    desk.run("sync", remote)
+    sync(desk, remote)
     desk.run("init")
     desk.commit()
     desk.put("memory/WORKING.md", "- Otters come first\n")
@@ -81,6 +93,17 @@ def test_local_files_follow_after_init_and_git_clean_deletes_nothing(desk, lapto
     assert answers(desk, "otters") == answers(laptop, "otters")
     assert len(answers(desk, "otters")) == 4
     assert desk.git("status", "--short") == laptop.git("status", "--short") == ""
+
+
+def test_an_init_that_is_thrown_away_deletes_nothing(desk, remote):
+    desk.entry("Otters were here first")
+    sync(desk, remote)
+    desk.run("init")
+    desk.note("Beavers came after init")
+    desk.git("clean", "-fdxq")
+    (desk.root / ".git/info/exclude").unlink()
+    sync(desk)
+    assert desk.found("otters") and "otters were here" in in_remote(desk, remote)
 
 
 def test_a_clone_met_later_and_a_first_commit_made_later(world, remote):
@@ -135,8 +158,8 @@ def test_a_purge_travels_although_the_other_machine_has_appended(desk, laptop, r
     if what[0] in ("--project", "--text"):
         desk.entry("Zebrafish are striped")
     laptop.run("init")
-    meet(remote, desk, laptop, "--history")
-    assert laptop.found("zebrafish")
+    meet(remote, desk, laptop, history=True)
+    assert laptop.found("zebrafish")  # which also puts it in the cache
     laptop.note("Otters came later" + " than zebrafish" * (what[0] == "--text"))
     [history] = laptop.store.glob("projects/*/history/s1.md")
     with history.open("a") as file:
@@ -153,7 +176,7 @@ def test_settings_links_and_stray_paths_neither_leave_nor_arrive(desk, laptop, r
     desk.entry("Otters travel", "--user")
     for name in ("recall.yaml", "memory/recall.yaml", "memory/state/s.md", "env/a.md"):
         desk.put(desk.store / name, "# stays-home\n")
-    desk.run("sync", remote)
+    sync(desk, remote)
     assert "stays-home" not in in_remote(desk, remote)
     clone = desk.at("edited")
     clone.git("clone", "-q", "-b", "recall-sync", remote, ".")
@@ -164,7 +187,7 @@ def test_settings_links_and_stray_paths_neither_leave_nor_arrive(desk, laptop, r
     (clone.root / "user" / "link.md").symlink_to("uninvited")
     clone.commit()
     clone.git("push", "-q")
-    laptop.run("sync", remote)
+    sync(laptop, remote)
     assert laptop.found("otters") and not laptop.holding("uninvited")
     assert not list(laptop.store.rglob("link.md"))
 
@@ -186,34 +209,34 @@ def sync_with(world, patch):
 @pytest.mark.parametrize("patch", ["os._exit(9)", "push(*given); os._exit(9)"])
 def test_a_run_killed_around_its_push_is_finished_by_the_next(desk, laptop, remote, patch):
     laptop.entry("Otters nap", "--user")
-    desk.run("sync", remote)
-    laptop.run("sync", remote)
+    sync(desk, remote)
+    sync(laptop, remote)
     desk.entry("Beavers build dams", "--user")
     assert sync_with(desk, patch).returncode == 9
     desk.put(desk.store / "sync/repo.git/refs/next.lock", "")
     edit(desk.store / "memory", "*.md", "build dams", "build lodges")
-    assert desk.json("sync")["conflicts"] == laptop.json("sync")["conflicts"] == []
+    assert sync(desk)["conflicts"] == sync(laptop)["conflicts"] == []
     assert laptop.found("beavers") == ["Beavers build lodges"] and desk.found("otters")
 
 
 def test_a_push_that_loses_a_race_tries_again(desk, laptop, remote):
-    desk.run("sync", remote)
+    sync(desk, remote)
     desk.note("Otters at the desk")
     laptop.note("Travelling otters use a laptop")
     rival = [sys.executable, "-m", "recall_md", "sync", str(remote)]
     homes = {name: laptop.env[name] for name in ("HOME", "RECALL_HOME")}
     race = f"subprocess.run({rival}, cwd={str(laptop.root)!r}, env=os.environ | {homes})"
     assert sync_with(desk, f"{race}; push(*given)").returncode == 0
-    laptop.run("sync")
+    sync(laptop)
     assert len(desk.found("otters")) == len(laptop.found("otters")) == 2
 
 
 def test_an_emptied_remote_deletes_nothing_and_is_filled_again(desk, remote):
     desk.note("Otters stay")
-    desk.run("sync", remote)
+    sync(desk, remote)
     shutil.rmtree(remote)
     desk.git("init", "-q", "--bare", remote)
-    desk.run("sync")
+    sync(desk)
     assert desk.found("otters") and "otters stay" in in_remote(desk, remote)
 
 
@@ -224,7 +247,7 @@ def test_the_users_git_settings_do_not_matter(desk, remote):
     desk.put(desk.home / ".gitconfig", settings + "[commit]\ngpgSign = true\n")
     desk.env = {k: v for k, v in desk.env.items() if not k.startswith("GIT_")}
     desk.put(desk.store / "memory/WORKING.md", page := b"- Otters\r\n")
-    desk.run("sync", remote)
+    sync(desk, remote)
     show = ["git", "-C", remote, "show", "recall-sync:user/WORKING.md"]
     assert subprocess.check_output(show) == page
 
@@ -232,7 +255,7 @@ def test_the_users_git_settings_do_not_matter(desk, remote):
 def test_bad_remotes_are_refused_and_do_not_replace_a_good_one(desk, remote):
     assert "No remote" in desk.refused("sync")
     assert "cannot be a remote" in desk.refused("sync", "--remote=-x")
-    desk.run("sync", remote)
+    sync(desk, remote)
     desk.refused("sync", "missing")
     assert desk.json("sync")["remote"] == str(remote)
 
@@ -261,3 +284,14 @@ def test_purged_text_is_worked_out_only_where_it_is_certain():
 def test_spellings_of_one_remote_are_alike():
     urls = ("git@Host:t/shop.git", "https://me:pw@host/t/shop/", "ssh://git@host:22/t/shop")
     assert set(map(keys.normalise, urls)) == {"host/t/shop"}
+
+
+def test_history_travels_by_the_users_own_setting(desk, remote):
+    desk.transcript().chat("Why do otters hold hands?", "So as not to drift.")
+    desk.run("import")
+    desk.put(desk.store / "recall.yaml", "sync_history: true\n")
+    sync(desk, remote)
+    assert "hold hands" in in_remote(desk, remote)
+    desk.run("purge", "--session", "s1", "--yes")
+    sync(desk, history=False)
+    assert "hold hands" not in in_remote(desk, remote)

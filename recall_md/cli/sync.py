@@ -43,9 +43,10 @@ def sync(
     else:
         sent, received = prose.count(len(report.sent), "file"), len(report.received)
         what = f"sent {sent}, received {received}" if report.sent or received else "nothing new"
+        mention_history = bool(remote or named) and not report.history
         say(
             f"Synced with {report.remote}: {what}.",
-            "" if report.history else "History stays on this machine; --history carries it too.",
+            "History stays on this machine; --history carries it too." * mention_history,
             *(
                 f"Conflict: both versions are kept; see {project.show(path)}"
                 for path in sorted(report.conflicts)

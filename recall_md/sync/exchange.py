@@ -76,7 +76,7 @@ class Exchange:
             # Measured against the base, so that a run killed halfway through is finished.
             fresh = bool(erased.texts) or old != theirs | self._own_records()
             if fresh:
-                erased.carry_out(project)
+                self.outcome.received += erased.carry_out(project)
                 erased = Purges.of(theirs | self._own_records(), erased.texts)
             self._join_records(path, theirs)
             for folder in carried:
@@ -96,6 +96,9 @@ class Exchange:
 
     def _prepare_checkout(self, memory: Folder) -> None:
         """Gather the project's files in one place, with any that `git clean` has taken."""
+        # Early files that `init` has moved away were not deleted, even if its folder is gone now.
+        if memory.kind == "checkout" or any(files.walk(backup.folder(self.project))):
+            (self.project.early.local / folders.WITNESS).unlink(missing_ok=True)
         if memory.kind != "checkout":
             return
         if link(memory) in self.bases and not memory.witness("").exists():

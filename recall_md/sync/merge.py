@@ -128,7 +128,7 @@ def _as_list(merged: Pieces, log: bool) -> bytes:
     ordered = sorted(merged.values(), key=lambda piece: piece.time if log else 0)
     text, listed = "", False
     for piece in ordered:
-        bullet = bool(re.match(r"\s*([-*+]|\d+[.)]) ", piece.text))
+        bullet = pieces.is_bullet(piece.text)
         # A paragraph would run into a new neighbour.
         plain = piece.gap or not text or (bullet and listed) or _is_markup(piece, text)
         text, listed = text + (piece.gap if plain else "\n") + piece.text + "\n", bullet

@@ -40,7 +40,7 @@ def of_list(content: bytes, log: bool) -> Pieces:
     entries = {entry.line - 1: entry for entry in listfile.parse(text, log=log)[0]}
     found: Pieces = {}
     seen: Counter[str] = Counter()
-    position, gap, time = 0, "", -1.0
+    position, gap, time, listed = 0, "", -1.0, False
     while position < len(lines):
         entry = entries.get(position)
         end = entry.end if entry else position + 1
@@ -52,8 +52,15 @@ def of_list(content: bytes, log: bool) -> Pieces:
         # A note and the marks on it share an id.
         key = f"^{id} {entry.kind} {entry.time}" if entry and id else block.strip()
         seen[key] += 1
+        if is_bullet(block) and not listed:  # this gap belongs to the list, not its first entry
+            gap = ""
+        listed = is_bullet(block)
         found[f"{key} {seen[key]}"], gap = Piece(block, id, time, gap), ""
     return found
+
+
+def is_bullet(text: str) -> bool:
+    return bool(re.match(r"\s*([-*+]|\d+[.)]) ", text))
 
 
 def of_entry(content: bytes) -> Pieces:

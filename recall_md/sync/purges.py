@@ -43,18 +43,21 @@ class Purges(NamedTuple):
         cleaned = {name: self._clean_history(name, content) for name, content in side.items()}
         return {name: content for name, content in cleaned.items() if content is not None}
 
-    def carry_out(self, project: Project) -> None:
-        """Erase from what does not travel too: the backup, state, and history that stays here."""
+    def carry_out(self, project: Project) -> list[Path]:
+        """Erase, also from what does not travel. Returns the files that held what was purged."""
         purge.catch_up(project)
         known = HistoryIndex.open(project).sessions()
         if sessions := [s for s in known if s.id in self.sessions or s.ended < self.before]:
             purge.carry_out(purge.Plan(project, sessions))
+        paths = [session.path for session in sessions]
         for text in self.texts:
-            purge.carry_out(purge.of_text(project, text))
+            purge.carry_out(plan := purge.of_text(project, text))
+            paths += plan.paths
         with files.locked(backup.folder(project)):  # it has digests of sessions never seen here
             for path in map(Path, list(files.walk(backup.folder(project)))):
                 if path.parent.name == "daily":
                     files.update(path, lambda text: _without_sessions(text, self.sessions))
+        return [p for p in map(Path, paths) if not p.is_relative_to(backup.folder(project))]
 
     def _erase(self, text: str) -> str:
         for each in self.texts:
