@@ -6,6 +6,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatch
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,10 +18,13 @@ from recall_md.search import find
 from recall_md.search.historyindex import FILE_SHIFT, HistoryIndex, Session
 from recall_md.search.hit import Scope
 from recall_md.search.ranked import Ranking
-from recall_md.store import clock, historyfile, usage
+from recall_md.store import clock, files, historyfile, usage
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
 from recall_md.store.project import Project
+
+# How many sessions a long-lived process keeps summed up.
+REMEMBERED = 5000
 
 
 class Said(NamedTuple):
@@ -128,11 +132,11 @@ def sessions(
         matches = not file_pattern or any(fnmatch(path, "*" + pattern) for path in touched)
         return matches and (not wanted or bool(wanted & used))
 
-    found = (
-        _relevant(scope, question, bool(wanted or file_pattern))
-        if question.strip()
-        else _latest(scope)
-    )
+    filtered = bool(wanted or file_pattern)
+    if question.strip():
+        found = _relevant(scope, question, filtered)
+    else:
+        found = _latest(scope, limit + 1 if limit and not filtered else -1)
     chosen = list(islice((row for row in found if admits(row[1])), limit + 1 if limit else None))
     described = [
         describe(session, project, score) for score, session, project in chosen[: limit or None]
@@ -142,8 +146,10 @@ def sessions(
 
 def describe(session: Session, project: Project, relevance: float = 0) -> Json:
     """A session's facts, under the names that Kuato's API gives them."""
-    said, about = list(historyfile.messages(session.path)), session.about
-    state = State.of(said)
+    about = session.about
+    count, asked, summary = _summed_up(
+        session.path, files.stamp(session.path), about.get("cwd", "")
+    )
     totals = sum(
         (Counter(historyfile.token_counts(c)) for c in about.get("tokens", {}).values()),
         Counter[str](),
@@ -156,14 +162,14 @@ def describe(session: Session, project: Project, relevance: float = 0) -> Json:
         "ended_at": clock.iso(session.ended),
         "git_branch": about.get("branch", ""),
         "attended": about.get("attended", True),
-        "message_count": state.count,
+        "message_count": count,
         **{f"{kind}_tokens": totals[kind] for kind in TOKEN_KINDS},
         "tools_used": about.get("tools", []),
         "files_touched": about.get("files", []),
         "models_used": about.get("models", []),
         "tags": about.get("tags", []),
-        "user_messages": [message.text for message in said if message.kind == "user"],
-        "summary": digest.describe(state, about.get("cwd", "")),
+        "user_messages": list(asked),
+        "summary": summary,
         "path": session.path,
         "transcript_path": about.get("transcript", ""),
         "relevance": round(relevance, 4),
@@ -203,9 +209,20 @@ def stats(scope: Scope) -> Json:
 Ranked = tuple[float, Session, Project]
 
 
-def _latest(scope: Scope) -> Iterator[Ranked]:
+@lru_cache(REMEMBERED)
+def _summed_up(path: str, stamp: str, cwd: str) -> tuple[int, tuple[str, ...], str]:
+    """A session's number of messages, the person's own, and its summary, as of `stamp`."""
+    said = list(historyfile.messages(path))
+    state = State.of(said)
+    asked = tuple(message.text for message in said if message.kind == "user")
+    return state.count, asked, digest.describe(state, cwd)
+
+
+def _latest(scope: Scope, limit: int = -1) -> Iterator[Ranked]:
     found = [
-        (0.0, s, p) for p in scope.projects for s in HistoryIndex.open(p).sessions(*scope.period)
+        (0.0, s, p)
+        for p in scope.projects
+        for s in HistoryIndex.open(p).sessions(*scope.period, limit)
     ]
     return iter(sorted(found, key=lambda row: -row[1].ended))
 
@@ -213,11 +230,15 @@ def _latest(scope: Scope) -> Iterator[Ranked]:
 def _relevant(scope: Scope, question: str, everything: bool) -> Iterator[Ranked]:
     find.check(question)
     ranking = Ranking(question, scope._replace(tiers=("history",)), [], everything=everything)
-    best: dict[tuple[HistoryIndex, int], float] = {}
-    for index in ranking.histories:
-        for row, score in ranking.history_scores(index).items():
-            key = (index, row >> FILE_SHIFT)
-            best[key] = max(best.get(key, 0), score)
-    for (index, number), score in sorted(best.items(), key=lambda item: -item[1]):
+    streams = [_by_best_piece(index, ranking.history_scores(index)) for index in ranking.histories]
+    yield from heapq.merge(*streams, key=lambda row: -row[0])
+
+
+def _by_best_piece(index: HistoryIndex, scores: dict[int, float]) -> Iterator[Ranked]:
+    best: dict[int, float] = {}
+    for row, score in scores.items():
+        if score > best.get(number := row >> FILE_SHIFT, -1):
+            best[number] = score
+    for number in sorted(best, key=best.__getitem__, reverse=True):
         for session in index.numbered([number]).values():
-            yield score, session, index.project
+            yield best[number], session, index.project

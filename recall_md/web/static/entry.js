@@ -1,0 +1,83 @@
+// One entry: what it says, the evidence for it, and its chain of corrections.
+
+import { get, link, post } from "./api.js";
+import { day, dotted, h, inline, prose, tag, toast } from "./dom.js";
+import { conversation } from "./sessions.js";
+
+const active = (entry) => entry.status === "active";
+
+/** Whatever sets an entry apart from an ordinary, current one. */
+export const entryTags = (entry) => [
+  !active(entry) && tag(entry.status, entry.status === "done" ? "" : "bad"),
+  entry.pinned && active(entry) && tag("pinned", "pin"),
+  entry.guard && tag("guard", "pin"),
+  entry.unreviewed && tag("unreviewed", "warn"),
+  entry.stale && tag("stale", "warn"),
+  entry.expired && tag("expired", "warn"),
+  entry.due && tag(`due ${entry.due}`),
+];
+
+export const visibility = (entry) =>
+  entry.scope === "user" ? "you, in every project" : entry.shared ? "the repository" : "you only";
+
+export async function entry({ id = "", global }) {
+  return h("div.narrow", h("a.back", { href: link("registers") }, "← Registers"), await entryCard(id, global));
+}
+
+export async function entryCard(id, global) {
+  const { data } = await get(`/show/${encodeURIComponent(id)}`, { global });
+  if (data.type !== "entry") return conversation(data.messages, data.id, global);
+  return h("article.card.padded.entry",
+    h("div.meta", tag(data.register || data.tier, "accent"), entryTags(data), h("code", `^${data.id}`), !global && action(data)),
+    h("div.claim", prose(data.text)),
+    data.why && h("p.why", h("b", "Why "), inline(data.why)),
+    data.corrected_by && h("a.overtaken", { href: link("entry", { id: data.corrected_by, global }) },
+      "Corrected since. See what holds now →"),
+    data.lineage.length && [h("h3", "Corrections"), h("ol.chain", data.lineage.map((e) => step(e, data, global)))],
+    h("h3", "Evidence"), evidence(data, global),
+    h("h3", "Details"), details(data));
+}
+
+function action(entry) {
+  if (!active(entry) || entry.tier === "working" || (entry.tier !== "register" && !entry.unreviewed)) return null;
+  const [label, path, options] = entry.unreviewed ? ["Promote", "/promote", {}]
+    : [entry.pinned ? "Unpin" : "Pin", "/pin", { off: entry.pinned }];
+  const onclick = () => post(path, { ids: [entry.id], ...options })
+    .then(() => dispatchEvent(new Event("hashchange")), (error) => toast(error.message, "bad"));
+  return h("button.end", { onclick }, label);
+}
+
+const step = (entry, shown, global) =>
+  h(`li.${active(entry) ? "current" : "retired"}`,
+    entry.id === shown.id ? h("p.text", inline(entry.text))
+      : h("a.text", { href: link("entry", { id: entry.id, global }) }, inline(entry.text)),
+    h("div.meta", dotted(day(entry.time), active(entry) ? "holds now" : entry.status)));
+
+function evidence(entry, global) {
+  const [said] = entry.exchange;
+  const origin = entry.source === "agent" ? "Inferred by the agent" : entry.source ? "From a person" : "Written by hand";
+  return [
+    entry.quote && !said && h("blockquote", entry.quote),
+    said && conversation(entry.exchange.map(brief), entry.message, global),
+    h("p.note", dotted(origin, entry.evidence), said && [" · ",
+      h("a", { href: link("session", { id: said.session, at: entry.message, global }) }, "Open the conversation")]),
+  ];
+}
+
+const brief = (message) => ({ ...message, text: message.text.replace(/^(.{1200}).+/su, "$1…") });
+
+function details(entry) {
+  const code = (values) => values?.length && values.map((value) => [h("code", value), " "]);
+  const lines = {
+    "Seen by": visibility(entry),
+    Gate: dotted(entry.kind, entry.confidence && `${entry.confidence} confidence`),
+    Dates: dotted(`created ${entry.created ?? day(entry.time)}`, entry.last_verified && `verified ${entry.last_verified}`,
+      entry.expires && `expires ${entry.expires}`, entry.retired && `retired ${entry.retired}`),
+    Reason: entry.reason,
+    Commands: code(entry.commands),
+    Paths: code(entry.paths),
+    "Old wording": code(entry.was),
+    File: h("span.path", `${entry.place}:${entry.line}`),
+  };
+  return h("dl", Object.entries(lines).map(([name, value]) => value && [h("dt", name), h("dd", value)]));
+}

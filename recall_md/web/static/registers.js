@@ -1,0 +1,45 @@
+// The registers: a list of entries beside the chosen one.
+
+import { get, link, remember } from "./api.js";
+import { count, day, empty, failure, fill, h, heading, inline } from "./dom.js";
+import { entryCard, entryTags } from "./entry.js";
+
+const RETIRED = "archive"; // no register can have this name
+const shelf = (entry) => (entry.status === "active" ? entry.register || "other" : RETIRED);
+
+export async function registers({ name = "", id }) {
+  const { data } = await get("/registers");
+  const top = heading("Registers", "What a person has chosen to keep. Each entry is markdown that you can edit.");
+  if (!data.length) {
+    return [top, empty("Nothing is promoted yet",
+      "Notes wait in Review until you promote them. To write the first one:", 'recall write "Install packages with pnpm"')];
+  }
+  const on = (wanted) => data.filter((entry) => (wanted ? shelf(entry) === wanted : shelf(entry) !== RETIRED));
+  const names = ["", ...[...new Set(data.map(shelf))].sort((a, b) => (a === RETIRED) - (b === RETIRED) || a.localeCompare(b))];
+  const tabs = h("div.tabs", names.map((other) =>
+    h("a", { href: link("registers", { name: other }), "aria-current": other === name },
+      other || "All", h("span", String(on(other).length)))));
+  const entries = on(name);
+  if (!entries.length) return [top, tabs, empty("No entries here", `The other tabs have ${count(data.length, "entry", "entries")}.`)];
+  return [top, tabs, await browser(entries, name, id ?? entries[0].id)];
+}
+
+async function browser(entries, name, first) {
+  const pane = h("div.pane");
+  const list = h("div.card.rows", entries.map((entry) =>
+    h("button.row", { "data-id": entry.id, onclick: () => choose(entry.id) },
+      h("span.text", inline(entry.text)),
+      h("span.meta", `${entry.register} · ${day(entry.time)}`, entryTags(entry)))));
+  let chosen;
+
+  async function choose(id) {
+    chosen = id;
+    for (const row of list.children) row.setAttribute("aria-current", row.dataset.id === id);
+    if (list.isConnected) remember("registers", { name, id });
+    const card = await entryCard(id).catch(failure);
+    if (chosen === id) fill(pane, card).scrollTop = 0;
+  }
+
+  await choose(first);
+  return h("div.split", list, pane);
+}
