@@ -98,7 +98,7 @@ def registers(request: Request) -> Response:
 
 
 @router.get("/review")
-def queue(request: Request, limit: Limit = 20) -> Response:
+def queue(request: Request, limit: Limit = review.BATCH) -> Response:
     """The notes most worth promoting, and the registers that they could go to."""
     catalog = Catalog.open(project_of(request))
     candidates, pending = review.queue(catalog, min(limit, MOST))
