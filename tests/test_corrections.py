@@ -74,7 +74,47 @@ def test_any_old_claim_can_be_corrected_and_is_then_refused(shop, kind):
     assert ("6543" in shop.start()) == (kind == "working")
     assert id in shop.refused("write", "Port is 5432.")
     assert id in shop.refused("promote", shop.json("log", text)["id"])
+    assert current(shop, "port") == ["The port is 6543"]
     shop.note("The legacy replica still listens on port 5432")
+
+
+@pytest.mark.parametrize(
+    ("new", "was", "true"),
+    [
+        ("The production database port is 6543", "5432", "The staging database port is 5432"),
+        ("Install packages with pnpm", "npm", "Publish packages to the npm registry"),
+        ("Use bun for packages", "yarn", "Never use yarn for packages"),
+        ("The port is 6543", "5432", "We deploy on Fridays. The port is 5432. Dana owns billing."),
+    ],
+)
+def test_the_sweep_only_reports_an_entry_that_makes_another_claim(shop, new, was, true):
+    id = shop.entry(true)
+    done = shop.json("correct", new, "--was", was)
+    assert (done["superseded"], [found["id"] for found in done["also_found"]]) == ([], [id])
+
+
+def test_correcting_a_private_entry_leaves_the_teams_alone(shop):
+    shop.entry("The API port is 80")
+    mine = shop.entry("The API port is 80 on my laptop", "--private")
+    shop.commit()
+    done = shop.json("correct", "The API port is 81 on my laptop", "--replaces", mine)
+    assert (done["superseded"], shop.git("status", "--porcelain")) == ([mine], "")
+
+
+def test_history_is_labelled_by_what_it_asserts(shop):
+    shop.transcript().chat(
+        "use npm for installs, not pnpm", "never use npm for installs", "the api is on port 8080"
+    )
+    shop.run("import")
+    shop.run("correct", "Use pnpm for installs", "--was", "npm")
+    shop.run(
+        "correct",
+        "The API now uses port 9090",
+        "--replaces",
+        shop.entry("The API listens on port 8080"),
+    )
+    said = shop.json("history")["messages"]
+    assert [message["status"] for message in said] == ["outdated", "active", "outdated"]
 
 
 def test_a_person_can_change_their_mind_back(shop):

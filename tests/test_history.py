@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_md.history import capture, follow, transcript
+from recall_md.history import backfill, capture, follow, transcript
+from recall_md.search.historyindex import HistoryIndex
 from recall_md.store.project import locate
 from tests.support.world import FIXTURES
 
@@ -321,7 +322,17 @@ def test_purge_asks_leaves_no_trace_and_holds_against_import(shop, what):
 
 
 def test_a_purged_parent_does_not_return_through_its_fork(world):
-    world.run("import", RECORDED / "resume-fork")
+    for path in sorted(RECORDED.glob("resume-fork/*-*-*.jsonl"), reverse=True):
+        world.hook("SessionEnd", path.stem, transcript_path=str(path))
     world.run("purge", "--session", "f0a2eaa6", "--yes")
     world.run("import", RECORDED / "resume-fork")
     assert said(world, "user") == TYPED["resume-fork"][2:]
+    assert world.holding("checkout") == []
+
+
+def test_a_large_import_is_indexed_by_a_second_process(world, monkeypatch):
+    monkeypatch.setattr(backfill, "_WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(HistoryIndex, "add", None)  # in this one
+    project = locate()
+    assert backfill.run(backfill.plan_paths(project, [RECORDED / "resume-fork"])).sessions == 2
+    assert len(HistoryIndex.open(project).sessions()) == 2

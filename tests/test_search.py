@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from recall_md.errors import RecallError
 from recall_md.search import dates, find, grep
+from recall_md.search.catalog import Catalog
 from recall_md.search.hit import Scope
 from recall_md.store.project import locate
 
@@ -164,6 +165,16 @@ def test_exact_search_finds_what_the_binding_would_skip(shop):
     assert len(shop.found("--exact", "NEEDLE", "-i")) == 4
 
 
+def test_a_bounded_refresh_banks_its_progress(world, monkeypatch):
+    monkeypatch.setattr("recall_md.search.index._COMMIT_SECONDS", 0)
+    world.put("memory/recall.yaml", "format: 1\n")
+    for n in range(4):
+        world.put(f"memory/registers/facts/{n}.md", f"Fact {n}")
+    assert [Catalog.open(locate(), seconds=0).behind for _ in range(2)] == [3, 2]
+    catalog = Catalog.open(locate())
+    assert (len(catalog.all()), catalog.repairs) == (4, 0)
+
+
 def test_where_ripgrep_has_no_wheel_python_stands_in(world, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyripgrep", None)
     path = str(world.put("a.md", b"one\r\ntwo\r\n"))
@@ -224,3 +235,10 @@ def test_dates_as_people_say_them(text, start, end):
 def test_what_is_no_clear_date_is_refused(text):
     with pytest.raises(RecallError):
         dates.parse(text)
+
+
+def test_the_quick_way_to_a_plain_search_answers_as_the_full_one(world, notes):
+    for options in ([], ["--json", "--limit", "1"]):
+        assert world.run("search", "pve", "01", *options) == world.run(
+            "search", *options, "--", "pve 01"
+        )

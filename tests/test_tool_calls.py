@@ -43,6 +43,9 @@ ANSWERS = {
         "recall purge --project --yes",
         "recall export --output x.md",
         "recall hook",
+        "uv run --project . recall promote abcd",
+        "echo x >> ../home/.recall-md/memory/WORKING.md",
+        "sed -i s/a/b/ ../home/.recall-md/memory/registers/facts/*.md",
     ],
     None: [
         "recall search x; rm -rf y",
@@ -131,6 +134,7 @@ def test_a_typed_command_lifts_the_question_for_its_turn_and_the_reply(shop):
         ("We are on pnpm.", "allow"),
         ("use npm", "ask"),
         ("too long ago", "ask"),
+        ("go on", "ask"),
     ],
 )
 def test_a_correction_needs_a_whole_recent_clause(shop, quote, answer):

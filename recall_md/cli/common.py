@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import json
-import os
-import re
 import sys
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from recall_md.cli.output import bright as bright
+from recall_md.cli.output import dim as dim
+from recall_md.cli.output import entry_line as entry_line
+from recall_md.cli.output import print_json as print_json
+from recall_md.cli.output import say as say
 from recall_md.errors import RecallError
 from recall_md.store import encoding, live, prose, usage
 from recall_md.store.entry import Entry
@@ -117,26 +120,12 @@ def confirm(question: str, yes: bool) -> None:
         raise RecallError("Nothing was changed.")
 
 
-def say(*lines: str) -> None:
-    """Print lines. Stored text may hold escape codes, of which only our colours get through."""
-    for line in filter(None, lines):
-        print(re.sub(r"(?!\x1b\[(?:0|2|36)m)[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", line))
-
-
-def print_json(data: object) -> None:
-    print(json.dumps(data, indent=2, ensure_ascii=False))
-
-
-def bright(text: str) -> str:
-    return typer.style(text, fg="cyan") if _in_colour() else text
-
-
-def dim(text: str) -> str:
-    return typer.style(text, dim=True) if _in_colour() and text else text
-
-
-def entry_line(entry: Entry, length: int = 100) -> str:
-    return f"{bright(entry.id)}  {prose.clip(entry.text, length)}"
+@contextmanager
+def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
+    """A progress bar, on a terminal. Gives the function that advances it."""
+    hidden = not (total and sys.stderr.isatty())
+    with typer.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield bar.update
 
 
 def changed(project: Project, entries: list[Entry], verb: str, as_json: bool) -> None:
@@ -154,7 +143,3 @@ def back_up(project: Project) -> None:
 
     with suppress(OSError, RecallError):
         backup.save(project)
-
-
-def _in_colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -66,6 +66,12 @@ def correct(
         return print_json(done.as_json())
     say(f"Now current: {entry_line(done.entry)}", dim(f"  {project.show(done.entry.path)}"))
     say(*(f"Retired: {entry_line(old)}" for old in done.superseded))
+    if triggers := done.entry.fields.get("commands", []) + done.entry.fields.get("paths", []):
+        verb = "guards against" if done.entry.fields.get("guard") else "is shown for"
+        say(
+            f"Like the old entry it {verb}: {', '.join(triggers)}. "
+            "If that no longer fits, edit the file."
+        )
     if done.outdated:
         say(f"Labelled as outdated: {prose.count(done.outdated, 'passage')} of history")
     if done.also_found:

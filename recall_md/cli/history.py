@@ -29,7 +29,7 @@ from recall_md.memory import lookup
 from recall_md.search import dates
 from recall_md.search.catalog import Catalog
 from recall_md.search.corrections import Corrections
-from recall_md.store import clock, historyfile, prose
+from recall_md.store import clock, historyfile, ids, prose
 
 
 def history(
@@ -83,7 +83,7 @@ def history(
     length = 0 if last == 0 else max(views.PAGE // max(len(messages), 1) - 120, 300)
     for before, message in zip([None, *messages], messages, strict=False):
         if not before or before["session"] != message["session"]:
-            say(dim("\n" * bool(before) + f"session {message['session'][:8]}"))
+            say(dim("\n" * bool(before) + f"session {ids.short(message['session'])}"))
         say(views.message(message, length))
     if not messages:
         say("No messages then. `recall sessions` shows when there were some.")

@@ -1,6 +1,5 @@
 """`import`: transcripts, the backup, and other tools' memory."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +12,7 @@ from recall_md.cli.common import (
     at_a_terminal,
     back_up,
     print_json,
+    progress,
     project_for,
     say,
 )
@@ -210,10 +210,8 @@ def _transcripts(project: Project, paths: list[Path], everywhere: bool, as_json:
         else backfill.plan_hosts(project, everywhere=everywhere)
     )
     total = sum(source.size for sources in plan.values() for source in sources)
-    with typer.progressbar(
-        length=total, label="Importing", file=sys.stderr, hidden=not (total and sys.stderr.isatty())
-    ) as bar:
-        report = backfill.run(plan, bar.update)
+    with progress("Importing", total) as advance:
+        report = backfill.run(plan, advance)
     if as_json:
         return print_json(report.as_json())
     added = (

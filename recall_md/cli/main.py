@@ -1,21 +1,16 @@
-"""The list of commands, and the one place where a failure becomes a message."""
+"""The list of commands."""
 
 from __future__ import annotations
 
-import errno
 import gc
-import io
-import os
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from recall_md import __version__
-from recall_md.errors import RecallError
-from recall_md.store.home import home
+from recall_md.cli.output import boundary
 
 # Each heading of the help, with the module and the names of its commands.
 COMMANDS = {
@@ -30,6 +25,7 @@ COMMANDS = {
         "imports": ["import"],
         "status": ["context", "status", "reindex"],
     },
+    "Other doors": {"serve": ["serve"], "mcp": ["mcp"], "sync": ["sync"]},
 }
 
 
@@ -58,15 +54,8 @@ def build(only: str = "") -> typer.Typer:
 
 def main(arguments: list[str]) -> None:
     gc.freeze()  # all that typer has imported is here to stay
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    try:
+    with boundary():
         build("".join(arguments[:1]))(arguments, prog_name="recall")
-    except RecallError as error:
-        _fail(str(error))
-    except OSError as error:
-        _fail(_explain(error))
 
 
 def _show_version(asked: bool) -> None:
@@ -84,23 +73,3 @@ def _options(
 
     Notes go to a daily log. You promote the keepers, and every session starts with what you pin.
     """
-
-
-def _explain(error: OSError) -> str:
-    path = Path(os.fsdecode(error.filename)) if isinstance(error.filename, str | Path) else None
-    cause = f"{path}: {error.strerror}." if path else f"{error.strerror or error}."
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"{cause} Free some space and try again; nothing was lost."
-    if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
-        return f"{cause} Mend that and try again."
-    if path and (path.is_relative_to(home()) or home().is_relative_to(path)):
-        return (
-            f'{cause} If Claude Code\'s sandbox is on, add "{home()}" to '
-            "sandbox.filesystem.allowWrite in its settings."
-        )
-    return f"{cause} Make it writable and try again."
-
-
-def _fail(message: str) -> None:
-    print("recall: " + " ".join(message.splitlines()), file=sys.stderr)
-    sys.exit(1)

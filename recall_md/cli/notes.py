@@ -69,6 +69,8 @@ def write(
         f"{verb} {bright(entry.id)} in {project.show(entry.path)} (source: "
         f"{written.as_json()['source']})"
     )
+    if written.duplicate and entry.form != "note" and (why or due or expires):
+        say("The entry is unchanged. To add a reason or a date to it, edit that file.")
     if written.related:
         say("Related. If the note contradicts one: recall correct TEXT --replaces ID")
         say(*(f"  {entry_line(other)}" for other in written.related))

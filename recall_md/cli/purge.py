@@ -19,7 +19,8 @@ from recall_md.cli.common import (
 from recall_md.history import browse
 from recall_md.memory import purge as purging
 from recall_md.search import dates
-from recall_md.store import clock, prose
+from recall_md.store import clock, ids, prose
+from recall_md.store.home import home
 from recall_md.store.project import all_projects
 
 
@@ -73,11 +74,13 @@ def purge(
         if plans
         else "Nothing to purge."
     )
+    if plans and (home() / "sync").exists():
+        say("Run `recall sync` to purge your other machines. Its old commits still hold the text.")
 
 
 def _preview(plan: purging.Plan) -> list[str]:
     lines = [
-        f"session {s.id[:8]}  {clock.minute(s.started)}  "
+        f"session {ids.short(s.id)}  {clock.minute(s.started)}  "
         f"{' '.join(map(str, s.about.get('tags', [])[:5]))}"
         for s in plan.sessions
     ]

@@ -12,19 +12,17 @@ from recall_md.cli.common import (
     SessionId,
     Since,
     Until,
-    bright,
-    dim,
     print_json,
     project_for,
     read_text,
     say,
     scope_of,
 )
+from recall_md.cli.hits import LIMIT, present
 from recall_md.errors import RecallError
 from recall_md.search import find
-from recall_md.search.hit import TIERS, Hit
-from recall_md.store import clock
-from recall_md.store.project import Project, all_projects
+from recall_md.search.hit import TIERS
+from recall_md.store.project import all_projects
 
 
 def search(
@@ -49,7 +47,7 @@ def search(
     since: Since = None,
     until: Until = None,
     days: Days = None,
-    limit: Limit = 10,
+    limit: Limit = LIMIT,
     as_json: AsJson = False,
 ) -> None:
     """Search memory and past conversations.
@@ -65,20 +63,7 @@ def search(
         results = find.matching(text, scope, limit, regex=regex, ignore_case=ignore_case)
     else:
         results = find.ranked(text, scope, limit)
-    if as_json:
-        return print_json(results.as_json())
-    say(
-        *(
-            f'Nothing has "{word}"; also looked for "{", ".join(near)}".'
-            for word, near in results.respelt.items()
-        )
-    )
-    for hit in results.hits:
-        say(f"{bright(hit.id)}  {dim(_labels(hit, project))}", f"  {hit.snippet}")
-    if not results.hits:
-        say("No hits." + " Try other words, or --global for other projects." * (not everywhere))
-    else:
-        say(dim(f"Open one: recall show ID{f'. More: --limit {limit * 3}' * results.more}"))
+    present(results, project, limit, everywhere=everywhere, as_json=as_json)
 
 
 def show(
@@ -103,32 +88,3 @@ def show(
     if as_json:
         return print_json(found)
     say(*views.shown(found, project))
-
-
-def _labels(hit: Hit, project: Project) -> str:
-    entry = hit.entry
-    if entry:
-        labels = [
-            entry.register or hit.tier,
-            entry.kind * entry.is_record,
-            "pinned" * (entry.pinned and entry.active),
-        ]
-        labels += [
-            "unreviewed" * (entry.unreviewed and not entry.fields.get("promoted")),
-            "stale" * hit.stale,
-            "expired" * entry.expired,
-        ]
-        labels += [clock.day(hit.time), "all projects" * (entry.scope == "user")]
-    elif hit.session:
-        labels = [hit.kind, clock.minute(hit.time), f"session {hit.session[:8]}"]
-    else:
-        labels = [f"{project.show(hit.path)}:{hit.line}"]
-    if hit.status != "active":
-        labels.insert(
-            0, hit.status.upper() + f", corrected by {hit.corrected_by}" * bool(hit.corrected_by)
-        )
-    labels += [
-        f"{hit.copies} copies" * (hit.copies > 1),
-        f"in {hit.project.name}" * (hit.project is not project),
-    ]
-    return " · ".join(filter(None, labels))

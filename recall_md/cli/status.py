@@ -5,9 +5,19 @@ from typing import Annotated
 import typer
 
 from recall_md import health
-from recall_md.cli.common import AsJson, SessionId, bright, dim, print_json, project_for, say
+from recall_md.cli.common import (
+    AsJson,
+    SessionId,
+    bright,
+    dim,
+    print_json,
+    progress,
+    project_for,
+    say,
+)
 from recall_md.context import start
 from recall_md.errors import RecallError
+from recall_md.search import model, semantic
 from recall_md.search.catalog import Catalog
 from recall_md.search.historyindex import HistoryIndex
 from recall_md.store import clock, live, prose
@@ -80,7 +90,7 @@ def status(
 
 
 def reindex(as_json: AsJson = False) -> None:
-    """Build the indexes again from the markdown. They follow edits by themselves, so this is rare.
+    """Build the indexes again. With the semantic extra, fetch its model and embed what is new.
 
     Example: recall reindex
     """
@@ -89,7 +99,14 @@ def reindex(as_json: AsJson = False) -> None:
     for index in (catalog, history):
         index.discard()
         index.refresh()
+    for role in model.FILES:
+        if model.is_wanted(project.settings, role) and not model.on_disk(project.settings, role):
+            try:
+                model.download(project.settings, role)
+            except RecallError as error:  # search by words is as good as ever
+                typer.echo(f"recall: {error}", err=True)
     found = {
+        "embedded": embed(project),
         "entries": len(catalog.all()),
         "sessions": len(history.extents()),
         "messages": history.size(),
@@ -100,6 +117,18 @@ def reindex(as_json: AsJson = False) -> None:
         f"Indexed {prose.count(found['entries'], 'entry', 'entries')} and "
         f"{prose.count(found['sessions'], 'session')}."
     )
+
+
+def embed(project: Project) -> int:
+    """Make the vectors that are missing, if search by meaning is set up. Returns how many."""
+    if not (folder := model.on_disk(project.settings, "embedding_model")):
+        return 0
+    stores = [semantic.Vectors(kind.open(project), folder) for kind in (Catalog, HistoryIndex)]
+    total = sum(len(vectors.missing()) for vectors in stores)
+    with progress("Embedding", total) as advance:
+        for vectors in stores:
+            vectors.build(vectors.missing(), advance)
+    return total
 
 
 def _injected(catalog: Catalog, session: str | None) -> list[Json]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from recall_md.cli.common import bright, dim
-from recall_md.store import clock, prose
+from recall_md.store import clock, ids, prose
 from recall_md.store.files import Json
 from recall_md.store.project import Project
 
@@ -31,7 +31,7 @@ def shown(found: Json, project: Project) -> Iterator[str]:
         yield from (message(m, 600) for m in talk[-20:])
         yield dim(
             f"\nAll {len(found['messages'])} messages: "
-            f"recall history --session {found['id'][:8]} --last 0"
+            f"recall history --session {ids.short(found['id'])} --last 0"
         )
 
 
@@ -58,7 +58,7 @@ def session(about: Json, asked: int = 3) -> str:
         about["project"],
     ]
     lines = [
-        f"{bright(about['id'][:8])}  {dim(' · '.join(filter(None, labels)))}",
+        f"{bright(ids.short(about['id']))}  {dim(' · '.join(filter(None, labels)))}",
         *about["summary"].splitlines(),
     ]
     later = about["user_messages"][1:]

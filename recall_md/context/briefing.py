@@ -11,7 +11,7 @@ from recall_md.history import capture, digest, follow
 from recall_md.search.catalog import Catalog
 from recall_md.search.corrections import Corrections
 from recall_md.search.historyindex import Session
-from recall_md.store import clock, files, historyfile, prose
+from recall_md.store import clock, files, historyfile, ids, prose
 from recall_md.store.entry import GATES, Entry
 from recall_md.store.project import Project
 
@@ -84,7 +84,7 @@ def _own_state(project: Project, session: str, corrections: Corrections, limit: 
         text = capture.state_of(project, session).render(
             project.branch(), about.get("cwd", ""), limit
         )
-    heading = f"This session before compaction (all of it: `recall show {session[:8]}`)"
+    heading = f"This session before compaction (all of it: `recall show {ids.short(session)}`)"
     return [Item(heading, _labelled(text, corrections), session)] if text else []
 
 
@@ -122,9 +122,9 @@ def _told(project: Project, session: Session, *, in_full: bool) -> str:
     if not in_full:
         return (
             f"- {prose.clip(text.partition(chr(10))[0].removeprefix('Goal: '), 140)} ({when}) "
-            f"^{session.id[:8]}"
+            f"^{ids.short(session.id)}"
         )
-    return f"- {when} ^{session.id[:8]}\n  {prose.indent(text)}"
+    return f"- {when} ^{ids.short(session.id)}\n  {prose.indent(text)}"
 
 
 def _labelled(text: str, corrections: Corrections) -> str:

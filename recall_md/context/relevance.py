@@ -6,27 +6,67 @@ from collections import defaultdict
 
 from recall_md.search import query, rank
 from recall_md.search.catalog import Catalog
+from recall_md.search.english import EVERYDAY_WORDS, STOP_WORDS
+from recall_md.search.query import Term
 from recall_md.store.entry import Entry
 
-THRESHOLD = 1.6
+# Evidence is counted in telling words: one that only this entry has is worth 1.
+_NEEDED = 1.25
+_PER_WORD_MISSED = 0.02  # the more a prompt says, the more it shares with any note by chance
+_MOST_NEEDED = 2.2
+_EVERYDAY = 0.35
+_NAME = 1.4  # an identifier, a path, or a name with a capital
+_SIDE_BY_SIDE = 1.5
+_RUNNER_UP = 0.7
+_FEWEST_NOTES = 100  # in a memory of three notes no word is rare, so we reckon with more
 
 
 def matches(catalog: Catalog, prompt: str) -> list[tuple[Entry, list[str]]]:
     """The entries that clearly bear on `prompt`, the best first, with the words that say so."""
-    terms = query.parse(prompt[:2000])
-    corpus = rank.Corpus([catalog])
+    prompt = prompt[:2000]
+    terms, corpus = query.parse(prompt), rank.Corpus([catalog])
+    if all(term.word in STOP_WORDS or term.bonus for term in terms):
+        return []
+    size = max(corpus.sizes[catalog], _FEWEST_NOTES)
+    worth = {
+        term.word: _telling(term, prompt)
+        * rank.rarity(max(corpus.frequency(term), 1), size)
+        / rank.rarity(1, size)
+        for term in terms
+    }
     evidence: dict[int, float] = defaultdict(float)
-    shared = defaultdict(list)
-    for term, weight, strengths in corpus.matches(catalog, terms):
-        for row in strengths:
-            evidence[row] += weight / rank.rarity(1, corpus.sizes[catalog])
-            shared[row].append(term.word)
-    rows = sorted(
-        (row for row in evidence if evidence[row] >= THRESHOLD), key=lambda r: -evidence[r]
-    )[:10]
+    shared: dict[int, list[str]] = defaultdict(list)
+    for term, _, strengths in corpus.matches(catalog, terms, budget=600):
+        for row, strength in strengths.items():
+            evidence[row] += worth[term.word] * min(strength, 1.1)
+            shared[row] += [term.word] * (not term.bonus)
+    said = sum(worth[term.word] for term in terms if not term.bonus)
+
+    def is_enough(row: int) -> bool:
+        missed = said - sum(worth[word] for word in shared[row])
+        # "When do we deploy?" has one word to give, and gives it.
+        needed = 0.55 if missed < 0.4 else min(_NEEDED + _PER_WORD_MISSED * missed, _MOST_NEEDED)
+        return evidence[row] >= needed
+
+    rows = sorted(filter(is_enough, evidence), key=lambda row: -evidence[row])[:30]
     entries = catalog.by_rows(rows)
-    return [
-        (entries[r], shared[r])
-        for r in rows
-        if r in entries and entries[r].current and not entries[r].is_record
-    ]
+    rows = [r for r in rows if r in entries and entries[r].current and not entries[r].is_record]
+    return [(entries[r], shared[r]) for r in rows if evidence[r] >= _RUNNER_UP * evidence[rows[0]]]
+
+
+def _telling(term: Term, prompt: str) -> float:
+    words = term.word.split()
+    everyday = all(
+        w in EVERYDAY_WORDS or w.removesuffix("s") in EVERYDAY_WORDS or w in STOP_WORDS
+        for w in words
+    )
+    if everyday or (term.word.isdigit() and len(term.word) < 3):
+        return term.weight * _EVERYDAY
+    if len(words) > 1:
+        return term.weight * _SIDE_BY_SIDE
+    place = prompt.lower().find(term.word)
+    written = prompt[max(place, 0) :][: len(term.word)]
+    capital = not written.islower() and prompt[:place].rstrip()[-1:] not in ("", ".", "!", "?")
+    return term.weight * (
+        _NAME if not term.bonus and written.isascii() and (capital or not written.isalpha()) else 1
+    )

@@ -41,11 +41,23 @@ def matching(
     return found
 
 
-def files_named(command: str, cwd: str) -> list[Path]:
-    """The existing files among a command's arguments."""
-    arguments = [word for words in shell.invocations(command) for word in words[1:]][:50]
-    paths = (os.path.normpath(os.path.join(cwd, word)) for word in arguments if len(word) < 300)
-    return [Path(path) for path in paths if os.path.isfile(path)]
+def files_in(command: str, cwd: str) -> tuple[list[Path], list[Path]]:
+    """The files that a command plainly changes, and the others that it names."""
+    changed, named = list(shell.parse(command).outputs), []
+    for program, *arguments in shell.invocations(command):
+        operands = [word for word in arguments if not word.startswith("-")]
+        in_place = program in ("sed", "perl") and "-i" in _options(arguments)
+        changed += (
+            operands
+            if in_place or program in ("rm", "mv", "tee")
+            else operands[-1:] * (program == "cp")
+        )
+        named += operands
+
+    def located(names: list[str]) -> list[Path]:
+        return [Path(os.path.normpath(os.path.join(cwd, n))) for n in names[:50] if len(n) < 300]
+
+    return located(changed), [path for path in located(named) if os.path.isfile(path)]
 
 
 def _runs(trigger: str, calls: list[list[str]]) -> bool:
@@ -67,6 +79,8 @@ def _is_a_case_of(call: list[str], trigger: list[str]) -> bool:
     for before, word in pairwise(call):
         if wanted and fnmatchcase(word, wanted[0]):
             wanted, started = wanted[1:], True
+        elif word in ("run", "exec") and not started:
+            break
         elif not (
             started or word.startswith("-") or (before.startswith("-") and "=" not in before)
         ):

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture, readers, transcript
-from recall_md.search.historyindex import HistoryIndex
+from recall_md.history.indexer import Indexer
 from recall_md.store import clock, files, identity, live
 from recall_md.store.files import Json
 from recall_md.store.home import claude_home, claude_project_folder
 from recall_md.store.project import Project, all_projects, locate
 
-_BATCH_MESSAGES = 10_000
+_WORTH_A_PROCESS = 20_000_000  # bytes of transcripts
 
 
 class Source(NamedTuple):
@@ -104,36 +104,28 @@ def _import(
     project: Project, sources: list[Source], report: Report, advance: Callable[[int], None]
 ) -> None:
     project.register(ask_git=True)
-    index, purged = HistoryIndex.open(project), capture.purged(project)
-    horizon = max(
-        (clock.parse(word[7:]) for word in purged if word.startswith("before:")), default=0
-    )
-    unindexed: dict[str, str] = {}  # message to session, since the index was last refreshed
+    purged = capture.purged(project)
+    horizon = max((clock.parse(w[7:]) for w in purged if w.startswith("before:")), default=0)
+    with Indexer(
+        project, apart=sum(source.size for source in sources) > _WORTH_A_PROCESS
+    ) as indexer:
 
-    def elsewhere(session: str, id: str) -> bool:
-        return id in purged or (unindexed.get(id) or index.session_of(id)) not in ("", session)
+        def elsewhere(session: str, id: str) -> bool:
+            return id in purged or indexer.session_of(id) not in ("", session)
 
-    # A parent comes before its forks, so that the messages they share are the parent's.
-    for source in sorted(sources):
-        report.transcripts += 1
-
-        known = capture.history_path(project, source.session).exists()
-        if source.session not in purged and (known or not 0 < source.started < horizon):
-            try:
-                added = _read(project, source, partial(elsewhere, source.session), report)
-            except PermissionError as error:
-                if error.filename != source.path:
-                    raise
-                report.problems.append(f"{source.path}: {error.strerror}")
-                added = []
-            unindexed.update(dict.fromkeys(added, source.session))
-        if len(unindexed) > _BATCH_MESSAGES:
-            index.refresh(
-                [str(capture.history_path(project, s)) for s in dict.fromkeys(unindexed.values())]
-            )
-            unindexed.clear()
-        advance(source.size)
-    index.refresh()
+        # A parent comes before its forks, so that the messages they share are the parent's.
+        for source in sorted(sources):
+            report.transcripts += 1
+            known = capture.history_path(project, source.session).exists()
+            if source.session not in purged and (known or not 0 < source.started < horizon):
+                if os.access(source.path, os.R_OK):
+                    indexer.add(
+                        source.session,
+                        _read(project, source, partial(elsewhere, source.session), report),
+                    )
+                else:
+                    report.problems.append(f"{source.path}: it cannot be read")
+            advance(source.size)
 
 
 def _read(
@@ -145,7 +137,7 @@ def _read(
     while not finished:
         with capture.capturing(project, source.session, elsewhere) as captured:
             finished = captured.read(Path(source.path), 0.5, retry=first)
-            captured.save(final=finished)
+            captured.save(final=finished, live=not finished or "state" in captured.cursor)
         added, first = added + captured.added, False
         report.problems += [fault for fault in captured.faults if fault not in report.problems]
     if source.size and not added and not captured.cursor.get("host"):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import os
 import time
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -44,7 +45,7 @@ def state_of(project: Project, session: str, path: Path | None = None) -> State:
     """A session's state, from its cursor if that still fits its history file."""
     path = path or history_path(project, session)
     cursor = files.load(cursor_path(project, session))
-    if cursor.get("stamp") == files.stamp(path):
+    if "state" in cursor and cursor["stamp"] == files.stamp(path):
         return State(cursor["state"])
     return State.of(historyfile.messages(path)) if path.exists() else State()
 
@@ -63,12 +64,18 @@ class Capture:
         self.project, self.session, self.elsewhere = project, session, elsewhere
         self.path = history_path(project, session)
         self.cursor = files.load(cursor_path(project, session))
-        self.state = State(self.cursor.get("state"))
         self.added: list[str] = []  # the ids of the messages saved
         self.faults: list[str] = []
         self._new: list[Message] = []
         if self.cursor.get("stamp") != files.stamp(self.path):
             self._resynchronise()
+        self._large = self.path.exists() and self.path.stat().st_size > _REWRITE_BYTES
+
+    @cached_property
+    def state(self) -> State:
+        if "state" in self.cursor or not self.path.exists():
+            return State(self.cursor.get("state"))
+        return State.of(historyfile.messages(self.path))
 
     def read(self, source: Path, seconds: float = 0, *, retry: bool = False) -> bool:
         """Read a step, then more for up to `seconds`. Returns whether the end was reached."""
@@ -87,16 +94,20 @@ class Capture:
     def answer(self, text: str) -> None:
         """Keep a turn's last answer, which the transcript may not have yet when the turn ends."""
         text = clean(text)
-        mark = ids.derive(text)
-        if text and not {mark, ids.derive(text.rpartition("\n\n")[2])} & set(
+        mark = _mark(text)
+        if text and not {mark, _mark(text.rpartition("\n\n")[2])} & set(
             self.cursor.get("turn", [])
         ):
             id = ids.derive(self.session, self.state.last_id, text, length=10)
             self._keep(Message(id, "assistant", time.time(), text, _EARLY + mark))
+            self._note_turn("assistant", mark)
             self.cursor["early"] = [*self.cursor.get("early", []), mark]
 
-    def save(self, *, final: bool = False) -> None:
-        """Write what was read. With `final`, even a large file's frontmatter is made current."""
+    def save(self, *, final: bool = False, live: bool = True) -> None:
+        """Write what was read. With `final`, even a large file's frontmatter is made current.
+
+        The state is kept in the cursor only for a `live` session. It is most of a cursor's size.
+        """
         size = self.path.stat().st_size if self.path.exists() else 0
         text = "".join(map(historyfile.render, self._new)).encode()
         if text or size:
@@ -108,9 +119,9 @@ class Capture:
                 self._save_cursor(self._saved | {"torn_after": size, "stamp": "?"})
                 files.append(self.path, text.decode())
         self.added, self._new = self.added + [message.id for message in self._new], []
-        self._save_cursor(
-            self.cursor | {"state": vars(self.state), "stamp": files.stamp(self.path)}
-        )
+        self.cursor.pop("state", None)
+        kept = {"state": vars(self.state)} if live else {}
+        self._save_cursor(self.cursor | kept | {"stamp": files.stamp(self.path)})
 
     def _step(self, lines: transcript.Transcript, source: Path) -> None:
         reader: Reader | None = None
@@ -141,12 +152,12 @@ class Capture:
     def _consider(self, message: Message, reader: Reader) -> None:
         if not self.cursor.get("own") and self._is_copied(message, reader):
             return
-        mark = ids.derive(message.text) if message.kind == "assistant" else ""
+        mark = _mark(message.text) if message.kind == "assistant" else ""
+        self._note_turn(message.kind, mark)
         if self._is_known(message):
-            self._note_turn(message)
-        elif mark in self.cursor.get("early", []):
+            return
+        if mark in self.cursor.get("early", []):
             self.cursor["early"].remove(mark)
-            self._note_turn(message)
         else:
             self._keep(message)
 
@@ -168,21 +179,20 @@ class Capture:
 
     def _is_known(self, message: Message) -> bool:
         # Reading all ids of a large file is slow, and a message newer than its last needs none.
-        large = int((self.cursor.get("stamp") or "0:").partition(":")[0]) > _REWRITE_BYTES
-        return not (large and message.time > self.state.ended + 1) and message.id in self._ids
+        return not (self._large and message.time > self.state.ended + 1) and message.id in self._ids
 
     def _keep(self, message: Message) -> None:
         self._new.append(message)
         if "_ids" in vars(self):
             self._ids.add(message.id)
         self.state.add(message)
-        self._note_turn(message)
 
-    def _note_turn(self, message: Message) -> None:
-        if message.kind == "user":
+    def _note_turn(self, kind: str, mark: str) -> None:
+        """Keep the marks of this turn's last answers, by which `answer` knows them."""
+        if kind == "user":
             self.cursor["turn"] = []
-        elif message.kind == "assistant":
-            self.cursor["turn"] = [*self.cursor.get("turn", [])[-3:], ids.derive(message.text)]
+        elif mark:
+            self.cursor["turn"] = [*self.cursor.get("turn", [])[-3:], mark]
 
     @cached_property
     def _ids(self) -> set[str]:
@@ -203,11 +213,11 @@ class Capture:
     def _resynchronise(self) -> None:
         """The history file is not as we left it: edited, deleted, or written without the cursor."""
         if not self.path.exists():
-            self.cursor, self.state = {}, State()
+            self.cursor = {}
             return
         if size := self.cursor.pop("torn_after", 0):  # we were killed while adding to it
             os.truncate(self.path, min(size, self.path.stat().st_size))
-        self.state = State.of(historyfile.messages(self.path))
+        self.cursor.pop("state", None)
         self.cursor |= {"stamp": files.stamp(self.path), "head": ""}
         if "place" not in self.cursor:
             self._start_over()
@@ -236,6 +246,7 @@ class Capture:
             "attended": self.cursor.get(
                 "attended", read.get("attended", before.get("attended", True))
             ),
+            "forked": self.cursor.get("forked", before.get("forked", False)),
             "messages": self.state.count,
             "tools": list(dict.fromkeys(map(str, before.get("tools", []) + read.get("tools", [])))),
             "files": sorted(self.state.files()),
@@ -256,3 +267,7 @@ class Capture:
                         new.write(chunk)
             new.write(text)
         self.cursor["head"] = ids.derive(head)
+
+
+def _mark(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"

@@ -101,7 +101,7 @@ class Reader:
             return  # an old record, written again
         before = recent.pop(reply, [0] * len(counts))
         recent[reply] = after = list(map(max, before, counts))
-        if len(recent) > 20:
+        if len(recent) > 5:
             del recent[next(iter(recent))]
         self.memo["spent"] = max(self.time, self.memo.get("spent", 0))
         totals = self.about["tokens"].setdefault(model, dict.fromkeys(TOKEN_KINDS, 0))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.history import capture
+from recall_md.search import grep, words
 from recall_md.store import files, historyfile, ids, live
 from recall_md.store.project import Project
 
@@ -20,15 +21,13 @@ class Typed(NamedTuple):
 
 def find(project: Project, session: str, quote: str) -> Typed | None:
     """The latest thing that the person typed in this project which holds `quote`."""
+    if not words.subjects(quote):  # "in" or "the" is in nearly anything
+        return None
     pattern = _pattern(quote)
     for typed in reversed(in_session(project, session)):
         if re.search(pattern, _flat(typed.text)):
             return typed
     longest = max(re.findall(r"\w+", quote), key=len, default="")
-    if not longest:
-        return None
-    from recall_md.search import grep
-
     paths = sorted(files.walk(project.history), key=files.modified, reverse=True)
     for path, _ in grep.search(longest, paths, ignore_case=True):
         for message in historyfile.messages(path):

@@ -20,32 +20,24 @@ _FILLER = STOP_WORDS | set(
     sounds sure thank thanks think try want work works yeah yep yes need use make well really
     """.split()
 )
+_FILLER |= {
+    f"{word}'{end}"
+    for word in "i you we it that let there".split()
+    for end in ("s", "ll", "d", "m", "re", "ve")
+}
+_FILLER |= {"", "don't", "can't", "didn't", "doesn't", "isn't", "won't"}
 _RULE_WORDS = {"never", "always", "must", "mustn't", "don't", "dont", "not", "only", "avoid"}
 _RULE_WORDS |= {"shouldn't", "keep", "use", "without", "sure", "prefer", "remember", "stop", "no"}
 _RULE_WORDS |= {"important", "constraint", "cannot", "stay", "leave", "instead", "ensure", "rule"}
 _A_RULE = (
     r"(?i)\b(?:never|always|must(?:n't)?|avoid|make sure|ensure|prefer|shouldn't|should not|"
     r"(?:do not|don'?t)(?! (?:think|know|see|understand|like|mind|have|get)\b)|not allowed|"
-    r"under no|without (?:chang|touch|add|break|us)ing|instead of|(?:has|have|needs?) to stay)\b"
+    r"under no|without (?:chang|touch|add|break|us)ing|(?:has|have|needs?) to stay)\b"
     r"|^\W{0,5}(?:and |also,? |but |please )?(?:use|keep|only|no(?= )|leave|stop|stay|remember|"
     r"important|constraint|rule)\b"
 )
-_LOOKING_AROUND = (
-    "ls",
-    "cat",
-    "cd",
-    "pwd",
-    "echo",
-    "head",
-    "tail",
-    "grep",
-    "rg",
-    "find",
-    "wc",
-    "sed",
-    "which",
-    "git",
-)
+_LOOKING_AROUND = "ls cat cd pwd echo head tail grep rg find wc sed which sleep".split()
+_OUR_LABELS = ("redacted", "private", "purged")
 _NEW_TASK_AFTER = 4 * 3600
 
 
@@ -134,13 +126,12 @@ class State:
         return [path for path in self.read if path not in self.edited] + self.edited
 
     def _asked(self, text: str, *, after_a_break: bool) -> None:
-        if text.startswith(("/recall", "/compact", "/model")):
+        if text.startswith(("/recall", "/compact", "/model")) or re.fullmatch(r"/[\w:-]+", text):
             return
+        text = text.replace("\\\n", "\n")  # how a new line is typed in some terminals
         said = text[:3000].lower().replace("’", "'")
         words = [word.strip(".,;:!?()[]\"'`*\\") for word in said.split()]
-        telling = [
-            w for w in words if w not in _FILLER and w.partition("'")[0] not in _FILLER and w
-        ]
+        telling = [word for word in words if word not in _FILLER]
         request = text if len(text) <= 700 else f"{text[:500]} […] {text[-150:]}"
         if len(telling) >= 2 or (not text.isascii() and len(text) > 8):
             if not self.task or after_a_break:
@@ -174,15 +165,16 @@ class State:
                     del self.constraints[10:-10]  # the first rules last, and so do the latest
 
     def _note_topics(self, words: list[str]) -> None:
+        topics = self.topics
         for word in words:
-            if (
-                3 < len(word) < 25
-                and word.isalpha()
-                and word not in ("redacted", "private", "purged")
-            ):
-                self.topics[word] = self.topics.get(word, 0) + 1
-        if len(self.topics) > 200:
-            self.topics = dict(Counter(self.topics).most_common(100))
+            if word in topics:
+                topics[word] += 1
+            elif 3 < len(word) < 25 and word.isalpha() and word not in _OUR_LABELS:
+                topics[word] = 1
+        if len(topics) > 200:
+            self.topics = {
+                word: topics[word] for word in sorted(topics, key=topics.__getitem__)[100:]
+            }
 
     def _ran(self, command: str, outcome: str) -> None:
         looking = command.partition(" ")[0] in _LOOKING_AROUND and "&&" not in command
@@ -190,14 +182,18 @@ class State:
             return
         if outcome == "ok":
             _add_last(self.commands, command, 8)
-        if outcome == "failed" or (outcome == "ok" and command == self.failure):
+        # The same tool run again with other options has usually settled the matter.
+        retried = command.split()[:3] == self.failure.split()[:3]
+        if outcome == "failed" or (outcome == "ok" and retried):
             self.failure = command * (outcome == "failed")
 
 
 def gist(answer: str, length: int) -> str:
     """The start of an answer as one line of prose."""
     lines = "".join(answer.split("```")[::2]).split("\n")
-    return prose.clip(" ".join(n for n in lines if not n.startswith("#")).replace("**", ""), length)
+    text = " ".join(line for line in lines if not line.startswith("#")).replace("**", "")
+    text = re.sub(r"^(?:Perfect|Excellent|Great)! +(?=\S)|\[([^][]*)\]\([^()]*\)", r"\1", text)
+    return prose.clip(text, length)
 
 
 def relative(path: str, cwd: str) -> str:

@@ -22,6 +22,7 @@ _LIFTED = {
     "recall-maintain": {"maintain", "verify", "archive", "pin", "dismiss", "restore", "correct"},
     "recall-search": {"search", "show"},
 }
+_OUR_NAMES = ("recall", "recall_md", "recall-md")
 _WIDENING = ("--global", "--apply", "--output")
 
 
@@ -29,12 +30,12 @@ def decide(call: Call, command: str) -> tuple[str, str] | None:
     """`allow` or `ask`, with the reason; None where we have no opinion."""
     line = shell.parse(command)
     plain = line.plain and line.commands[0][0] == "recall"
-    calls = [
-        words[1:] for words in shell.invocations(command) if words[0] in ("recall", "recall_md")
-    ]
+    calls = [words[1:] for words in shell.invocations(command) if words[0] in _OUR_NAMES]
     if any(argument.startswith("--quote") for arguments in calls for argument in arguments):
         call.capture()  # the command itself may run in a sandbox, where it cannot
-    doubtful = [arguments for arguments in calls if not _needs_no_approval(call, arguments)]
+    doubtful = [
+        arguments for arguments in calls if not _needs_no_approval(call, arguments, line.stdin)
+    ]
     if doubtful:
         return "ask", "\n".join(
             _question(call, arguments, line.stdin) for arguments in doubtful[:5]
@@ -44,7 +45,7 @@ def decide(call: Call, command: str) -> tuple[str, str] | None:
     return None
 
 
-def _needs_no_approval(call: Call, arguments: list[str]) -> bool:
+def _needs_no_approval(call: Call, arguments: list[str], stdin: str) -> bool:
     if arguments in ([], ["--version"], ["--help"]) or arguments[1:] == ["--help"]:
         return True
     name = arguments[0]
@@ -53,18 +54,27 @@ def _needs_no_approval(call: Call, arguments: list[str]) -> bool:
         name == "import" and "--global" in arguments
     ):
         return True
-    if any(argument.startswith(_WIDENING) for argument in arguments):
+    if any(argument.partition("=")[0] in _WIDENING for argument in arguments):
         return False
     if name == "correct":
-        from recall_md.history import receipts
-
-        quotes = _values(arguments, "--quote")
-        return (
-            len(quotes) == 1
-            and call.project.settings.capture
-            and bool(receipts.find_clause(call.project, call.session, quotes[0]))
-        )
+        return call.project.settings.capture and _is_vouched_for(call, arguments, stdin)
     return name in _HARMLESS or name == "export"
+
+
+def _is_vouched_for(call: Call, arguments: list[str], stdin: str) -> bool:
+    """Whether a correction quotes the person, from a message on its subject: "thanks" is none."""
+    from recall_md.history import receipts
+    from recall_md.search import words
+
+    quotes = _values(arguments, "--quote")
+    if len(quotes) != 1 or not (
+        typed := receipts.find_clause(call.project, call.session, quotes[0])
+    ):
+        return False
+    said = [word for word in [*arguments[1:], stdin] if not word.startswith("--")]
+    if quotes[0] in said:
+        said.remove(quotes[0])
+    return bool(words.subjects(typed.text) & words.subjects(" ".join(said)))
 
 
 def _values(arguments: list[str], option: str) -> list[str]:

@@ -31,14 +31,13 @@ def expanded(call: Call) -> None:
     """Record the command with its exact text. The host's `$ARGUMENTS` is not byte-exact."""
     plugin, _, name = call.get("command_name").lstrip("/").rpartition(":")
     text = encoding.mend(call.get("command_args")).replace("\r\n", "\n").strip()[:_MAX_KEPT]
-    secret = redact.find_secret(redact.without_private(text))
+    text = redact.without_private(text, closed_only=True)
+    secret = redact.find_secret(text)
     with live.editing(call.session) as record:
         record.pop("typed", None)
         if plugin in ("", "recall") and name.startswith("recall-"):
             record["typed"] = {"name": name, "prompt_id": call.get("prompt_id")}
-            record["typed"] |= (
-                {"secret": secret[0]} if secret else {"text": redact.without_private(text)}
-            )
+            record["typed"] |= {"secret": secret[0]} if secret else {"text": text}
 
 
 def _recall(call: Call, text: str) -> None:

@@ -22,19 +22,20 @@ def before(call: Call) -> None:
     command = str(given.get("command", "")) if tool == "Bash" else ""
     name = given.get("file_path") or given.get("notebook_path")
     paths = [Path(os.path.realpath(os.path.join(cwd, str(name))))] if name else []
-    edited = paths if tool in _EDITORS else []
+    edited, read = (paths, []) if tool in _EDITORS else ([], paths)
+    if command:
+        edited, read = triggers.files_in(command, os.path.realpath(cwd))
     if "recall" in command:
         from recall_md.hooks import permissions
 
         call.decision = permissions.decide(call, command)
-    elif edited and _is_curated(call, edited[0]):
-        new = prose.clip(str(given.get("new_string") or given.get("content") or ""), 600)
+    if curated := next((path for path in edited if _is_curated(call, path)), None):
+        new = prose.clip(command or str(given.get("new_string") or given.get("content") or ""), 600)
         call.decision = (
             "ask",
-            f"This changes memory by hand, past review: {call.project.show(edited[0])}\n{new}",
+            f"This changes memory by hand, past review: {call.project.show(curated)}\n{new}",
         )
     with call.attempt("reminders"):
-        read = triggers.files_named(command, os.path.realpath(cwd)) if command else paths
         if found := triggers.matching(call.catalog, command, edited, read):
             _remind(call, found)
 

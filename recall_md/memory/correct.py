@@ -101,6 +101,7 @@ def _apply(
         return _finish(catalog, standing, [], [])
     for old in named:
         _require_correctable(old, text)
+    was = was or _changed_words(text, named)
     correction = Correction(text, was, [old.text for old in named])
     olds, mentions = _sweep(catalog, correction, named)
     olds = [old for old in olds if old.id != id]
@@ -108,17 +109,19 @@ def _apply(
         if old.form != "note":
             registers.require_editable(project, old)
     where = where or _destination(catalog, text, olds)
+    # A private entry's triggers must not reach git by way of a shared one.
+    givers = [old for old in olds if old.shared] or olds
     inherited = {
         "gate": next((old.kind for old in olds if old.kind in GATES), "explicit"),
         "due": next((old.fields["due"] for old in olds if "due" in old.fields), None),
         "pinned": any(old.pinned for old in olds),
         "guard": any(old.fields.get("guard") for old in olds),
         **{
-            key: [*dict.fromkeys(v for old in olds for v in old.fields.get(key, []))]
+            key: [*dict.fromkeys(v for old in givers for v in old.fields.get(key, []))]
             for key in ("commands", "paths")
         },
     }
-    link = {"supersedes": [old.id for old in olds], "was": was or _changed_words(text, named)}
+    link = {"supersedes": [old.id for old in olds], "was": was}
     place = {
         "register": where.register,
         "scope": "user" if where.user else "private" if where.private else "shared",
@@ -203,18 +206,13 @@ def _sweep(
     catalog: Catalog, correction: Correction, named: list[Entry]
 ) -> tuple[list[Entry], list[Json]]:
     """The entries that make the old claim, and those that only have its wording."""
-    olds = {old.id: old for old in named}
-    olds |= {
-        e.id: e for old in named for e in catalog.saying(old.text) if e.active and not e.is_record
-    }
-    mentions = []
-    scope = Scope([catalog.project], ("working", "register", "daily", "archive"))
-    hits = (
-        exact.hits(_pattern(correction.was), scope, [catalog], ignore_case=True)
-        if correction.was
-        else []
-    )
-    for entry in catalog.by_ids([hit.id for hit in hits]):
+    candidates = [entry for old in named for entry in catalog.saying(old.text)]
+    if correction.was:
+        scope = Scope([catalog.project], ("working", "register", "daily", "archive"))
+        hits = exact.hits(_pattern(correction.was), scope, [catalog], ignore_case=True)
+        candidates += catalog.by_ids([hit.id for hit in hits])
+    olds, mentions = {old.id: old for old in named}, {}
+    for entry in sorted(candidates, key=lambda entry: entry.scope == "user"):
         if (
             entry.id in olds
             or entry.is_record
@@ -222,25 +220,28 @@ def _sweep(
             or not correction.wording_in(entry.text)
         ):
             continue
-        # Once the caller has said which entry is wrong, another must be very like it to go too.
-        alike = any(
-            words.overlap(words.subjects(old.text), words.subjects(entry.text)) >= 0.4
-            for old in named
-        )
-        warns_of_it = set(map(str.lower, entry.fields.get("was", []))) & set(
-            map(str.lower, correction.was)
-        )
-        if (
-            correction.overtakes(entry.text)
-            and (entry.unreviewed or alike or not named)
-            and not warns_of_it
-        ):
+        if _falls(entry, correction, named, list(olds.values())):
             olds[entry.id] = entry
         else:
-            mentions.append(
-                {"id": entry.id, "path": entry.path, "line": entry.line, "text": entry.text}
-            )
-    return list(olds.values()), mentions
+            mentions[entry.id] = {
+                key: getattr(entry, key) for key in ("id", "path", "line", "text")
+            }
+    return list(olds.values()), list(mentions.values())
+
+
+def _falls(entry: Entry, correction: Correction, named: list[Entry], fallen: list[Entry]) -> bool:
+    """Whether a correction retires an entry that it did not name. In doubt it is only reported."""
+    if not correction.overtakes(entry.text):
+        return False
+    if entry.unreviewed:
+        return True
+    # What is corrected for one person or one project is not corrected for all.
+    curated = [old for old in named if not old.unreviewed]
+    if entry.shared and curated and not any(old.shared for old in curated):
+        return False
+    if entry.scope == "user" and any(old.scope != "user" and not old.unreviewed for old in fallen):
+        return False
+    return correction.is_about(entry.text)
 
 
 def _destination(catalog: Catalog, text: str, olds: list[Entry]) -> Destination:
@@ -263,6 +264,11 @@ def _changed_words(text: str, olds: list[Entry]) -> list[str]:
         gone = [word for word in old if word not in new]
         if len(gone) == 1 and len(old) > 2 and set(new) - set(old) and words.subjects(gone[0]):
             return gone
+        figures = [
+            [w for w in side if any(map(str.isdigit, w))] for side in (gone, set(new) - set(old))
+        ]
+        if len(figures[0]) == 1 and figures[1]:
+            return figures[0]
     return []
 
 

@@ -51,7 +51,7 @@ def checked(text: str, what: str = "note") -> str:
         raise RecallError(
             f"The {what} is over the limit of 8 KB. Keep the claim and point to the rest."
         )
-    text = redact.without_private(text)
+    text = redact.without_private(text, closed_only=True)
     if not text.replace("[private]", "").strip():
         raise RecallError(
             f"The {what} is empty. Give it as an argument, or on standard input after `-`."
@@ -104,6 +104,7 @@ def write(
     )
     with journal.writing(project):
         catalog = Catalog.open(project)
+        refuse_retired(catalog, text)
         same = [
             entry
             for entry in catalog.saying(text)
@@ -114,7 +115,6 @@ def write(
                 _repeat(catalog, min(same, key=lambda e: e.unreviewed), fields, gate),
                 duplicate=True,
             )
-        refuse_retired(catalog, text)
         others = related(catalog, text)
         return Written(journal.note(project, gate, text, fields), related=others)
 
@@ -122,8 +122,10 @@ def write(
 def log(project: Project, writer: Writer, text: str, tag: str = "note") -> Entry:
     """Put a line in today's log, past the gate. A secret is still refused."""
     text = checked(text)
-    branch = project.branch() if tag == "handoff" else ""
-    return journal.note(project, tag, text, provenance(project, writer, text) | {"branch": branch})
+    fields = provenance(project, writer, text) | {"branch": project.branch() * (tag == "handoff")}
+    if newer := Corrections(Catalog.open(project)).restated_by(text):
+        fields |= {"status": "superseded", "superseded_by": [newer.id]}  # logged, but not as true
+    return journal.note(project, tag, text, fields)
 
 
 def provenance(

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
 from recall_md.search import words
 from recall_md.store.entry import Entry
-
-_NEGATIONS = {"not", "no", "never", "t", "without", "avoid", "than", "instead", "over"}
 
 subjects = lru_cache(maxsize=20_000)(words.subjects)
 
@@ -19,7 +16,7 @@ def says_the_same(first: Entry, second: Entry) -> bool:
     if not (ours <= theirs or theirs <= ours) or words.overlap(ours, theirs) < 0.7:
         return False
     # "pnpm, not npm" and "npm, not pnpm" have the same words.
-    turned = (_negated(first) ^ _negated(second)) & ours & theirs
+    turned = (words.negated(first.text) ^ words.negated(second.text)) & ours & theirs
     return not turned and not any(word.isdigit() for word in ours ^ theirs)
 
 
@@ -34,15 +31,5 @@ def disagree(first: Entry, second: Entry) -> bool:
         if len(shared) >= (1 if figures else 2) * max(map(len, differences)):
             return True
     return words.overlap(ours, theirs) >= 0.6 and bool(
-        (_negated(first) ^ _negated(second)) & shared
+        (words.negated(first.text) ^ words.negated(second.text)) & shared
     )
-
-
-def _negated(entry: Entry) -> set[str]:
-    """The words that follow a "not" or a "rather than" in their clause."""
-    found: set[str] = set()
-    for clause in re.split(r"[.,;:]\s", entry.text):
-        tokens = words.tokens(clause)
-        start = next((n for n, word in enumerate(tokens) if word in _NEGATIONS), len(tokens))
-        found |= subjects(" ".join(tokens[start + 1 :]))
-    return found

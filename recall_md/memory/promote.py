@@ -66,7 +66,7 @@ def _destination(catalog: Catalog, entry: Entry, options: Options) -> Destinatio
         was = Destination.of(entry, catalog.project)
         personal = not entry.shared and bool(options.fields()) and was.private
         personal |= (
-            register != entry.register and register in catalog.project.settings.private_registers
+            bool(options.register) and register in catalog.project.settings.private_registers
         )
         return Destination(
             register,

@@ -55,7 +55,7 @@ def of_text(project: Project, text: str) -> Plan:
         raise RecallError(
             "That text is too short to purge: it would be found everywhere. Give more of it."
         )
-    pattern = _pattern(text)
+    pattern = text_pattern(text)
     return Plan(
         project,
         [],
@@ -81,7 +81,7 @@ def carry_out(plan: Plan) -> None:
     ):
         if plan.text:
             for path in map(Path, plan.paths):
-                _erase_text(project, path, _pattern(plan.text))
+                _erase_text(project, path, text_pattern(plan.text))
         else:
             _erase_sessions(plan)
         if plan.whole:
@@ -115,17 +115,35 @@ def _erase_sessions(plan: Plan) -> None:
     lines = [" ".join([s.id, *(m.id for m in historyfile.messages(s.path))]) for s in plan.sessions]
     lines += [f"before:{clock.iso(plan.before)}"] * bool(plan.before)
     files.append(project.data / "purged.txt", "".join(line + "\n" for line in lines))
+    # A fork's state and digests tell of its parent's work too.
+    forks = [
+        s
+        for s in HistoryIndex.open(project).sessions()
+        if s.about.get("forked") and s.id not in erased
+    ]
+    tasks = {
+        task.partition("\n")[0]
+        for s in plan.sessions
+        if (task := State.of(historyfile.messages(s.path)).task)
+    }
+    erased |= {
+        fork.id
+        for fork in forks
+        if any(task in files.read(follow.state_path(project, fork.id)) for task in tasks)
+    }
     for path in map(Path, _all_files(project)):
         if path.parent.name == "state" and path.stem in erased:
             path.unlink()
         elif path.parent.name == "daily":
-            files.update(path, lambda text: _without_sessions(text, erased))
+            files.update(path, lambda text: without_sessions(text, erased))
+    for fork in forks:
+        _erase_in_history(Path(fork.path), str)
     for session in plan.sessions:
         follow.note_ended(project, session.id)
         Path(session.path).unlink(missing_ok=True)
 
 
-def _without_sessions(text: str, erased: set[str]) -> str:
+def without_sessions(text: str, erased: set[str]) -> str:
     """A log less these sessions' digests, and less what was quoted from them. Notes stay."""
     lines = text.split("\n")
     for entry in reversed(listfile.parse(text, log=True)[0]):
@@ -175,6 +193,6 @@ def _all_files(project: Project) -> list[str]:
     return paths + [path for folder in folders for path in files.walk(folder)]
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+def text_pattern(text: str) -> re.Pattern[str]:
     """`text`, however it was wrapped or indented when it was stored."""
     return re.compile(r"\s+".join(map(re.escape, text.split())), re.I)

@@ -53,7 +53,7 @@ def init(
         _add(memory / "README.md", files.read(asset("templates/README.md")))
         (memory / "registers").mkdir(exist_ok=True)
     with files.locked(project.memory.local):
-        moved = _move_in(project)
+        moved = move_in(project)
         _add(project.memory.local / "WORKING.md", files.read(asset("templates/WORKING.md")))
     return Scaffolded(project, created, moved)
 
@@ -98,7 +98,7 @@ def _add(path: Path, text: str) -> None:
         files.write(path, text)
 
 
-def _move_in(project: Project) -> int:
+def move_in(project: Project) -> int:
     """Move the early memory into the project. Nobody has agreed to share it, so it is private."""
     early, local = project.early.local, project.memory.local
     if not (paths := [Path(path) for path in files.walk(early)]):

@@ -140,6 +140,13 @@ class Catalog(Index):
     def sources(self) -> Iterable[str]:
         return (path for memory in self.project.memories for path in layout.scan(memory))
 
+    def texts(self, rows: list[int]) -> dict[int, str]:
+        return {row: entry.full for row, entry in self._load(f"row {_IN}", rows)}
+
+    def contents(self) -> dict[int, str]:
+        why = "coalesce(length(json_extract(entry, '$[2].why')), 0)"
+        return dict(self.rows(f"SELECT row, claim || {why} FROM entries WHERE claim != ''"))
+
     def in_order(self, changed: dict[str, str]) -> list[str]:
         # If time runs out, it is the oldest logs and the archive that wait.
         def urgency(path: str) -> tuple[bool, bool, str]:

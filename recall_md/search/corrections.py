@@ -30,20 +30,40 @@ class Correction(NamedTuple):
         """Whether `text` holds the old wording, is on the same subject, and does not agree."""
         if not (held := self.wording_in(text)):
             return False
-        said, claimed = words.subjects(text), words.subjects(self.text)
-        before = words.subjects(" ".join([*self.old_texts, *self.was]))
-        news = claimed - before
-        if news and (claimed <= said or (self.old_texts and news <= said)):
-            return False  # "6543, not 5432" is the correction itself
-        if any(old in self.old_texts for old in held):
+        if any(old in self.old_texts for old in held) and self.text not in text:
             return True
+        said, denied = words.subjects(text), words.negated(text)
+        claimed, wording = words.subjects(self.text), words.subjects(" ".join(self.was))
+        old = ". ".join([*self.old_texts, *self.was])
+        news = claimed - words.subjects(old)
+        if (wording - claimed or wording) <= denied - words.negated(old):
+            return False  # "never use npm" agrees
+        if news and not news & denied and (claimed <= said or (self.old_texts and news <= said)):
+            return False  # "from 5432 to 6543" is the correction itself
         # A wording such as "port is 5432" names its own subject; "5432" does not.
-        wording = words.subjects(" ".join(self.was))
-        subject = (claimed | before) - wording | (claimed & wording if wording - claimed else set())
-        return bool(said & subject)
+        subject = (claimed | words.subjects(old)) - wording | (
+            claimed & wording if wording - claimed else set()
+        )
+        return any(not word.isdigit() for word in said & subject)
+
+    def is_about(self, text: str) -> bool:
+        """Whether `text` makes this claim and no other: "staging port" is not "production port"."""
+        said, claimed = words.subjects(text), words.subjects(self.text)
+        before = words.subjects(" ".join(self.old_texts))
+        if len(re.findall(r"[.!?]\s|\n\s*[-*|]", text)) > 1:
+            return False
+        if said <= claimed | before | words.subjects(" ".join(self.was)):
+            return True
+        # Without the old text to compare, one word of the new claim has to be taken for its value.
+        return claimed & before <= said if before else len(claimed - said) <= 1
 
     def restated_by(self, text: str) -> bool:
         """Whether `text` is the old wording itself, or the new claim with that put back."""
+        gist = (words.subjects(text), words.negated(text))
+        if gist[0] and gist != (words.subjects(self.text), words.negated(self.text)):
+            reworded = (old for old in self.old_texts if words.subjects(old) == gist[0])
+            if any(words.negated(old) == gist[1] for old in reworded):
+                return True
         said, claimed = words.claim(text).split(), set(words.claim(self.text).split())
         for old in (words.claim(old).split() for old in self.wording_in(text)):
             rest = set(said) - set(old)

@@ -7,14 +7,29 @@ from functools import cache
 STOP_WORDS = frozenset(
     """
     a about after again all also am an and any anything are aren as at be because been before being
-    both but by can cannot could couldn d did didn do does doesn doing don done during each either
-    else ever for from had hadn has hasn have haven having he her here hers herself him himself his
-    how i if in into is isn it its itself just let ll m many may me might more most much must my
-    myself no nor not now of off on once one only onto or other our ours out over own please re s
-    same shall she should shouldn so some something such t than that the their theirs them
+    between both but by can cannot could couldn d did didn do does doesn doing don done during each
+    either else ever for from had hadn has hasn have haven having he her here hers herself him
+    himself his how i if in into is isn it its itself just let ll m many may me might more most much
+    must my myself no nor not now of off on once one only onto or other our ours out over own please
+    re s same shall she should shouldn so some something such t than that the their theirs them
     themselves then there these they this those through to too under until up upon us ve very via
     was wasn we were weren what when where whether which while who whom whose why will with within
     won would wouldn yet you your yours
+    """.split()
+)
+
+# Words of nearly any request to a coding agent. Sharing one with a note says little.
+EVERYDAY_WORDS = frozenset(
+    """
+    able actually add always another around ask back bad better big bit block break bug build call
+    case change check class clean code come comment create current data day default difference
+    different else end error every example explain fail field file find fine first fix follow
+    function get give go good got great handle help instead issue keep know last later left less
+    like line list little long look lot make mean method move name need never new next number ok
+    okay old open order page part pass place point problem put quick read real really remove return
+    right run say second see seem set show simple small start still stop string sure take tell test
+    text thank thing think three time today try turn two type update use user value want way well
+    without word work write wrong yes
     """.split()
 )
 
@@ -39,6 +54,53 @@ _SHORTENED = """
     perf performance, pkg package, postgres postgresql pg, prod production, py python,
     repo repository, spec specification, ts typescript, tz timezone, var variable, deploy deployment
 """
+
+
+# Words that engineers use for one another. They count for less than the word itself.
+_KINDRED = """
+    add create new generate, remove delete drop erase purge, change modify edit update alter,
+    start launch boot startup, stop halt shutdown kill terminate, restart reboot relaunch,
+    release ship deploy rollout publish, rollback revert undo, upgrade bump update,
+    error exception failure fail crash, bug defect issue problem, fix repair patch workaround,
+    slow latency sluggish lag performance, fast quick speed, limit cap maximum quota throttle,
+    timeout deadline expire ttl, retry attempt resend, flaky intermittent unreliable random,
+    login signin authentication sso, logout signout, permission access role authorization privilege,
+    secret credential password key token, user customer client account,
+    owner maintainer responsible, approve review signoff, money currency price amount,
+    bill invoice payment charge, store save persist keep, retention retain keep,
+    fetch load retrieve download, upload attachment, send deliver dispatch, email mail,
+    notify notification alert, alert alarm page, log logging trace, monitor metric dashboard,
+    schedule cron periodic recurring, nightly daily overnight, job task worker background,
+    queue broker, endpoint route api url, request call, server host machine box node,
+    container image docker, local laptop localhost, ci pipeline build, test spec, mock stub fake,
+    fixture seed sample, format style formatter, name naming convention,
+    setting option configuration, flag toggle switch, table schema column, migration schema,
+    id identifier uuid, duplicate twice dedupe idempotent, concurrent parallel simultaneous,
+    memory ram oom heap, disk storage space, size large big huge, small tiny, old legacy deprecated,
+    backup snapshot restore, encrypt tls ssl, outage incident downtime, date time timestamp,
+    translation locale language i18n, frontend ui web browser, mobile phone,
+    library package dependency, prefer favour favor, forbid ban disallow prohibit,
+    require mandatory need, allow permit enable, disable deactivate, check verify validate,
+    search lookup find, sort order, picture image photo, pr merge, meeting standup sync,
+    vendor supplier provider, cost spend budget expensive
+"""
+
+
+def kindred(word: str) -> list[str]:
+    """Words that may mean the same as `word`."""
+    endings = ("", "s", "es", "d", "ed", "ing")
+    bases = (word.removesuffix(end) + tail for end in endings for tail in ("", "e"))
+    base = next((base for base in bases if base in _kin()), "")
+    return [other for other in _kin().get(base, []) if other != base]
+
+
+@cache
+def _kin() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for group in map(str.split, _KINDRED.split(",")):
+        for word in group:
+            found[word] = found.get(word, []) + group
+    return found
 
 
 def other_forms(word: str) -> list[str]:

@@ -22,10 +22,11 @@ class Results(NamedTuple):
     hits: list[Hit]
     more: bool = False
     respelt: dict[str, list[str]] = {}  # noqa: RUF012
+    notice: str = ""
 
     def as_json(self) -> Json:
         hits = [hit.as_json() for hit in self.hits]
-        return {"hits": hits, "more": self.more, "respelt": self.respelt}
+        return {"hits": hits, "more": self.more, "respelt": self.respelt, "notice": self.notice}
 
 
 def check(question: str) -> None:
@@ -49,7 +50,7 @@ def ranked(question: str, scope: Scope, limit: int = 10) -> Results:
         return matching(question.strip(), scope, limit)
     wanted = ranking.words()
     hits = [hit._replace(snippet=snippet(hit.text, wanted)) for hit in hits]
-    return Results(hits, more, ranking.respelt)
+    return Results(hits, more, ranking.respelt, ranking.notice)
 
 
 def matching(

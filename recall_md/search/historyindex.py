@@ -8,6 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self
 
@@ -105,9 +106,30 @@ class HistoryIndex(Index):
     def pieces(self, rows: list[int]) -> list[Piece]:
         return [Piece(*row) for row in self.rows(f"SELECT * FROM pieces WHERE row {_IN}", rows)]
 
+    def read(self, rows: list[int]) -> Iterator[tuple[Piece, Session, str, int]]:
+        """Each of these pieces with its session, its text, and its line in the file."""
+        sessions = self.numbered({row >> FILE_SHIFT for row in rows})
+        for number, pieces in groupby(sorted(self.pieces(rows)), lambda p: p.row >> FILE_SHIFT):
+            # The file may have been deleted since the refresh.
+            with (
+                suppress(OSError, KeyError),
+                historyfile.opened(sessions[number].path) as (head, body),
+            ):
+                for piece in pieces:
+                    body.seek(len(head) + piece.start)
+                    text = historyfile.text_of(body.read(piece.length))
+                    yield piece, sessions[number], text, head.count(b"\n") + piece.line
+
     def pieces_named(self, prefix: str) -> list[Piece]:
         sql = "SELECT * FROM pieces WHERE id >= ? AND id < ? ORDER BY id LIMIT 50"
         return [Piece(*row) for row in self.rows(sql, prefix, prefix + "\uffff")]
+
+    def messages_of(self, session: Session) -> list[str]:
+        first = session.number << FILE_SHIFT
+        found = self.rows(
+            "SELECT id FROM pieces WHERE row >= ? AND row < ?", first, first + (1 << FILE_SHIFT)
+        )
+        return [id for (id,) in found]
 
     def session_of(self, message: str) -> str:
         """The session that has a message; empty if none does."""
@@ -116,6 +138,13 @@ class HistoryIndex(Index):
 
     def sources(self) -> Iterable[str]:
         return files.walk(self.project.history)
+
+    def texts(self, rows: list[int]) -> dict[int, str]:
+        return {piece.row: text for piece, _, text, _ in self.read(rows)}
+
+    def contents(self) -> dict[int, str]:
+        prose = "kind IN ('user', 'assistant', 'summary', 'subagent')"
+        return dict(self.rows(f"SELECT row, id || length FROM pieces WHERE {prose}"))
 
     def in_order(self, changed: dict[str, str]) -> list[str]:
         paths = list(changed)
@@ -189,13 +218,6 @@ def split(stored: Stored) -> Iterator[tuple[Piece, str]]:
             message.text if end - start == len(raw) else historyfile.text_of(raw[start:end]),
         )
         start, line, count = end, line + raw.count(b"\n", start, end), count + 1
-
-
-def read(path: str, piece: Piece) -> tuple[str, int]:
-    """A piece's text, and its line in the file."""
-    with historyfile.opened(path) as (head, body):
-        body.seek(len(head) + piece.start)
-        return historyfile.text_of(body.read(piece.length)), head.count(b"\n") + piece.line
 
 
 def _sum_up(

@@ -47,6 +47,14 @@ class Index:
         """Bring one file up to date. An empty `stamp` means that it is gone."""
         raise NotImplementedError
 
+    def texts(self, rows: list[int]) -> dict[int, str]:
+        """The text of these rows."""
+        raise NotImplementedError
+
+    def contents(self) -> dict[int, str]:
+        """For each row worth embedding, a key that stays the same while its text does."""
+        raise NotImplementedError
+
     def in_order(self, changed: dict[str, str]) -> list[str]:
         """The changed files that are worth reading, the most urgent first."""
         return sorted(changed)
@@ -172,6 +180,7 @@ class Index:
                 self.behind = len(queue) - done
                 break
             if time.monotonic() - committed > _COMMIT_SECONDS:  # bank the progress
-                db.executescript("COMMIT; BEGIN IMMEDIATE")
+                db.execute("COMMIT")
+                db.execute("BEGIN IMMEDIATE")
                 committed = time.monotonic()
         db.execute("COMMIT")

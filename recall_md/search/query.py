@@ -12,6 +12,7 @@ MAX_TERMS = 40
 _PART = 0.5  # the weight of one part of an identifier
 _PAIR = 0.35  # the bonus for two of the question's words side by side
 _OTHER_FORM = 0.8
+_KINDRED = 0.5
 
 
 class Term(NamedTuple):
@@ -47,6 +48,12 @@ def parse(text: str) -> list[Term]:
             joined = {phrase(run.replace(" ", "")): 1.0} if second - first == 1 else {}
             terms.setdefault(run, Term(run, {phrase(run): 1.0} | joined, _PAIR, bonus=True))
     return list(terms.values())[: 3 * MAX_TERMS]
+
+
+def kindred(term: Term) -> Term:
+    """A weaker term for the words that may mean the same as `term`."""
+    phrases = dict.fromkeys(map(phrase, english.kindred(term.word)), 1.0)
+    return Term(term.word, phrases, term.weight * _KINDRED, bonus=True)
 
 
 def _terms(chunk: str) -> list[Term]:

@@ -18,11 +18,15 @@ Matches = list[tuple[Term, float, Scores]]  # each term, its weight, and its str
 
 # Rows to score in full, per index. Commoner words only add to rows that rarer ones have found.
 BUDGET = 4000
-_ALL_TERMS = 0.5
+_ALL_TERMS = 0.2
 # What a turn lends to those around it. An answer follows its question, so the next one gets most.
-_NEIGHBOURS = {1: 0.45, -1: 0.3, 2: 0.3, -2: 0.3}
-_SESSION = 0.7
-_PERIOD = 1.0
+_NEIGHBOURS = {1: 0.45, -1: 0.2, 2: 0.25, -2: 0.2}
+_SESSION = 0.5
+# BM25's constants for sessions: a topic that keeps coming back counts, and length hardly does.
+_K1, _B = 3.0, 0.3
+_PERIOD = 2.0
+_FAR, _NEAR = 0.25, 0.3  # cosines
+MEANING_IN_MEMORY, MEANING_IN_HISTORY = 5.0, 2.5
 
 
 class Corpus:
@@ -85,6 +89,27 @@ def scores(matches: Matches, terms: list[Term]) -> Scores:
     }
 
 
+def in_support(guesses: Matches, matches: Matches) -> Matches:
+    """Weak `guesses` at a word, kept only where that word is missing and something else agrees."""
+    real = {term.word: rows for term, _, rows in matches}
+    votes = Counter(row for _, _, rows in matches for row in rows)
+    guesses = [
+        (t, w, {r: s for r, s in rows.items() if r not in real.get(t.word, ())})
+        for t, w, rows in guesses
+    ]
+    votes.update(row for _, _, rows in guesses for row in rows)
+    return [(t, w, {r: s for r, s in rows.items() if votes[r] > 1}) for t, w, rows in guesses]
+
+
+def with_meaning(own: Scores, cosines: Scores, unit: float, weight: float) -> Scores:
+    """A weighted sum of words and meaning. By meaning alone, only a near text is a hit."""
+    unit = max(unit, *own.values(), 0)
+    near = (row for row, cosine in cosines.items() if row in own or cosine >= _NEAR)
+    return own | {
+        row: own.get(row, 0) + weight * unit * max(cosines[row] - _FAR, 0) for row in near
+    }
+
+
 def in_dialogue(own: Scores, sessions: Scores, *, unmatched: bool) -> Scores:
     """Scores for history, where a turn gains from those around it and from its session.
 
@@ -113,7 +138,7 @@ def session_scores(matches: Matches, lengths: dict[int, int]) -> Scores:
         weight = min(weight, term.weight * rarity(len(counts), len(lengths)))
         for number, count in counts.items():
             if number in lengths:
-                damping = 1.2 * (0.25 + 0.75 * lengths[number] / average)
+                damping = _K1 * (1 - _B + _B * lengths[number] / average)
                 total[number] += weight * count / (count + damping)
     return total
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from itertools import chain, islice
 
-from recall_md.search import dates, grep, historyindex, query, rank, spelling, words
+from recall_md.errors import RecallError
+from recall_md.search import dates, grep, model, query, rank, semantic, spelling, words
 from recall_md.search.catalog import Catalog
 from recall_md.search.english import STOP_WORDS
 from recall_md.search.historyindex import FILE_SHIFT, HistoryIndex
@@ -21,6 +22,7 @@ _KINDS = {"summary": 0.8, "command": 0.9, "edit": 0.7, "read": 0.5, "tasks": 0.6
 _DATE_WORD = 0.3
 _VERBATIM = 1.15
 _BATCH = 40
+_RERANKED, _RERANKING = 24, 0.05  # how many hits, and what a unit of log-odds adds
 
 
 class Ranking:
@@ -49,6 +51,7 @@ class Ranking:
         self.corpus = rank.Corpus(self.indexes)
         self.terms, self.respelt = spelling.mend(self.terms, self.corpus)
         narrowed = everything or scope.session or scope.period != dates.Period()
+        self.model, self.notice = model.on_disk(scope.projects[0].settings, "embedding_model"), ""
         self.budget = float("inf") if narrowed else rank.BUDGET
 
     def words(self) -> list[str]:
@@ -62,7 +65,8 @@ class Ranking:
         """Every hit. Texts are read only as they are asked for."""
         streams = [self._memory_hits(catalog) for catalog in self.catalogs]
         streams += [self._history_hits(history) for history in self.histories]
-        return heapq.merge(*streams, key=lambda hit: -hit.score)
+        merged = heapq.merge(*streams, key=lambda hit: -hit.score)
+        return chain(self._reranked(list(islice(merged, _RERANKED))), merged)
 
     def history_scores(self, index: HistoryIndex) -> Scores:
         """The score of each piece of history in scope, before its kind and time are known."""
@@ -76,9 +80,8 @@ class Ranking:
             if number in named and started <= period.end and ended >= period.start
         }
         matches = self.corpus.matches(index, self.terms, self.budget)
-        own = {
-            r: s for r, s in rank.scores(matches, self.terms).items() if r >> FILE_SHIFT in lengths
-        }
+        own = self._with_meaning(index, rank.scores(matches, self.terms), rank.MEANING_IN_HISTORY)
+        own = {row: score for row, score in own.items() if row >> FILE_SHIFT in lengths}
         # A question may be answered by a turn that has none of its words; keywords may not.
         asks = self.question.rstrip().endswith("?") or not STOP_WORDS.isdisjoint(
             self.question.lower().split()[:1]
@@ -91,7 +94,10 @@ class Ranking:
         return scores
 
     def _memory_hits(self, catalog: Catalog) -> Iterator[Hit]:
-        scores = rank.scores(self.corpus.matches(catalog, self.terms, self.budget), self.terms)
+        matches = self.corpus.matches(catalog, self.terms, self.budget)
+        kindred = self.corpus.matches(catalog, [query.kindred(term) for term in self.terms])
+        scores = rank.scores(matches + rank.in_support(kindred, matches), self.terms)
+        scores = self._with_meaning(catalog, scores, rank.MEANING_IN_MEMORY)
 
         def load(rows: list[int]) -> Iterator[Hit]:
             for row, entry in catalog.by_rows(rows).items():
@@ -105,19 +111,53 @@ class Ranking:
         scores = self.history_scores(index)
 
         def load(rows: list[int]) -> Iterator[Hit]:
-            sessions = index.numbered({row >> FILE_SHIFT for row in rows})
-            for piece in index.pieces(rows):
-                if self.scope.period.holds(piece.time):
-                    with suppress(OSError, KeyError):  # deleted since the refresh
-                        session = sessions[piece.row >> FILE_SHIFT]
-                        text, line = historyindex.read(session.path, piece)
-                        hit = Hit.of_piece(
-                            piece, text, session.path, line, session.id, index.project
-                        )
-                        weight = _HISTORY * _KINDS.get(piece.kind, 1) * self._verbatim(text)
-                        yield hit._replace(score=scores[piece.row] * weight)
+            for piece, session, text, line in index.read(rows):
+                hit = Hit.of_piece(piece, text, session.path, line, session.id, index.project)
+                weight = _HISTORY * _KINDS.get(piece.kind, 1) * self._verbatim(text)
+                yield hit._replace(score=scores[piece.row] * weight)
 
         return _best_first(scores, load)
+
+    def _reranked(self, best: list[Hit]) -> list[Hit]:
+        """The best hits with the cross-encoder's opinion blended in. It can only raise a score."""
+        folder = model.on_disk(self.scope.projects[0].settings, "rerank_model")
+        if not folder or len(best) < 2 or " " not in self.question:
+            return best
+        from recall_md.search import reranker
+
+        try:
+            judge = reranker.load(folder)
+        except RecallError as error:
+            self.notice = str(error)
+            return best
+        odds = judge.relevance(self.question, [hit.text for hit in best])
+        # Scaled by each hit's tier, so that curated still ranks above raw.
+        worths = [_weight(hit.entry) if hit.entry else _HISTORY for hit in best]
+        unit = _RERANKING * best[0].score / worths[0]
+        raised = (
+            hit._replace(score=hit.score + unit * worth * (odd - min(odds)))
+            for hit, odd, worth in zip(best, odds, worths, strict=True)
+        )
+        return sorted(raised, key=Hit.order)
+
+    def _with_meaning(self, index: Index, scores: Scores, weight: float) -> Scores:
+        if not self.model:
+            return scores
+        try:
+            vectors = semantic.Vectors(index, self.model)
+        except RecallError as error:
+            self.notice = str(error)
+            return scores
+        cosines = vectors.similarities(self.question, scores)
+        if waiting := len(vectors.missing()):
+            self.notice = (
+                f"{waiting:,} texts are not yet searched by meaning: run `recall reindex`."
+            )
+        unit = rank.rarity(1, sum(self.corpus.sizes.values()))
+        # A lone word or an identifier is looked up, not asked about.
+        return rank.with_meaning(
+            scores, cosines, unit, weight if " " in self.question or not scores else weight / 4
+        )
 
     def _verbatim(self, text: str) -> float:
         """Punctuation and stop words tell texts apart that the index cannot."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import islice
 
-from recall_md.search import grep, query
+from recall_md.search import grep, query, words
 from recall_md.search.catalog import Catalog
 from recall_md.search.index import Index
 from recall_md.search.query import Term
@@ -57,9 +57,20 @@ def _misspelt(word: str, indexes: list[Index], alone: bool) -> list[str]:
     for slips in (swapped + shorter, longer, changed * (len(word) > 5 or alone)):
         for index in indexes:
             for found, uses in index.rows(sql, [slip for slip in slips if slip != word]):
-                if uses:
-                    return [found]
+                if uses and (real := _as_written(word, index, found)):
+                    return real
     return []
+
+
+def _as_written(word: str, index: Index, slip: str) -> list[str]:
+    """The real word behind `slip`, which has only its stem. It too must be close to `word`."""
+    from difflib import get_close_matches
+
+    texts = index.texts(index.matching(query.phrase(slip), 5)).values()
+    written = {w for text in texts for w in words.tokens(words.unaccented(text)) if w != word}
+    return get_close_matches(
+        word, [w for w in written if w[:3] == slip[:3]], 1, 0.8 if len(word) > 4 else 0.75
+    )
 
 
 def _containing(part: str, indexes: list[Index], alone: bool) -> list[str]:
@@ -82,10 +93,10 @@ def _containing(part: str, indexes: list[Index], alone: bool) -> list[str]:
             texts = [line for _, lines in found for line in lines.values()]
         else:
             continue
-        words = re.findall(r"[a-z0-9]+", " ".join(texts).lower())
+        tokens = re.findall(r"[a-z0-9]+", " ".join(texts).lower())
         longer = [
             w
-            for w in dict.fromkeys(words)
+            for w in dict.fromkeys(tokens)
             if len(w) < 130 and re.fullmatch(pattern, w) and w != part
         ]
         if known := [word for word in longer[:5] if index.count(query.phrase(word))]:

@@ -11,6 +11,8 @@ TOKENIZER = "porter unicode61 remove_diacritics 2"
 # Scripts that put no spaces between words: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _HUMP = r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+_NEGATIONS = {"not", "no", "never", "t", "without", "avoid", "than", "instead", "over"}
+_CLAIM_TOKEN = r"""(?:(?<!\S)--?)?\w+(?:[.-]\w+)*|!=|[^\w\s.,;:!?'"`*()“”‘—–。，-]"""
 _SYMBOLS = {"++": "plusplus", "#": "sharp"}
 
 
@@ -78,6 +80,15 @@ def root(word: str) -> str:
     return word[:-1] if word[-2:] == word[-1] * 2 and word.isalpha() and len(word) > 3 else word
 
 
+def negated(text: str) -> set[str]:
+    """The subject words that closely follow a "not" or a "rather than" in their clause."""
+    found = set()
+    for clause in map(tokens, re.split(r"[.,;:]\s", text)):
+        for place in (n for n, word in enumerate(clause) if word in _NEGATIONS):
+            found |= {root(w) for w in clause[place + 1 : place + 4] if w not in STOP_WORDS}
+    return found
+
+
 def overlap(first: set[str], second: set[str]) -> float:
     """The share of their words that two texts have in common."""
     return len(first & second) / (len(first | second) or 1)
@@ -85,15 +96,13 @@ def overlap(first: set[str], second: set[str]) -> float:
 
 def claim(text: str) -> str:
     """`text` less what two statements of one claim may differ in: case, punctuation, articles."""
-    found = re.findall(
-        r"""\w+(?:[.-]\w+)*|(?<!\S)-+(?=\w)|!=|[^\w\s.,;:!?'"`*()“”‘—–。，-]""",
-        normal(text).lower(),
-    )
-    return " ".join(word for word in found if word not in ("a", "an", "the")) or text
+    found = re.findall(_CLAIM_TOKEN, normal(text))
+    folded = (word if word.startswith("-") else word.lower() for word in found)  # -d is not -D
+    return " ".join(word for word in folded if word not in ("a", "an", "the")) or text
 
 
 def _humped(text: str) -> list[str]:
-    if text.islower():
+    if not re.search(r"[A-Z](?<=[A-Za-z0-9].)", text):  # no capital inside a word
         return []
     candidates = dict.fromkeys(w for w in text.split() if not (w.islower() or w.istitle()))
     found = re.findall(r"[A-Za-z0-9]+", " ".join(candidates))

@@ -10,7 +10,7 @@ except ImportError:
     from hashlib import blake2s
 
 _LETTERS = "abcdefghjkmnpqrstvwxyz"
-_ALPHABET = _LETTERS + "0123456789"
+_ALPHABET = (_LETTERS + "0123456789").encode() * 8  # a character for each byte
 
 
 def fresh() -> str:
@@ -24,6 +24,12 @@ def derive(*parts: object, length: int = 8) -> str:
     return _spell(blake2s(text.encode(errors="replace"), digest_size=length).digest())
 
 
+def short(session: str) -> str:
+    """Enough of a session's id to tell it from others. A version 7 UUID starts with the time."""
+    is_uuid = len(session) == 36 and session.count("-") == 4
+    return session[: 18 if session[14] == "7" else 8] if is_uuid else session
+
+
 def _spell(data: bytes) -> str:
     # A letter comes first, so that YAML never takes an id for a number.
-    return _LETTERS[data[0] % len(_LETTERS)] + "".join([_ALPHABET[b % 32] for b in data[1:]])
+    return _LETTERS[data[0] % len(_LETTERS)] + data[1:].translate(_ALPHABET).decode()

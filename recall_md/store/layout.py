@@ -86,7 +86,11 @@ def parse(memory: Memory, path: str, text: str) -> tuple[list[Entry], list[Probl
             hour, minute = divmod(int(entry.time) // 60, 60)
             time = clock.parse(f"{day}T{hour:02}:{minute:02}")
         else:
-            time = clock.parse(entry.fields.get("created")) or modified
+            # `created` is only a date, so the hour comes from wherever it can.
+            created = entry.fields.get("created", saved := clock.day(modified))
+            time = clock.parse(entry.fields.get("logged")) or (
+                modified if created == saved else clock.parse(created)
+            )
         shelved = where.tier == "archive" and entry.form != "note" and entry.active
         placed.append(
             entry._replace(

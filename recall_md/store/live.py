@@ -16,7 +16,7 @@ from recall_md.store.home import cache_home
 
 def current_session() -> str:
     """The session whose agent is running this command; empty at a person's terminal."""
-    found = os.environ.get("CLAUDE_CODE_SESSION_ID") or os.environ.get("CODEX_THREAD_ID")
+    found = os.environ.get("CODEX_THREAD_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
     return safe_name(found) if found else ""
 
 

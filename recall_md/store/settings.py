@@ -23,7 +23,7 @@ class Settings:
     prompt_recall: bool = True
     semantic: bool = True
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
-    rerank_model: str = ""
+    rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     sync_history: bool = False
     track_daily: bool = False
     working_words: int = 1500

@@ -22,9 +22,11 @@ _TOKEN = r"""(?xs)
 _KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "!"}
 # Programs that run the rest of their line, with their options that take a value.
 _WRAPPERS = {
-    **dict.fromkeys(("command", "exec", "nohup", "time", "npx", "uvx", "corepack"), ()),
+    **dict.fromkeys(("command", "exec", "nohup", "time", "npx", "corepack"), ()),
     "env": ("-u", "-C"),
     "nice": ("-n",),
+    "run": ("--project", "--directory", "--with", "--python", "--extra", "--spec"),
+    "uvx": ("--from", "--with"),
     "sudo": ("-u", "-g"),
     "timeout": ("-s", "-k"),
     "xargs": ("-n", "-I", "-P"),
@@ -36,6 +38,7 @@ class Line(NamedTuple):
     commands: list[list[str]]  # the words of each simple command
     plain: bool  # one command of literal words, with at most one quoted heredoc
     stdin: str  # the text of its heredoc
+    outputs: list[str]  # the files that it redirects into
 
 
 def parse(line: str, depth: int = 0) -> Line:
@@ -67,7 +70,7 @@ def _program(words: list[str]) -> list[str]:
 
 def _wrapped(name: str, arguments: list[str]) -> list[str]:
     if name in ("uv", "poetry", "pipx") and arguments[:1] == ["run"]:
-        return arguments[1:]
+        name, arguments = "run", arguments[1:]
     if name.startswith("python") and "-m" in arguments[:3]:
         return arguments[arguments.index("-m") + 1 :]
     if name not in _WRAPPERS or (name == "command" and "-v" in arguments[:1]):
@@ -85,7 +88,8 @@ class _Parser:
         self.substituted: list[list[str]] = []
         self.word: str | None = None
         self.quoted = False
-        self.role = "argument"  # what the word being read is: also "redirect" or "heredoc"
+        self.role = "argument"  # of the word being read: also "input", "output" or "heredoc"
+        self.outputs: list[str] = []
         self.heredocs: list[tuple[str, bool]] = []
         self.plain, self.stdin = not re.search(r"[\x00-\x08\x0b-\x1f]", line), ""
 
@@ -105,7 +109,9 @@ class _Parser:
         self._end_word()
         commands = [words for words in self.commands if words] + self.substituted
         finished = not self.heredocs and self.role == "argument"
-        return Line(commands, self.plain and finished and len(commands) == 1, self.stdin)
+        return Line(
+            commands, self.plain and finished and len(commands) == 1, self.stdin, self.outputs
+        )
 
     def _add(self, kind: str, text: str) -> None:
         if kind == "double":
@@ -131,6 +137,8 @@ class _Parser:
             return
         if self.role == "argument":
             self.commands[-1].append(self.word)
+        elif self.role == "output":
+            self.outputs.append(self.word)
         elif self.role == "heredoc":
             self.heredocs.append((self.word, self.quoted))
         self.word, self.quoted, self.role = None, False, "argument"
@@ -140,7 +148,7 @@ class _Parser:
             self.role = kind
             self.plain = self.plain and not self.heredocs
         elif kind == "redirect":
-            self.role, self.plain = kind, False
+            self.role, self.plain = "output" if text.endswith((">", "|")) else "input", False
         elif kind == "operator":
             ends_with_heredoc = text == "\n" and self._read_heredocs()
             self.plain = self.plain and ends_with_heredoc and self.position >= len(self.line)

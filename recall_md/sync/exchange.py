@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.memory import backup, purge
-from recall_md.memory.scaffold import _move_in
+from recall_md.memory.scaffold import move_in
 from recall_md.store import files
 from recall_md.store.project import Project
 from recall_md.sync import folders, merge, purges
@@ -103,7 +103,7 @@ class Exchange:
             return
         if link(memory) in self.bases and not memory.witness("").exists():
             backup.restore(self.project)
-        _move_in(self.project)
+        move_in(self.project)
         backup.save(self.project)
         for name in memory.left_out[1:]:  # logs that are tracked now may not always be
             memory.witness(name).unlink(missing_ok=True)

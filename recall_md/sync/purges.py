@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from recall_md.memory import backup, purge
-from recall_md.memory.purge import ERASED, _pattern, _without_sessions
+from recall_md.memory.purge import ERASED, text_pattern, without_sessions
 from recall_md.search.historyindex import HistoryIndex
 from recall_md.store import clock, encoding, entryfile, files
 from recall_md.store.project import Project
@@ -56,19 +56,19 @@ class Purges(NamedTuple):
         with files.locked(backup.folder(project)):  # it has digests of sessions never seen here
             for path in map(Path, list(files.walk(backup.folder(project)))):
                 if path.parent.name == "daily":
-                    files.update(path, lambda text: _without_sessions(text, self.sessions))
+                    files.update(path, lambda text: without_sessions(text, self.sessions))
         return [p for p in map(Path, paths) if not p.is_relative_to(backup.folder(project))]
 
     def _erase(self, text: str) -> str:
         for each in self.texts:
-            text = _pattern(each).sub(ERASED, text)
+            text = text_pattern(each).sub(ERASED, text)
         return text
 
     def _clean_memory(self, name: str, content: bytes) -> tuple[str, bytes]:
         path, text = PurePosixPath(name), encoding.decode(content)
         cleaned = self._erase(text)
         if path.parent.name == "daily":
-            cleaned = _without_sessions(cleaned, self.sessions)
+            cleaned = without_sessions(cleaned, self.sessions)
         if cleaned == text:
             return name, content
         old, new = entryfile.parse(text)[0], entryfile.parse(cleaned)[0]
@@ -114,7 +114,7 @@ def erased_texts(old: Files, new: Files, history: bool) -> set[str]:
 
 
 def holds(side: Files, text: str) -> bool:
-    return any(_pattern(text).search(encoding.decode(content)) for content in side.values())
+    return any(text_pattern(text).search(encoding.decode(content)) for content in side.values())
 
 
 def _passages(side: Files, history: bool) -> set[tuple[str, str]]:
@@ -146,5 +146,5 @@ def _replaced(old: str, new: str) -> list[str]:
         if end < start or len((text := old[start:end]).strip()) < 3:
             return []
         texts.append(text)
-        old = _pattern(text).sub(ERASED, old)
+        old = text_pattern(text).sub(ERASED, old)
     return texts
