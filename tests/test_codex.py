@@ -137,7 +137,7 @@ def test_a_rollout_without_items_is_read_and_a_strange_record_is_reported(world)
 def test_install_keeps_other_hooks_and_uninstall_restores_the_file(world):
     theirs = '{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}'
     path = world.put(world.home / ".codex" / "hooks.json", theirs)
-    assert "trust" in world.call(*RECALL, "install", "--host", "codex").stderr
+    assert "trust" in world.run("install", "--host", "codex")
     once = path.read_text()
     assert "say done" in once
     assert world.json("install", "--host", "codex", "--user")["paths"] == [str(path)]

@@ -175,6 +175,14 @@ def test_a_bounded_refresh_banks_its_progress(world, monkeypatch):
     assert (len(catalog.all()), catalog.repairs) == (4, 0)
 
 
+def test_a_copied_home_forgets_the_originals_files(world):
+    world.transcript().chat("Herons fish")
+    world.run("import")
+    copy = shutil.copytree(world.store, world.folder / "copy")
+    [hit] = world.with_env(RECALL_HOME=str(copy)).hits("herons")
+    assert hit["path"].startswith(str(copy)) and hit["copies"] == 1
+
+
 def test_where_ripgrep_has_no_wheel_python_stands_in(world, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyripgrep", None)
     path = str(world.put("a.md", b"one\r\ntwo\r\n"))

@@ -9,11 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recall_md.cli.output import bright as bright
-from recall_md.cli.output import dim as dim
-from recall_md.cli.output import entry_line as entry_line
-from recall_md.cli.output import print_json as print_json
-from recall_md.cli.output import say as say
+from recall_md.cli.output import entry_line, print_json, say
 from recall_md.errors import RecallError
 from recall_md.store import encoding, live, prose, usage
 from recall_md.store.entry import Entry
@@ -84,6 +80,7 @@ def session_id(projects: list[Project], given: str) -> str:
     """The whole id of a session that was named in short, or as `current`."""
     from recall_md.history import browse
 
+    given = encoding.mend(given)
     if given in ("current", "this"):
         if not (current := live.current_session()):
             raise RecallError(

@@ -4,21 +4,8 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import (
-    AsJson,
-    Ids,
-    Text,
-    Typed,
-    back_up,
-    bright,
-    changed,
-    dim,
-    entry_line,
-    print_json,
-    project_for,
-    read_text,
-    say,
-)
+from recall_md.cli.common import AsJson, Ids, Text, Typed, back_up, changed, project_for, read_text
+from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.errors import RecallError
 from recall_md.memory import correct as correction
 from recall_md.memory import lifecycle

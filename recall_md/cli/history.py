@@ -15,13 +15,11 @@ from recall_md.cli.common import (
     SessionId,
     Since,
     Until,
-    dim,
-    print_json,
     project_for,
     read_text,
-    say,
     scope_of,
 )
+from recall_md.cli.output import dim, print_json, say
 from recall_md.errors import RecallError
 from recall_md.history import browse
 from recall_md.memory import export as exporting

@@ -5,17 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recall_md.cli.common import (
-    AsJson,
-    Global,
-    Yes,
-    at_a_terminal,
-    back_up,
-    print_json,
-    progress,
-    project_for,
-    say,
-)
+from recall_md.cli.common import AsJson, Global, Yes, at_a_terminal, back_up, progress, project_for
+from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
 from recall_md.history import backfill
 from recall_md.memory import backup

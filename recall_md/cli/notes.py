@@ -4,18 +4,8 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import (
-    AsJson,
-    Text,
-    Typed,
-    back_up,
-    bright,
-    entry_line,
-    print_json,
-    project_for,
-    read_text,
-    say,
-)
+from recall_md.cli.common import AsJson, Text, Typed, back_up, project_for, read_text
+from recall_md.cli.output import bright, entry_line, print_json, say
 from recall_md.memory import gate as gatekeeper
 from recall_md.memory.gate import Writer
 from recall_md.store.entry import GATES

@@ -10,12 +10,11 @@ from recall_md.cli.common import (
     SessionId,
     Yes,
     confirm,
-    print_json,
     project_for,
     read_text,
-    say,
     session_id,
 )
+from recall_md.cli.output import print_json, say
 from recall_md.history import browse
 from recall_md.memory import purge as purging
 from recall_md.search import dates

@@ -4,20 +4,8 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import (
-    AsJson,
-    Ids,
-    Limit,
-    at_a_terminal,
-    back_up,
-    bright,
-    changed,
-    dim,
-    entry_line,
-    print_json,
-    project_for,
-    say,
-)
+from recall_md.cli.common import AsJson, Ids, Limit, at_a_terminal, back_up, changed, project_for
+from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.errors import RecallError
 from recall_md.memory import lifecycle
 from recall_md.memory import promote as promotion

@@ -12,13 +12,12 @@ from recall_md.cli.common import (
     SessionId,
     Since,
     Until,
-    print_json,
     project_for,
     read_text,
-    say,
     scope_of,
 )
 from recall_md.cli.hits import LIMIT, present
+from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
 from recall_md.search import find
 from recall_md.search.hit import TIERS

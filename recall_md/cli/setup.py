@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from recall_md.cli import imports
-from recall_md.cli.common import AsJson, at_a_terminal, back_up, print_json, project_for, say
+from recall_md.cli.common import AsJson, at_a_terminal, back_up, project_for
+from recall_md.cli.output import print_json, say
 from recall_md.hosts import claude, registry, shim, wiring
 from recall_md.memory import scaffold
 from recall_md.store import prose
@@ -117,11 +118,10 @@ def install(host: Host = "claude", user: User = False, as_json: AsJson = False) 
     project, installer = project_for("install"), registry.named(host)
     paths = installer.install(project, user=user)
     if as_json:
-        return print_json({"host": host, "paths": list(map(str, paths))})
-    say(
-        f"Wired into {installer.NAME} through {project.show(paths[0])}. "
-        "It takes effect in the next session."
-    )
+        return print_json(
+            {"host": host, "paths": list(map(str, paths)), "advice": installer.advice()}
+        )
+    say(f"Wired into {installer.NAME} through {project.show(paths[0])}. {installer.advice()}")
 
 
 def uninstall(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:

@@ -5,16 +5,8 @@ from typing import Annotated
 import typer
 
 from recall_md import health
-from recall_md.cli.common import (
-    AsJson,
-    SessionId,
-    bright,
-    dim,
-    print_json,
-    progress,
-    project_for,
-    say,
-)
+from recall_md.cli.common import AsJson, SessionId, progress, project_for
+from recall_md.cli.output import bright, dim, print_json, say
 from recall_md.context import start
 from recall_md.errors import RecallError
 from recall_md.search import model, semantic

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import AsJson, print_json, say
+from recall_md.cli.common import AsJson
+from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
 from recall_md.store import prose
 from recall_md.store.project import locate

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from recall_md.cli.common import bright, dim
+from recall_md.cli.output import bright, dim
 from recall_md.store import clock, ids, prose
 from recall_md.store.files import Json
 from recall_md.store.project import Project

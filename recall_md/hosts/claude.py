@@ -62,6 +62,10 @@ def uninstall(project: Project, *, user: bool) -> list[Path]:
     return changed
 
 
+def advice() -> str:
+    return "It takes effect in the next session."
+
+
 def has_plugin(project: Project) -> bool:
     plugins = _setting(project, "enabledPlugins")
     return any(name.startswith("recall@") and on for found in plugins for name, on in found.items())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import sys
 from pathlib import Path
 
 from recall_md.hosts import wiring
@@ -21,10 +20,9 @@ def settings_path(project: Project, *, user: bool) -> Path:
 
 
 def install(project: Project, *, user: bool) -> list[Path]:
-    """Wire the hooks, and say what is left to the person. Running it again updates them."""
+    """Wire the hooks. Running it again updates them."""
     path = settings_path(project, user=user)
     wiring.wire(path, _hooks())
-    print(_advice(), file=sys.stderr)
     return [path]
 
 
@@ -51,7 +49,7 @@ def _hooks() -> Json:
     return hooks
 
 
-def _advice() -> str:
+def advice() -> str:
     """Trust and the sandbox are the person's to grant, so we change neither."""
     return (
         "These hooks serve all your projects. Codex runs them only once you trust them: start "

@@ -8,7 +8,7 @@ from recall_md.history.browse import Said
 from recall_md.search.catalog import Catalog
 from recall_md.search.corrections import Corrections
 from recall_md.search.historyindex import FILE_SHIFT, HistoryIndex
-from recall_md.store import usage
+from recall_md.store import encoding, usage
 from recall_md.store.entry import Entry
 from recall_md.store.files import Json
 from recall_md.store.project import Project
@@ -16,7 +16,7 @@ from recall_md.store.project import Project
 
 def show(projects: list[Project], id: str, reach: int = 2) -> Json:
     """Whatever has this id, or an id that starts with it. `type` says which of the three it is."""
-    wanted = id.strip().lstrip("^")
+    wanted = encoding.mend(id).strip().lstrip("^")
     for project in projects if wanted else ():
         catalog, index = Catalog.open(project), HistoryIndex.open(project)
         try:

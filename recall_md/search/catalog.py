@@ -12,7 +12,7 @@ from recall_md import __version__
 from recall_md.errors import NotFound, RecallError
 from recall_md.search import standing, words
 from recall_md.search.index import Index
-from recall_md.store import ids, layout
+from recall_md.store import encoding, ids, layout
 from recall_md.store.entry import GATES, Entry, Problem
 from recall_md.store.project import Project
 
@@ -113,7 +113,7 @@ class Catalog(Index):
 
     def get(self, id: str) -> Entry:
         """The entry whose id is, or starts with, `id`."""
-        wanted = id.strip().lstrip("^").lower()
+        wanted = encoding.mend(id).strip().lstrip("^").lower()
         found = self.by_ids([wanted])
         if not found and wanted:
             found = self._select("id > ? AND id < ? AND claim != ''", wanted, wanted + "\uffff")

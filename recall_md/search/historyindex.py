@@ -159,7 +159,8 @@ class HistoryIndex(Index):
         old = db.execute(sql, [path]).fetchone()
         db.execute("DELETE FROM files WHERE path = ?", [path])
         kept = False
-        with suppress(OSError), historyfile.opened(path) as (head, body):
+        # Without a stamp it is not ours, though it may exist: this home may be a copy.
+        with suppress(OSError), historyfile.opened(path if stamp else "") as (head, body):
             origin = body.tell()
             kept = bool(old) and _sum_up(body, old[2]) == old[2:] and _at_a_heading(body)
             number, count, size, lines, checksum = old if kept else (None, 0, 0, 1, 0)

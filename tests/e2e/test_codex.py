@@ -103,7 +103,7 @@ def test_the_sandbox_lets_it_write_once_the_installers_advice_is_taken(codex):
         pytest.skip("Codex's sandbox does not start on this machine")
     assert "heron" in found
     assert str(world.store) in refused
-    advice = world.call(*RECALL, "install", "--host", "codex").stderr
+    advice = world.run("install", "--host", "codex")
     codex.settings += "sandbox_workspace_write." + advice.splitlines()[-1].strip()
     assert "Noted" in codex.talk("Again.", [shell(write), "Yes."]).outputs[0]
 
