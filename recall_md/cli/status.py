@@ -8,7 +8,7 @@ from recall_md import health
 from recall_md.cli.common import AsJson, SessionId, progress, project_for
 from recall_md.cli.output import bright, dim, print_json, say
 from recall_md.context import start
-from recall_md.errors import RecallError
+from recall_md.errors import MissingExtra, RecallError
 from recall_md.search import model, semantic
 from recall_md.search.catalog import Catalog
 from recall_md.search.historyindex import HistoryIndex
@@ -81,12 +81,19 @@ def status(
         raise RecallError(f"Tracked memory has {prose.count(len(found['problems']), 'problem')}.")
 
 
-def reindex(as_json: AsJson = False) -> None:
-    """Build the indexes again. With the semantic extra, fetch its model and embed what is new.
+def reindex(
+    by_meaning: Annotated[
+        bool, typer.Option("--semantic", help="Fail unless search by meaning can be set up.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Build the indexes again. With the semantic extra, fetch its models and embed what is new.
 
     Example: recall reindex
     """
     project = project_for("reindex")
+    if by_meaning and not model.is_installed():
+        raise MissingExtra("semantic")
     catalog, history = Catalog(project), HistoryIndex(project)
     for index in (catalog, history):
         index.discard()
@@ -96,6 +103,8 @@ def reindex(as_json: AsJson = False) -> None:
             try:
                 model.download(project.settings, role)
             except RecallError as error:  # search by words is as good as ever
+                if by_meaning:
+                    raise
                 typer.echo(f"recall: {error}", err=True)
     found = {
         "embedded": embed(project),

@@ -28,7 +28,11 @@ _MAX_TOKENS = 256
 def is_wanted(settings: Settings, role: str) -> bool:
     """Whether the extra is installed, and this model is not switched off."""
     named = settings.semantic and getattr(settings, role).lower() not in ("none", "off", "false")
-    return named and all(find_spec(name) for name in ("onnxruntime", "tokenizers", "numpy"))
+    return named and is_installed()
+
+
+def is_installed() -> bool:
+    return all(find_spec(name) for name in ("onnxruntime", "tokenizers", "numpy"))
 
 
 def on_disk(settings: Settings, role: str) -> Path | None:
