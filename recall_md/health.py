@@ -69,17 +69,18 @@ def report(project: Project) -> Json:
     }
 
 
-def faults_in_tracked_memory(project: Project) -> list[Problem]:
-    """What should fail a team's CI. Nothing about this machine counts."""
+def check(project: Project) -> Json:
+    """What should fail a team's CI: faults in tracked memory, and nothing about this machine."""
+    root = project.memory.shared
 
     def is_tracked(problem: Problem) -> bool:
-        root = project.memory.shared
-        below = Path(problem.path).is_relative_to(root)
-        local = below and layout.place(root, problem.path).local and problem.kind != "tracked-local"
-        is_log = below and layout.place(root, problem.path).form == "note"
-        return below and (not local or (is_log and project.settings.track_daily))
+        if not project.folder or not Path(problem.path).is_relative_to(root):
+            return False
+        place = layout.place(root, problem.path)
+        tracked_log = place.form == "note" and project.settings.track_daily
+        return not place.local or tracked_log or problem.kind == "tracked-local"
 
-    return list(filter(is_tracked, _in_files(Catalog.open(project)))) if project.folder else []
+    return {"problems": [p._asdict() for p in _in_files(Catalog.open(project)) if is_tracked(p)]}
 
 
 def _in_files(catalog: Catalog) -> Iterator[Problem]:

@@ -5,19 +5,15 @@ from typing import Annotated
 import typer
 
 from recall_md.cli.common import AsJson, Ids, Text, Typed, back_up, changed, project_for, read_text
-from recall_md.cli.output import bright, dim, entry_line, print_json, say
-from recall_md.errors import RecallError
+from recall_md.cli.output import dim, entry_line, print_json, say
 from recall_md.memory import correct as correction
 from recall_md.memory import lifecycle
-from recall_md.memory import maintain as upkeep
 from recall_md.memory.gate import Writer
-from recall_md.search.catalog import Catalog
 from recall_md.store import prose
 
 Reason = Annotated[
     str, typer.Option("--reason", "--why", help="Why, for whoever reads the file later.")
 ]
-_SHOWN = 8
 
 
 def correct(
@@ -64,10 +60,8 @@ def correct(
     if done.also_found:
         say("The old wording also stands here, and was left as it is:")
     for found in done.also_found[:20]:
-        say(
-            f"  {found.get('id') or project.show(found['path']) + ':' + str(found['line'])}  "
-            f"{prose.clip(found['text'], 100)}"
-        )
+        place = found.get("id") or f"{project.show(found['path'])}:{found['line']}"
+        say(f"  {place}  {prose.clip(found['text'], 100)}")
 
 
 def pin(
@@ -128,53 +122,3 @@ def restore(ids: Ids, as_json: AsJson = False) -> None:
     """
     project = project_for("restore")
     changed(project, lifecycle.restore(project, ids), "Restored", as_json)
-
-
-def maintain(
-    apply: Annotated[
-        bool,
-        typer.Option("--apply", help="Archive old logs, and done, expired and superseded entries."),
-    ] = False,
-    stale: Annotated[
-        bool,
-        typer.Option(
-            "--stale", help="With --apply, also archive stale entries that are not pinned."
-        ),
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Find what is stale, duplicated, conflicting or over budget.
-
-    Example: recall maintain --apply
-    """
-    project = project_for("maintain")
-    if stale and not apply:
-        raise RecallError("--stale goes with --apply. Without either, stale entries are listed.")
-    applied, found = (
-        upkeep.apply(project, stale=stale)
-        if apply
-        else ([], upkeep.findings(Catalog.open(project)))
-    )
-    back_up(project)
-    if as_json:
-        return print_json(
-            {"findings": [f.as_json() for f in found], "applied": [f.as_json() for f in applied]}
-        )
-    if apply:
-        logs = sum(finding.kind == "old-log" for finding in applied)
-        say(
-            f"Archived {prose.count(len(applied) - logs, 'entry', 'entries')} and "
-            f"{prose.count(logs, 'daily log')}."
-        )
-    for kind in dict.fromkeys(finding.kind for finding in found):
-        alike = [finding for finding in found if finding.kind == kind]
-        say(f"\n{kind} ({len(alike)})")
-        for finding in alike[: 1 if kind == "old-log" else _SHOWN]:
-            say(
-                f"  {entry_line(finding.entry) if finding.entry else bright(finding.id)}",
-                f"    {finding.message} → {finding.remedy}",
-            )
-        if len(alike) > _SHOWN and kind != "old-log":
-            say(dim(f"  and {len(alike) - _SHOWN} more: --json lists all"))
-    if not found:
-        say("Nothing needs attention.")

@@ -1,6 +1,7 @@
 """Commands that look through past sessions."""
 
 import sys
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +20,7 @@ from recall_md.cli.common import (
     read_text,
     scope_of,
 )
-from recall_md.cli.output import dim, print_json, say
+from recall_md.cli.output import dim, footer, print_json, say
 from recall_md.errors import RecallError
 from recall_md.history import browse
 from recall_md.memory import export as exporting
@@ -27,7 +28,7 @@ from recall_md.memory import lookup
 from recall_md.search import dates
 from recall_md.search.catalog import Catalog
 from recall_md.search.corrections import Corrections
-from recall_md.store import clock, historyfile, ids, prose
+from recall_md.store import historyfile, ids
 
 
 def history(
@@ -63,35 +64,34 @@ def history(
     scope = scope_of(project, everywhere, since, until, None, session)
     near = scope.period.start if since and last is None else 1e12
     if around:
-        period = dates.parse(around)
-        # A moment is remembered give or take an hour or two, and "3 days ago" as that day.
-        slack = 7200 if period.end - period.start < 3600 else 0
+        period = _about(dates.parse(around))
         near = (period.start + period.end) / 2
-        scope = scope._replace(
-            period=dates.Period(
-                max(period.start - slack, scope.period.start),
-                min(period.end + slack, scope.period.end),
-            )
-        )
+        start, end = max(period.start, scope.period.start), min(period.end, scope.period.end)
+        scope = scope._replace(period=dates.Period(start, end))
     found, more = browse.messages(scope, 40 if last is None else last, near=near, roles=role)
     corrections = Corrections(Catalog.open(project))
     messages = [lookup.labelled(said, corrections) for said in found]
     if as_json:
         return print_json({"messages": messages, "more": more})
     length = 0 if last == 0 else max(views.PAGE // max(len(messages), 1) - 120, 300)
-    for before, message in zip([None, *messages], messages, strict=False):
-        if not before or before["session"] != message["session"]:
-            say(dim("\n" * bool(before) + f"session {ids.short(message['session'])}"))
-        say(views.message(message, length))
+    for id, run in groupby(messages, lambda message: message["session"]):
+        say(dim(f"\nsession {ids.short(id)}"), *(views.message(said, length) for said in run))
     if not messages:
         say("No messages then. `recall sessions` shows when there were some.")
-    elif more:
-        onward = (
-            f'--since "{clock.minute(found[-1].message.time)}"'
-            if near < found[0].message.time + 1
-            else f"--last {3 * len(found)}"
+    elif more and near == scope.period.start:
+        say(
+            dim(
+                f"\nThere are more: --since {messages[-1]['time']}, or --role user for the outline."
+            )
         )
-        say(dim(f"\nThere are more: {onward}, or --role user for the outline."))
+    elif more:
+        say(dim(f"\nThere are more: --last {3 * len(found)}, or --role user for the outline."))
+
+
+def _about(period: dates.Period) -> dates.Period:
+    """A moment is remembered give or take two hours, and "3 days ago" as that day."""
+    slack = 7200 if period.end - period.start < 3600 else 0
+    return dates.Period(period.start - slack, period.end + slack)
 
 
 def sessions(
@@ -126,8 +126,7 @@ def sessions(
     if as_json:
         return print_json({"sessions": found, "more": more})
     say(*(views.session(session) + "\n" for session in found))
-    hint = f"Open one: recall show ID{f'. More: --limit {limit * 3}' * more}"
-    say(dim(hint) if found else "No sessions. `recall import` reads the ones from before recall.")
+    say(footer(more, limit) if found else "No sessions. `recall import` reads earlier ones.")
 
 
 def stats(days: Days = None, everywhere: Global = False, as_json: AsJson = False) -> None:
@@ -138,38 +137,7 @@ def stats(days: Days = None, everywhere: Global = False, as_json: AsJson = False
     found = browse.stats(scope_of(project_for("stats"), everywhere, None, None, days))
     if as_json:
         return print_json(found)
-    period = (
-        f", {found['earliest_session'][:10]} to {found['latest_session'][:10]}"
-        if found["session_count"]
-        else ""
-    )
-    say(
-        f"{prose.count(found['session_count'], 'session')}, "
-        f"{prose.count(found['total_messages'], 'message')}{period}"
-    )
-    if found["by_model"]:
-        say(
-            dim(
-                f"\n{'tokens':<28}"
-                + "".join(f"{n:>15}" for n in ("input", "output", "cache written", "cache read"))
-            )
-        )
-    for model, *counts in (row.values() for row in found["by_model"]):
-        say(f"{model:<28}" + "".join(f"{count:>15,}" for count in counts))
-    injected = [
-        f"{event} {n['times']} times, {n['characters']:,} characters"
-        for event, n in found["injected"].items()
-    ]
-    say("\nInjected: " + ("; ".join(injected) or "nothing yet"))
-    say(
-        "Commands: "
-        + (
-            ", ".join(
-                f"{name.removeprefix('recall ')} {n}" for name, n in found["commands"].items()
-            )
-            or "none yet"
-        )
-    )
+    say(*views.stats(found))
 
 
 def export(

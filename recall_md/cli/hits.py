@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import gc
+from collections.abc import Iterator
+from itertools import pairwise
 
-from recall_md.cli.output import boundary, bright, dim, print_json, say
+from recall_md.cli.output import boundary, entry_status, footer, print_json, say, titled
 from recall_md.search import find
 from recall_md.search.hit import Hit, Scope
 from recall_md.store import clock, encoding, ids, usage
@@ -19,13 +21,10 @@ def quick_search(arguments: list[str]) -> bool:
     Importing typer takes longer than searching 100,000 messages, and a model searches often.
     """
     words, limit = [word for word in arguments if word != "--json"], LIMIT
-    if (
-        "--limit" in words[:-1]
-        and (given := words[words.index("--limit") + 1]).isdecimal()
-        and len(given) < 6
-    ):
-        limit = int(given)
-        del words[words.index("--limit") : words.index("--limit") + 2]
+    for place, (option, value) in enumerate(pairwise(words)):
+        if option == "--limit" and value.isdecimal() and len(value) < 6:
+            words, limit = words[:place] + words[place + 2 :], int(value)
+            break
     if not words or any(word.startswith("-") for word in words):
         return False
     gc.disable()
@@ -42,45 +41,34 @@ def present(
 ) -> None:
     if as_json:
         return print_json(results.as_json())
-    say(
-        *(
-            f'Nothing has "{word}"; also looked for "{", ".join(near)}".'
-            for word, near in results.respelt.items()
-        )
-    )
+    for word, near in results.respelt.items():
+        say(f'Nothing has "{word}"; also looked for "{", ".join(near)}".')
     say(results.notice)
     for hit in results.hits:
-        say(f"{bright(hit.id)}  {dim(_labels(hit, project))}", f"  {hit.snippet}")
-    if not results.hits:
-        say("No hits." + " Try other words, or --global for other projects." * (not everywhere))
+        say(titled(hit.id, *_labels(hit, project)), f"  {hit.snippet}")
+    if results.hits:
+        say(footer(results.more, limit))
     else:
-        say(dim(f"Open one: recall show ID{f'. More: --limit {limit * 3}' * results.more}"))
+        say("No hits." if everywhere else "No hits. Try other words, or --global for all projects.")
 
 
-def _labels(hit: Hit, project: Project) -> str:
-    entry = hit.entry
-    if entry:
-        labels = [
-            entry.register or hit.tier,
-            entry.kind * entry.is_record,
-            "pinned" * (entry.pinned and entry.active),
-        ]
-        labels += [
-            "unreviewed" * (entry.unreviewed and not entry.fields.get("promoted")),
-            "stale" * hit.stale,
-            "expired" * entry.expired,
-        ]
-        labels += [clock.day(hit.time), "all projects" * (entry.scope == "user")]
+def _labels(hit: Hit, project: Project) -> Iterator[str]:
+    yield entry_status(hit.status, hit.corrected_by)
+    if entry := hit.entry:
+        flags = {
+            entry.kind: entry.is_record,
+            "pinned": entry.pinned and entry.active,
+            "unreviewed": entry.unreviewed and not entry.fields.get("promoted"),
+            "stale": hit.stale,
+            "expired": entry.expired,
+            "all projects": entry.scope == "user",
+        }
+        yield from (entry.register or hit.tier, *filter(flags.get, flags), clock.day(hit.time))
     elif hit.session:
-        labels = [hit.kind, clock.minute(hit.time), f"session {ids.short(hit.session)}"]
+        yield from (hit.kind, clock.minute(hit.time), f"session {ids.short(hit.session)}")
     else:
-        labels = [f"{project.show(hit.path)}:{hit.line}"]
-    if hit.status != "active":
-        labels.insert(
-            0, hit.status.upper() + f", corrected by {hit.corrected_by}" * bool(hit.corrected_by)
-        )
-    labels += [
-        f"{hit.copies} copies" * (hit.copies > 1),
-        f"in {hit.project.name}" * (hit.project is not project),
-    ]
-    return " · ".join(filter(None, labels))
+        yield f"{project.show(hit.path)}:{hit.line}"
+    if hit.copies > 1:
+        yield f"{hit.copies} copies"
+    if hit.project is not project:
+        yield f"in {hit.project.name}"

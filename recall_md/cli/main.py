@@ -17,13 +17,15 @@ COMMANDS = {
     "Remember": {"notes": ["write", "log", "handoff"], "review": ["review", "promote", "dismiss"]},
     "Find": {"search": ["search", "show"], "history": ["history", "sessions", "stats", "export"]},
     "Keep it true": {
-        "entries": ["correct", "pin", "verify", "done", "forget", "archive", "restore", "maintain"],
+        "entries": ["correct", "pin", "verify", "done", "forget", "archive", "restore"],
+        "maintain": ["maintain"],
         "purge": ["purge"],
     },
     "Set up": {
         "setup": ["init", "install", "uninstall", "link", "hook"],
         "imports": ["import"],
-        "status": ["context", "status", "reindex"],
+        "status": ["context", "status"],
+        "reindex": ["reindex"],
     },
     "Other doors": {"serve": ["serve"], "mcp": ["mcp"], "sync": ["sync"]},
 }

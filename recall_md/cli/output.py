@@ -57,6 +57,23 @@ def entry_line(entry: Entry, length: int = 100) -> str:
     return f"{bright(entry.id)}  {prose.clip(entry.text, length)}"
 
 
+def titled(id: str, *labels: str) -> str:
+    """The id to act on, and whichever labels are not empty."""
+    return f"{bright(id)}  {dim(' · '.join(filter(None, labels)))}"
+
+
+def entry_status(status: str, corrected_by: str) -> str:
+    """A warning for what is not current; nothing for what is."""
+    if corrected_by:
+        return f"{status.upper()}, corrected by {corrected_by}"
+    return "" if status == "active" else status.upper()
+
+
+def footer(more: bool, limit: int) -> str:
+    """What to run after a list."""
+    return dim("Open one: recall show ID" + (f". More: --limit {limit * 3}" if more else ""))
+
+
 def _styled(text: str, code: int) -> str:
     in_colour = text and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return f"\x1b[{code}m{text}\x1b[0m" if in_colour else text

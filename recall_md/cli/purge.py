@@ -1,5 +1,6 @@
 """The one command that deletes."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
@@ -21,6 +22,8 @@ from recall_md.search import dates
 from recall_md.store import clock, ids, prose
 from recall_md.store.home import home
 from recall_md.store.project import all_projects
+
+_SHOWN = 15
 
 
 def purge(
@@ -68,30 +71,21 @@ def purge(
         purging.carry_out(plan)
     if as_json:
         return print_json({"purged": bool(plans), "projects": [plan.as_json() for plan in plans]})
-    say(
-        "Erased. The host's own transcripts and git's history are not ours to change."
-        if plans
-        else "Nothing to purge."
-    )
-    if plans and (home() / "sync").exists():
+    if not plans:
+        return say("Nothing to purge.")
+    say("Erased. The host's own transcripts and git's history are not ours to change.")
+    if (home() / "sync").exists():
         say("Run `recall sync` to purge your other machines. Its old commits still hold the text.")
 
 
-def _preview(plan: purging.Plan) -> list[str]:
-    lines = [
-        f"session {ids.short(s.id)}  {clock.minute(s.started)}  "
-        f"{' '.join(map(str, s.about.get('tags', [])[:5]))}"
-        for s in plan.sessions
-    ]
-    lines += [plan.project.show(path) for path in plan.paths]
-    what = (
-        f"The text is in {prose.count(len(lines), 'file')}"
-        if plan.text
-        else prose.count(len(plan.sessions), "session")
-    )
-    rest = [f"  and {len(lines) - 15} more"] * (len(lines) > 15)
-    return (
-        [f"{what} of {plan.project.name}:", *(f"  {line}" for line in lines[:15]), *rest]
-        if lines
-        else []
-    )
+def _preview(plan: purging.Plan) -> Iterator[str]:
+    lines = [plan.project.show(path) for path in plan.paths]
+    for session in plan.sessions:
+        tags = " ".join(map(str, session.about.get("tags", [])[:5]))
+        lines.append(f"session {ids.short(session.id)}  {clock.minute(session.started)}  {tags}")
+    if lines:
+        verb = "Would erase the text from" if plan.text else "Would delete"
+        yield f"{verb} {prose.count(len(lines), 'file')} of {plan.project.name}:"
+    yield from (f"  {line}" for line in lines[:_SHOWN])
+    if len(lines) > _SHOWN:
+        yield f"  and {len(lines) - _SHOWN} more"

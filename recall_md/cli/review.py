@@ -142,7 +142,6 @@ def _promoted(project: Project, entry: Entry) -> str:
         if entry.scope == "user"
         else "private"
     )
-    return (
-        f"Promoted {bright(entry.id)} to {project.show(entry.path)} "
-        f"({'pinned, ' * entry.pinned}{reach})"
-    )
+    if entry.pinned:
+        reach = f"pinned, {reach}"
+    return f"Promoted {bright(entry.id)} to {project.show(entry.path)} ({reach})"

@@ -150,7 +150,7 @@ def link(as_json: AsJson = False) -> None:
     if as_json:
         return print_json({"path": str(path)})
     on_path = str(path.parent) in map(os.path.realpath, os.get_exec_path())
-    say(f"Linked {path}." + f" Add {path.parent} to your PATH." * (not on_path))
+    say(f"Linked {path}." if on_path else f"Linked {path}. Add {path.parent} to your PATH.")
 
 
 def hook(

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,13 +20,14 @@ from recall_md.store.project import Project
 LOOPS, LOOP_LENGTH = 8, 200
 _TITLE = "# Briefing (recall-md)"
 _WEEK = 7 * clock.DAY
+_LARGEST = 6000  # it shares one hook's output with the protocol
 _LAST_LINES = 160
 
 
 class Item(NamedTuple):
     heading: str
     text: str
-    id: str = ""
+    id: str
     entry: Entry | None = None
 
 
@@ -38,116 +41,110 @@ def compose(
     catalog: Catalog, loops: list[Entry], session: str, *, compacted: bool, attended: bool
 ) -> Briefing:
     project, corrections = catalog.project, Corrections(catalog)
-    budget = min(project.settings.briefing_chars, 6000)
-    items = _own_state(project, session, corrections, budget * 7 // 10) if compacted else []
-    for note in handoffs(catalog) if attended and not compacted else []:
-        text = lines.line(
-            note, project, sourced=True, clip=budget // 2 * (len(note.text) > budget // 2)
-        )
-        items.append(
-            Item("Handoff from an earlier session", _labelled(text, corrections), note.id, note)
-        )
-    items += [
-        Item("Open loops", lines.line(e, project, clip=LOOP_LENGTH, sourced=True), e.id, e)
-        for e in loops
-    ]
-    items += _sessions(project, session, corrections)
-    recent = catalog.notes([*GATES, "note", "correction"], time.time() - 2 * _WEEK, 20)
-    for note in [
-        n for n in recent if n.current and not n.is_loop and (n.unreviewed or not n.pinned)
-    ][:8]:
-        items.append(
-            Item("Recent notes", lines.line(note, project, clip=240, sourced=True), note.id, note)
-        )
-    return _fit(items, budget, catalog.count_pending())
+    budget = min(project.settings.briefing_chars, _LARGEST)
+
+    def listed(heading: str, entries: list[Entry], length: int) -> Iterator[Item]:
+        for entry in entries:
+            clip = length if len(entry.full) > length else 0
+            yield Item(
+                heading, lines.line(entry, project, clip=clip, sourced=True), entry.id, entry
+            )
+
+    items: list[Item] = []
+    if compacted:
+        items += _own_state(project, session, budget * 7 // 10)
+    elif attended:
+        items += listed("Handoff from an earlier session", _handoffs(catalog), budget // 2)
+    items += listed("Open loops", loops, LOOP_LENGTH)
+    items += islice(_sessions(project, session), 6)
+    items += listed("Recent notes", _recent_notes(catalog), 240)
+    return _fit([_labelled(item, corrections) for item in items], budget, catalog.count_pending())
 
 
-def handoffs(catalog: Catalog) -> list[Entry]:
+def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
+    """The state file, which may have been edited; or a shorter state, if that is too long."""
+    text = files.read(follow.state_path(project, session)).partition("\n\n")[2].strip()
+    history = capture.history_path(project, session)
+    if not 0 < len(text) <= limit and history.exists():
+        cwd = historyfile.about(history).get("cwd", "")
+        text = capture.state_of(project, session).render(project.branch(), cwd, limit)
+    if text:
+        heading = f"This session before compaction (all of it: `recall show {ids.short(session)}`)"
+        yield Item(heading, text, session)
+
+
+def _handoffs(catalog: Catalog) -> list[Entry]:
     """The handoffs for this branch that no session has been given."""
-    branch = catalog.project.branch()
-    waiting = (
-        n
-        for n in catalog.notes(["handoff"], limit=50)
-        if n.current and not n.fields.get("delivered")
-    )
+    branch, notes = catalog.project.branch(), catalog.notes(["handoff"], limit=50)
+    waiting = [note for note in notes if note.current and not note.fields.get("delivered")]
     return [note for note in waiting if note.fields.get("branch", branch) == branch][:3]
 
 
-def _own_state(project: Project, session: str, corrections: Corrections, limit: int) -> list[Item]:
-    text = files.read(follow.state_path(project, session)).partition("\n\n")[2].strip()
-    if len(text) > limit or not text:
-        about = (
-            historyfile.about(path)
-            if (path := capture.history_path(project, session)).exists()
-            else {}
-        )
-        text = capture.state_of(project, session).render(
-            project.branch(), about.get("cwd", ""), limit
-        )
-    heading = f"This session before compaction (all of it: `recall show {ids.short(session)}`)"
-    return [Item(heading, _labelled(text, corrections), session)] if text else []
+def _recent_notes(catalog: Catalog) -> list[Entry]:
+    """Loops and pinned corrections are shown elsewhere."""
+    notes = catalog.notes([*GATES, "note", "correction"], time.time() - 2 * _WEEK, 20)
+    return [n for n in notes if n.current and not n.is_loop and (n.unreviewed or not n.pinned)][:8]
 
 
-def _sessions(project: Project, own: str, corrections: Corrections) -> list[Item]:
+def _sessions(project: Project, own: str) -> Iterator[Item]:
+    """The last session in full, then a line for each of this branch's week."""
+    branch, is_first = project.branch(), True
+    for session in _latest_sessions(project, own)[:12]:
+        ran_on = session.about.get("branch", "")
+        if not is_first and (ran_on != branch or session.ended < time.time() - _WEEK):
+            continue
+        state = capture.state_of(project, session.id, Path(session.path))
+        if not state.has_substance():
+            continue
+        age, id = clock.age(session.ended), ids.short(session.id)
+        summary = digest.describe(state, session.about.get("cwd", ""))
+        if is_first:
+            when = f"{age}, on {ran_on}" if ran_on else age
+            yield Item("The last session", prose.indent(f"- {when} ^{id}\n{summary}"), session.id)
+        else:
+            goal = prose.clip(summary.partition("\n")[0].removeprefix("Goal: "), 140)
+            heading = "Sessions on this branch in the past week"
+            yield Item(heading, f"- {goal} ({age}) ^{id}", session.id)
+        is_first = False
+
+
+def _latest_sessions(project: Project, own: str) -> list[Session]:
+    """Other sessions, the latest first: the attended ones, if there are any."""
     if not project.history.is_dir():
         return []
     index = follow.index(project, list(follow.running(project))[:5])
-    latest = index.sessions(limit=40)
-    if not any(s.about.get("attended", True) and s.id != own for s in latest):
-        latest += index.last_attended()
-    others = [
-        s for s in latest if s.id != own and s.about.get("messages") and Path(s.path).exists()
-    ]
-    attended = [s for s in others if s.about.get("attended", True)] or others
-    items: list[Item] = []
-    branch, since = project.branch(), time.time() - _WEEK
-    for session in attended[:12]:
-        if len(items) > 5 or (
-            items and (session.ended < since or session.about.get("branch", "") != branch)
-        ):
-            continue
-        if text := _told(project, session, in_full=not items):
-            heading = "Sessions on this branch in the past week" if items else "The last session"
-            items.append(Item(heading, _labelled(text, corrections), session.id))
-    return items
+
+    def others(sessions: list[Session]) -> list[Session]:
+        return [
+            session for session in sessions if session.id != own and Path(session.path).exists()
+        ]
+
+    latest = others(index.sessions(limit=40))
+    attended = [session for session in latest if session.about.get("attended", True)]
+    return attended or others(index.last_attended()) or latest
 
 
-def _told(project: Project, session: Session, *, in_full: bool) -> str:
-    state = capture.state_of(project, session.id, Path(session.path))
-    if not state.has_substance():
-        return ""
-    branch = session.about.get("branch")
-    when = clock.age(session.ended) + f", on {branch}" * bool(branch and in_full)
-    text = digest.describe(state, session.about.get("cwd", ""))
-    if not in_full:
-        return (
-            f"- {prose.clip(text.partition(chr(10))[0].removeprefix('Goal: '), 140)} ({when}) "
-            f"^{ids.short(session.id)}"
-        )
-    return f"- {when} ^{ids.short(session.id)}\n  {prose.indent(text)}"
-
-
-def _labelled(text: str, corrections: Corrections) -> str:
-    """`text` with a warning after each line that a correction has overtaken."""
-
-    def label(line: str) -> str:
-        newer = corrections.overtaking(line)
-        return (
-            f'{line} [outdated, corrected by ^{newer.id}: "{prose.clip(newer.text, 100)}"]'
-            if newer
-            else line
-        )
-
-    return "\n".join(map(label, text.split("\n"))) if corrections.all else text
+def _labelled(item: Item, corrections: Corrections) -> Item:
+    """A record of the past, with a warning after each line that a correction has overtaken."""
+    if item.entry and not item.entry.is_record:
+        return item
+    labelled = []
+    for line in item.text.split("\n"):
+        if newer := corrections.overtaking(line):
+            line += f' [outdated, corrected by ^{newer.id}: "{prose.clip(newer.text, 100)}"]'
+        labelled.append(line)
+    return item._replace(text="\n".join(labelled))
 
 
 def _fit(items: list[Item], budget: int, pending: int) -> Briefing:
-    text, heading = _TITLE, ""
-    shown, left_out = [], []
+    text = _TITLE
+    shown: list[Item] = []
+    left_out = []
     for item in items:
-        addition = f"\n\n## {item.heading}" * (item.heading != heading) + f"\n{item.text}"
+        continues = shown and shown[-1].heading == item.heading
+        addition = f"\n{item.text}" if continues else f"\n\n## {item.heading}\n{item.text}"
         if prose.units(text + addition) <= budget - _LAST_LINES:
-            text, heading = text + addition, item.heading
+            text += addition
             shown.append(item)
         else:
             left_out.append(item)
@@ -156,8 +153,5 @@ def _fit(items: list[Item], budget: int, pending: int) -> Briefing:
             f"\n\n{prose.count(pending, 'note awaits', 'notes await')} review (/recall-promote)."
         )
     if left_out:
-        text += (
-            f"\n\n({prose.count(len(left_out), 'item')} left out for lack of room: "
-            "see `recall context`.)"
-        )
+        text += f"\n\n{lines.omission(prose.count(len(left_out), 'item'))}"
     return Briefing(text if text != _TITLE else "", shown, left_out)

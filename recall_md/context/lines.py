@@ -21,7 +21,11 @@ def line(entry: Entry, project: Project, *, clip: int = 0, sourced: bool = False
     if entry.stale(project.settings.stale_days):
         labels.append(f"stale: not verified for {entry.days_unverified()} days")
     shown = prose.clip(text, clip) if clip else prose.indent(text)
-    return f"- {shown}" + f" ({', '.join(labels)})" * bool(labels) + f" ^{entry.id}"
+    return f"- {shown} ({', '.join(labels)}) ^{entry.id}" if labels else f"- {shown} ^{entry.id}"
+
+
+def omission(what: str) -> str:
+    return f"({what} left out for lack of room: see `recall context`.)"
 
 
 def source(entry: Entry) -> str:

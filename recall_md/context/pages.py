@@ -11,7 +11,6 @@ from recall_md.store.entry import Entry
 from recall_md.store.project import Project
 
 PAGES = 3  # as many as hooks.json has entries for
-_TITLE = "# Working memory (recall-md){}\n"
 _GROUPS = (
     "The user's own, in every project",
     "The user's own, in this project",
@@ -28,15 +27,10 @@ class Pages(NamedTuple):
 
 
 def paginate(
-    entries: list[Entry],
-    project: Project,
-    *,
-    pages: int = PAGES,
-    units: int = lines.MAX_UNITS,
-    spent: int = 0,
+    entries: list[Entry], project: Project, *, pages: int = PAGES, units: int = lines.MAX_UNITS
 ) -> Pages:
-    """As many of `entries` as fit, by priority. `spent` words of the budget are used elsewhere."""
-    words, room = project.settings.working_words - spent, pages * (units - _FRAME)
+    """As many of `entries` as fit the budget and the pages. The first are dropped last."""
+    words, room = project.settings.working_words, pages * (units - _FRAME)
     shown: list[tuple[Entry, str]] = []
     left_out = []
     for entry in entries:
@@ -50,30 +44,28 @@ def paginate(
     while len(bodies := _fill(shown, units - _FRAME)) > pages:
         left_out.insert(0, shown.pop()[0])
     if left_out:
-        omission = (
-            f"({prose.count(len(left_out), 'entry', 'entries')} left out for lack of room: "
-            "see `recall context`.)"
-        )
-        bodies[-1:] = ["".join(bodies[-1:]) + "\n\n" + omission]
-    numbers = [f", part {n + 1} of {len(bodies)}" * (len(bodies) > 1) for n in range(len(bodies))]
-    texts = [_TITLE.format(number) + body for number, body in zip(numbers, bodies, strict=True)]
+        last = bodies.pop() if bodies else ""
+        bodies.append(f"{last}\n{lines.omission(prose.count(len(left_out), 'entry', 'entries'))}")
+    texts = []
+    for number, body in enumerate(bodies, 1):
+        part = f", part {number} of {len(bodies)}" if len(bodies) > 1 else ""
+        texts.append(f"# Working memory (recall-md){part}\n{body.rstrip()}")
     return Pages(texts, [entry for entry, _ in shown], left_out)
 
 
 def _fill(shown: list[tuple[Entry, str]], units: int) -> list[str]:
     bodies: list[str] = []
-    room, heading = 0, ""
+    room, under = 0, ""
     for entry, text in sorted(shown, key=lambda pair: _order(pair[0])):
-        section = prose.clip(entry.fields.get("section", ""), 60)
-        wanted = f"\n## {_GROUPS[_order(entry)[0]]}" + f": {section}" * bool(section) + "\n"
+        heading = _heading(entry)
         for piece in _pieces(text, entry.id, units):
-            size = prose.units(piece) + 1 + len(wanted) * (wanted != heading)
-            if size > room:
-                bodies.append("")
-                room, heading, size = units, "", prose.units(piece) + 1
-            bodies[-1] += wanted * (wanted != heading) + piece + "\n"
-            room, heading = room - size, wanted
-    return [body.rstrip("\n") for body in bodies]
+            addition = f"{piece}\n" if heading == under else f"{heading}{piece}\n"
+            if prose.units(addition) > room:
+                bodies.append(heading)
+                room, addition = units, f"{piece}\n"
+            bodies[-1] += addition
+            room, under = room - prose.units(addition), heading
+    return bodies
 
 
 def _pieces(text: str, id: str, units: int) -> list[str]:
@@ -85,6 +77,12 @@ def _pieces(text: str, id: str, units: int) -> list[str]:
         pieces.append(f"{text[:end]}(continued in the next part) ^{id}")
         text = f"- (continued) {text[end:]}"
     return [*pieces, text]
+
+
+def _heading(entry: Entry) -> str:
+    """Whose it is, and the heading that it stands under on its page: "Do not" matters."""
+    group, section = _GROUPS[_order(entry)[0]], prose.clip(entry.fields.get("section", ""), 60)
+    return f"\n## {group}: {section}\n" if section else f"\n## {group}\n"
 
 
 def _order(entry: Entry) -> tuple[int, bool, str, int]:

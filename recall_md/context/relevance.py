@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from recall_md.search import query, rank
 from recall_md.search.catalog import Catalog
-from recall_md.search.english import EVERYDAY_WORDS, STOP_WORDS
+from recall_md.search.english import STOP_WORDS, is_everyday
 from recall_md.search.query import Term
 from recall_md.store.entry import Entry
 
@@ -39,7 +39,8 @@ def matches(catalog: Catalog, prompt: str) -> list[tuple[Entry, list[str]]]:
     for term, _, strengths in corpus.matches(catalog, terms, budget=600):
         for row, strength in strengths.items():
             evidence[row] += worth[term.word] * min(strength, 1.1)
-            shared[row] += [term.word] * (not term.bonus)
+            if not term.bonus:
+                shared[row].append(term.word)
     said = sum(worth[term.word] for term in terms if not term.bonus)
 
     def is_enough(row: int) -> bool:
@@ -55,14 +56,9 @@ def matches(catalog: Catalog, prompt: str) -> list[tuple[Entry, list[str]]]:
 
 
 def _telling(term: Term, prompt: str) -> float:
-    words = term.word.split()
-    everyday = all(
-        w in EVERYDAY_WORDS or w.removesuffix("s") in EVERYDAY_WORDS or w in STOP_WORDS
-        for w in words
-    )
-    if everyday or (term.word.isdigit() and len(term.word) < 3):
+    if is_everyday(term.word) or (term.word.isdigit() and len(term.word) < 3):
         return term.weight * _EVERYDAY
-    if len(words) > 1:
+    if " " in term.word:
         return term.weight * _SIDE_BY_SIDE
     place = prompt.lower().find(term.word)
     written = prompt[max(place, 0) :][: len(term.word)]

@@ -122,7 +122,9 @@ def write(
 def log(project: Project, writer: Writer, text: str, tag: str = "note") -> Entry:
     """Put a line in today's log, past the gate. A secret is still refused."""
     text = checked(text)
-    fields = provenance(project, writer, text) | {"branch": project.branch() * (tag == "handoff")}
+    fields = provenance(project, writer, text) | {
+        "branch": project.branch() if tag == "handoff" else ""
+    }
     if newer := Corrections(Catalog.open(project)).restated_by(text):
         fields |= {"status": "superseded", "superseded_by": [newer.id]}  # logged, but not as true
     return journal.note(project, tag, text, fields)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from recall_md.memory import gate
 from recall_md.memory.likeness import disagree, says_the_same
 from recall_md.search.catalog import Catalog
-from recall_md.store import clock, journal, usage
+from recall_md.store import clock, journal, prose, usage
 from recall_md.store.entry import Entry
 from recall_md.store.files import Json
 
@@ -72,7 +72,8 @@ def queue(catalog: Catalog, limit: int = BATCH) -> tuple[list[Candidate], int]:
                 if n.id != note.id and n.id not in merged and says_the_same(note, n)
             ]
             merged |= {note.id, *(twin.id for twin in twins)}
-            reasons += [f"noted {len(twins) + 1} times"] * bool(twins)
+            if twins:
+                reasons.append(f"noted {len(twins) + 1} times")
             candidates.append(Candidate(note, score + min(len(twins), 3), "", twins, [], reasons))
     candidates.sort(key=lambda candidate: -candidate.score)
     return [_advised(catalog, candidate) for candidate in candidates[: limit or None]], len(notes)
@@ -107,7 +108,7 @@ def _worth(note: Entry, uses: int) -> tuple[float, list[str]]:
     parts = {
         "in the user's words": 2.0 * (note.fields.get("source", "user") == "user"),
         f"said on {repeats + 1} days": 1.5 * min(repeats, 3),
-        f"recalled {uses} time{'s' * (uses > 1)}": 0.7 * min(uses, 3),
+        f"recalled {prose.count(uses, 'time')}": 0.7 * min(uses, 3),
     }
     score = (
         _WORTH.get(note.kind, 0) + sum(parts.values()) - (note.fields.get("confidence") == "low")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from recall_md.search import words
@@ -124,5 +125,6 @@ class Corrections:
         return Correction(entry.text, entry.fields.get("was", []), old_texts, time)
 
 
+@lru_cache(maxsize=4096)  # each text meets each correction
 def _flat(text: str) -> str:
     return " ".join(text.lower().replace("`", "").split()).rstrip(".!")

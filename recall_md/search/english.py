@@ -43,8 +43,8 @@ _IRREGULAR = """
     person people, rebuild rebuilt, rewrite rewrote rewritten, ride rode ridden, run ran, say said,
     see saw seen, sell sold, send sent, shoot shot, sing sang sung, sit sat, sleep slept,
     speak spoke spoken, spend spent, stand stood, stick stuck, swim swam, take took taken,
-    teach taught, tell told, think thought, throw threw thrown, understand understood,
-    wake woke, wear wore worn, write wrote written, decide decision
+    teach taught, tell told, think thought, throw threw thrown, understand understood, wake woke,
+    wear wore worn, write wrote written, decide decision
 """
 _SHORTENED = """
     admin administrator, app application, arg argument, auth authentication, cert certificate,
@@ -52,7 +52,9 @@ _SHORTENED = """
     doc documentation, env environment, fn func function, js javascript, k8s kubernetes,
     lib library, lint linter, max maximum, min minimum, msg message, param parameter,
     perf performance, pkg package, postgres postgresql pg, prod production, py python,
-    repo repository, spec specification, ts typescript, tz timezone, var variable, deploy deployment
+    repo repository, spec specification, ts typescript, tz timezone, var variable,
+    deploy deployment, pr pull-request, mr merge-request, mfa 2fa two-factor, sso single-sign-on,
+    e2e end-to-end
 """
 
 
@@ -84,6 +86,12 @@ _KINDRED = """
     search lookup find, sort order, picture image photo, pr merge, meeting standup sync,
     vendor supplier provider, cost spend budget expensive
 """
+
+
+def is_everyday(text: str) -> bool:
+    """Whether `text` has only words that are in nearly any request."""
+    words = (w for w in text.split() if w not in STOP_WORDS)
+    return all(w in EVERYDAY_WORDS or w.removesuffix("s") in EVERYDAY_WORDS for w in words)
 
 
 def kindred(word: str) -> list[str]:

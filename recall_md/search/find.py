@@ -50,7 +50,7 @@ def ranked(question: str, scope: Scope, limit: int = 10) -> Results:
         return matching(question.strip(), scope, limit)
     wanted = ranking.words()
     hits = [hit._replace(snippet=snippet(hit.text, wanted)) for hit in hits]
-    return Results(hits, more, ranking.respelt, ranking.notice)
+    return Results(hits, more, ranking.respelt, ranking.meaning.notice)
 
 
 def matching(

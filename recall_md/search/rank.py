@@ -25,8 +25,6 @@ _SESSION = 0.5
 # BM25's constants for sessions: a topic that keeps coming back counts, and length hardly does.
 _K1, _B = 3.0, 0.3
 _PERIOD = 2.0
-_FAR, _NEAR = 0.25, 0.3  # cosines
-MEANING_IN_MEMORY, MEANING_IN_HISTORY = 5.0, 2.5
 
 
 class Corpus:
@@ -99,15 +97,6 @@ def in_support(guesses: Matches, matches: Matches) -> Matches:
     ]
     votes.update(row for _, _, rows in guesses for row in rows)
     return [(t, w, {r: s for r, s in rows.items() if votes[r] > 1}) for t, w, rows in guesses]
-
-
-def with_meaning(own: Scores, cosines: Scores, unit: float, weight: float) -> Scores:
-    """A weighted sum of words and meaning. By meaning alone, only a near text is a hit."""
-    unit = max(unit, *own.values(), 0)
-    near = (row for row, cosine in cosines.items() if row in own or cosine >= _NEAR)
-    return own | {
-        row: own.get(row, 0) + weight * unit * max(cosines[row] - _FAR, 0) for row in near
-    }
 
 
 def in_dialogue(own: Scores, sessions: Scores, *, unmatched: bool) -> Scores:

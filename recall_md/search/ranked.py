@@ -6,23 +6,21 @@ import heapq
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
-from recall_md.errors import RecallError
-from recall_md.search import dates, grep, model, query, rank, semantic, spelling, words
+from recall_md.search import dates, english, grep, meaning, query, rank, spelling, words
 from recall_md.search.catalog import Catalog
 from recall_md.search.english import STOP_WORDS
 from recall_md.search.historyindex import FILE_SHIFT, HistoryIndex
 from recall_md.search.hit import Hit, Scope
 from recall_md.search.index import Index
+from recall_md.search.query import Term
 from recall_md.search.rank import Scores
-from recall_md.store.entry import Entry
 
 # Curated above raw, and current above retired.
 _NOTE, _RECORD, _HISTORY, _RETIRED = 0.85, 0.5, 0.5, 0.45
 _KINDS = {"summary": 0.8, "command": 0.9, "edit": 0.7, "read": 0.5, "tasks": 0.6}
-_DATE_WORD = 0.3
+_DATE_WORD, _EVERYDAY = 0.3, 0.55
 _VERBATIM = 1.15
 _BATCH = 40
-_RERANKED, _RERANKING = 24, 0.05  # how many hits, and what a unit of log-odds adds
 
 
 class Ranking:
@@ -33,14 +31,7 @@ class Ranking:
     ) -> None:
         self.question, self.scope = question, scope
         self.periods, when = dates.named_in(question)
-        self.terms = query.parse(question)
-        if when and (rest := query.parse(question.lower().replace(when, " "))):
-            # "In March" says when, and only perhaps what.
-            said = {term.word for term in rest}
-            self.terms = [
-                t if t.word in said else t._replace(weight=t.weight * _DATE_WORD, bonus=True)
-                for t in self.terms
-            ]
+        self.meaning = meaning.Meaning(question, scope.projects[0].settings)
         self.catalogs = catalogs if scope.has_memory else []
         wanted = scope.projects if "history" in scope.tiers else []
         self.histories = [HistoryIndex(project) for project in wanted if project.history.is_dir()]
@@ -49,43 +40,37 @@ class Ranking:
             history.refresh()
         self.indexes: list[Index] = [*self.catalogs, *self.histories]
         self.corpus = rank.Corpus(self.indexes)
-        self.terms, self.respelt = spelling.mend(self.terms, self.corpus)
+        self.terms, self.respelt = spelling.mend(_terms(question, when), self.corpus)
         narrowed = everything or scope.session or scope.period != dates.Period()
-        self.model, self.notice = model.on_disk(scope.projects[0].settings, "embedding_model"), ""
         self.budget = float("inf") if narrowed else rank.BUDGET
 
     def words(self) -> list[str]:
         """What to look for in a hit, to show why it is one."""
-        phrases = (phrase for term in self.terms for phrase in term.phrases)
-        return [w for w in words.tokens(" ".join(phrases)) if w not in STOP_WORDS] or [
-            self.question
-        ]
+        return _words(self.terms) or [self.question]
 
     def hits(self) -> Iterator[Hit]:
         """Every hit. Texts are read only as they are asked for."""
         streams = [self._memory_hits(catalog) for catalog in self.catalogs]
         streams += [self._history_hits(history) for history in self.histories]
         merged = heapq.merge(*streams, key=lambda hit: -hit.score)
-        return chain(self._reranked(list(islice(merged, _RERANKED))), merged)
+        return chain(self.meaning.rerank(list(islice(merged, meaning.RERANKED)), _worth), merged)
 
     def history_scores(self, index: HistoryIndex) -> Scores:
         """The score of each piece of history in scope, before its kind and time are known."""
         extents, period = index.extents(), self.scope.period
-        named = (
-            {s.number for s in index.named(self.scope.session)} if self.scope.session else extents
-        )
+        named = set(extents)
+        if self.scope.session:
+            named = {session.number for session in index.named(self.scope.session)}
         lengths = {
             number: pieces
             for number, (pieces, started, ended) in extents.items()
             if number in named and started <= period.end and ended >= period.start
         }
         matches = self.corpus.matches(index, self.terms, self.budget)
-        own = self._with_meaning(index, rank.scores(matches, self.terms), rank.MEANING_IN_HISTORY)
+        own = self._with_meaning(index, rank.scores(matches, self.terms), meaning.IN_HISTORY)
         own = {row: score for row, score in own.items() if row >> FILE_SHIFT in lengths}
         # A question may be answered by a turn that has none of its words; keywords may not.
-        asks = self.question.rstrip().endswith("?") or not STOP_WORDS.isdisjoint(
-            self.question.lower().split()[:1]
-        )
+        asks = self.question.endswith("?") or self.question.lower().split()[0] in STOP_WORDS
         unmatched = asks and sum(not term.bonus for term in self.terms) > 1
         scores = rank.in_dialogue(own, rank.session_scores(matches, lengths), unmatched=unmatched)
         if self.periods:
@@ -94,16 +79,20 @@ class Ranking:
         return scores
 
     def _memory_hits(self, catalog: Catalog) -> Iterator[Hit]:
-        matches = self.corpus.matches(catalog, self.terms, self.budget)
-        kindred = self.corpus.matches(catalog, [query.kindred(term) for term in self.terms])
+        # Among a few notes "get" and "long" are as rare as any word, but they say no more for that.
+        terms = [
+            t._replace(weight=t.weight * _EVERYDAY) if english.is_everyday(t.word) else t
+            for t in self.terms
+        ]
+        matches = self.corpus.matches(catalog, terms, self.budget)
+        kindred = self.corpus.matches(catalog, [query.kindred(term) for term in terms])
         scores = rank.scores(matches + rank.in_support(kindred, matches), self.terms)
-        scores = self._with_meaning(catalog, scores, rank.MEANING_IN_MEMORY)
+        scores = self._with_meaning(catalog, scores, meaning.IN_MEMORY)
 
         def load(rows: list[int]) -> Iterator[Hit]:
             for row, entry in catalog.by_rows(rows).items():
                 timely = rank.timeliness(self.periods, entry.time, entry.time)
-                score = scores[row] * _weight(entry) * timely * self._verbatim(entry.full)
-                yield Hit.of_entry(entry, catalog.project, score)
+                yield self._scored(Hit.of_entry(entry, catalog.project), scores[row] * timely)
 
         return _best_first(scores, load)
 
@@ -113,59 +102,40 @@ class Ranking:
         def load(rows: list[int]) -> Iterator[Hit]:
             for piece, session, text, line in index.read(rows):
                 hit = Hit.of_piece(piece, text, session.path, line, session.id, index.project)
-                weight = _HISTORY * _KINDS.get(piece.kind, 1) * self._verbatim(text)
-                yield hit._replace(score=scores[piece.row] * weight)
+                yield self._scored(hit, scores[piece.row])
 
         return _best_first(scores, load)
 
-    def _reranked(self, best: list[Hit]) -> list[Hit]:
-        """The best hits with the cross-encoder's opinion blended in. It can only raise a score."""
-        folder = model.on_disk(self.scope.projects[0].settings, "rerank_model")
-        if not folder or len(best) < 2 or " " not in self.question:
-            return best
-        from recall_md.search import reranker
-
-        try:
-            judge = reranker.load(folder)
-        except RecallError as error:
-            self.notice = str(error)
-            return best
-        odds = judge.relevance(self.question, [hit.text for hit in best])
-        # Scaled by each hit's tier, so that curated still ranks above raw.
-        worths = [_weight(hit.entry) if hit.entry else _HISTORY for hit in best]
-        unit = _RERANKING * best[0].score / worths[0]
-        raised = (
-            hit._replace(score=hit.score + unit * worth * (odd - min(odds)))
-            for hit, odd, worth in zip(best, odds, worths, strict=True)
-        )
-        return sorted(raised, key=Hit.order)
-
     def _with_meaning(self, index: Index, scores: Scores, weight: float) -> Scores:
-        if not self.model:
-            return scores
-        try:
-            vectors = semantic.Vectors(index, self.model)
-        except RecallError as error:
-            self.notice = str(error)
-            return scores
-        cosines = vectors.similarities(self.question, scores)
-        if waiting := len(vectors.missing()):
-            self.notice = (
-                f"{waiting:,} texts are not yet searched by meaning: run `recall reindex`."
-            )
         unit = rank.rarity(1, sum(self.corpus.sizes.values()))
-        # A lone word or an identifier is looked up, not asked about.
-        return rank.with_meaning(
-            scores, cosines, unit, weight if " " in self.question or not scores else weight / 4
-        )
+        return self.meaning.add(index, scores, weight, unit)
 
-    def _verbatim(self, text: str) -> float:
-        """Punctuation and stop words tell texts apart that the index cannot."""
-        return _VERBATIM if self.question.lower() in text.lower() else 1
+    def _scored(self, hit: Hit, score: float) -> Hit:
+        # Punctuation and stop words tell texts apart that the index cannot.
+        verbatim = _VERBATIM if self.question.lower() in hit.text.lower() else 1
+        return hit._replace(score=score * _worth(hit) * verbatim)
 
     def _mentioning(self, paths: list[str]) -> list[str]:
-        pattern = "|".join(grep.literal(words.root(word)) for word in self.words())
+        wanted = _words(query.parse(self.question)) or [self.question]
+        pattern = "|".join(grep.literal(words.root(word)) for word in wanted)
         return [path for path, _ in grep.search(pattern, paths, ignore_case=True)]
+
+
+def _terms(question: str, when: str) -> list[Term]:
+    """The question's terms. "In March" says when, and only perhaps what."""
+    terms = query.parse(question)
+    rest = {term.word for term in query.parse(question.lower().replace(when, " "))} if when else ()
+    return [
+        term._replace(weight=term.weight * _DATE_WORD, bonus=True)
+        if rest and term.word not in rest
+        else term
+        for term in terms
+    ]
+
+
+def _words(terms: list[Term]) -> list[str]:
+    phrases = " ".join(phrase for term in terms for phrase in term.phrases)
+    return [word for word in words.tokens(phrases) if word not in STOP_WORDS]
 
 
 def _best_first(scores: Scores, load: Callable[[list[int]], Iterator[Hit]]) -> Iterator[Hit]:
@@ -180,6 +150,8 @@ def _best_first(scores: Scores, load: Callable[[list[int]], Iterator[Hit]]) -> I
         start, size = end, size * 2
 
 
-def _weight(entry: Entry) -> float:
+def _worth(hit: Hit) -> float:
+    if not (entry := hit.entry):
+        return _HISTORY * _KINDS.get(hit.kind, 1)
     raw = _RECORD if entry.is_record else _NOTE if entry.unreviewed else 1
     return raw * (1 if entry.current else _RETIRED)

@@ -67,10 +67,12 @@ def _as_written(word: str, index: Index, slip: str) -> list[str]:
     from difflib import get_close_matches
 
     texts = index.texts(index.matching(query.phrase(slip), 5)).values()
-    written = {w for text in texts for w in words.tokens(words.unaccented(text)) if w != word}
-    return get_close_matches(
-        word, [w for w in written if w[:3] == slip[:3]], 1, 0.8 if len(word) > 4 else 0.75
-    )
+    tokens = (token for text in texts for token in words.tokens(words.unaccented(text)))
+    written = {
+        words.root(token): token for token in tokens if token != word and token[:3] == slip[:3]
+    }
+    close = get_close_matches(words.root(word), written, 1, 0.8 if len(word) > 5 else 0.74)
+    return [written[root] for root in close]
 
 
 def _containing(part: str, indexes: list[Index], alone: bool) -> list[str]:

@@ -1,4 +1,4 @@
-"""Search by meaning. Vectors are cache, kept by content, and never made inside a hook."""
+"""The vectors for search by meaning. They are cache, kept by content, and never made in a hook."""
 
 from __future__ import annotations
 
