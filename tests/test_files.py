@@ -16,6 +16,7 @@ SAVED = {
     "lf": lambda text: text.encode(),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "two-boms": lambda text: codecs.BOM_UTF8 * 2 + text.encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16-be": lambda text: text.encode("utf-16-be"),
     "windows-1252": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
@@ -59,6 +60,12 @@ def test_settings_and_transcripts_however_they_were_saved(shop, saved):
     [history] = shop.store.glob("projects/*/history/*.md")
     history.write_bytes(saved(history.read_text()))
     assert shop.found("cafe") == ["Open the café"]
+
+
+def test_a_setting_given_twice_is_named_and_capture_stays_off(shop):
+    shop.put("memory/recall.yaml", "format: 1\ncapture: false\nCapture: true\n")
+    assert "`capture` is set twice" in shop.problems()["settings"]["message"]
+    assert shop.json("status")["capture"] is False
 
 
 def test_backups_that_editors_leave_are_not_memory(shop):

@@ -7,6 +7,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from recall_md.errors import RecallError
 from recall_md.store import encoding, entryfile, header, historyfile, listfile
 
 FRAGMENTS = [
@@ -173,3 +174,69 @@ def test_prose_between_two_rules_is_not_frontmatter():
     [entry], problems = entryfile.parse("---\nJust a sentence\n---\nand another")
     assert "Just a sentence" in entry.text
     assert problems == []
+
+
+@pytest.mark.parametrize(
+    ("frontmatter", "fields"),
+    [
+        ("lastVerified: Monday, March 2, 2026", {"last_verified": "2026-03-02"}),
+        ("due: Mon, 02 Mar 2026 10:00:00 GMT", {"due": "2026-03-02"}),
+        ("due: 1.2.2026", {"due": "2026-02-01"}),
+        ("pinned:\xa0true", {"pinned": True}),
+        ("pinned: true\npinned: true", {"pinned": True}),
+        ("paths: a.json, b.json", {"paths": ["a.json", "b.json"]}),
+        ("commands: [“npm install”]", {"commands": ["npm install"]}),
+        ("commands: echo 'a, b'", {"commands": ["echo 'a, b'"]}),
+        ("was: red, white and blue", {"was": ["red, white and blue"]}),
+    ],
+)
+def test_values_as_people_type_and_paste_them(frontmatter, fields):
+    [entry], problems = entryfile.parse(f"---\n{frontmatter}\n---\nText")
+    assert (entry.text, entry.fields, problems) == ("Text", fields, [])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("---\ndue: 1/2/2026 9.30\n---", "not a clear date"),
+        ("---\nstatus: done\nStatus: active\n---", "`status` is set twice"),
+        ('---\npaths: ["src\\new"]\n---', "backslash"),
+        ("---\npinned:true\n---", "`key: value` lines"),
+        ("+++\npinned = true\n+++", "`key: value` lines"),
+        ("# Title\n---\nstatus: superseded\n---", "must come first"),
+    ],
+)
+def test_frontmatter_that_could_be_misread_is_named(text, cause):
+    [entry], [problem] = entryfile.parse(f"{text}\nText")
+    assert entry.text.endswith("Text") and cause in problem.message
+
+
+@pytest.mark.parametrize("field", ["   1. ", "  • ", " - ", "  -\xa0"])
+def test_a_field_under_any_bullet_is_read_and_can_be_removed(field):
+    page = f"-\xa0Use npm\n{field}status: superseded\n-\xa0[x]\xa0Ship it\n"
+    entries, _ = listfile.parse(page, log=False)
+    assert [(e.text, e.status) for e in entries] == [("Use npm", "superseded"), ("Ship it", "done")]
+    assert (
+        listfile.patch(page, entries[0], {"status": None}) == "-\xa0Use npm\n-\xa0[x]\xa0Ship it\n"
+    )
+
+
+def test_a_patch_that_would_land_inside_a_quotation_is_refused():
+    with pytest.raises(RecallError, match="cannot safely"):
+        header.patch('---\nnote: "a\npinned: b\nc"\n---\nText', {"pinned": True})
+
+
+def test_a_key_can_be_added_after_a_block_of_text():
+    patched = header.patch("---\nnote: |\n  a\n---\nText", {"pinned": True})
+    assert patched == "---\nnote: |\n  a\npinned: true\n---\nText"
+
+
+def test_a_numbered_line_in_a_note_of_ours_stays_text():
+    log = "- 14:32 [fact] Steps ^k7m2qx4a\n  1. status: done\n"
+    [note], _ = listfile.parse(log, log=True)
+    assert (note.text, note.status) == ("Steps\n1. status: done", "active")
+
+
+def test_a_log_that_a_formatter_has_rewritten():
+    [note], _ = listfile.parse("* 2:32\u202fPM \\[fact\\] Herons fish ^k7m2qx4a", log=True)
+    assert (note.text, note.kind, note.time) == ("Herons fish", "fact", 14 * 3600 + 32 * 60)

@@ -45,7 +45,7 @@ class CodexReader(Reader):
     @staticmethod
     def identify(path: Path, records: list[Json]) -> tuple[str, str]:
         first = records[0]
-        meta = first["payload"] if first.get("type") == "session_meta" else {}
+        meta = first.get("payload") if first.get("type") == "session_meta" else {}
         meta = meta if isinstance(meta, dict) else {}
         if _is_subagent(meta):
             return "", ""

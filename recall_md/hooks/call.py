@@ -30,6 +30,15 @@ _DIFFERENCES = (
 )
 
 
+def as_path(text: str) -> str:
+    """`text` without what the system refuses in a path: a NUL, or half of a character."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        text = os.fsdecode(text.encode(errors="replace"))
+    return text.replace("\0", "?")
+
+
 class Call:
     def __init__(self, payload: Json, part: str, host: str) -> None:
         self.payload, self.part, self.host = payload, part, host
@@ -47,6 +56,10 @@ class Call:
         value = self.payload.get(key)
         return value if isinstance(value, str) else ""
 
+    def path(self, key: str) -> str:
+        """A field that names a file or folder."""
+        return as_path(self.get(key))
+
     def run(self, handler: Callable[[Call], None]) -> None:
         handler(self)
 
@@ -58,8 +71,8 @@ class Call:
     def project(self) -> Project:
         """The project that the session was started in, even if the model has left its folder."""
         named = os.environ.get("CLAUDE_PROJECT_DIR") if self.host == "claude" else None
-        launched = named or self.get("workspace_cwd")
-        here = locate(self.get("cwd") or launched)
+        launched = named or self.path("workspace_cwd")
+        here = locate(self.path("cwd") or launched)
         if not launched or Path(launched) == here.root:
             return here
         started = locate(launched)
@@ -105,7 +118,7 @@ class Call:
                 return True
             from recall_md.history import follow
 
-            source = Path(self.get("transcript_path")).expanduser()
+            source = Path(self.path("transcript_path")).expanduser()
             return follow.catch_up(
                 self.project, self.session, source, seconds=seconds, answer=answer, final=final
             )
@@ -139,7 +152,7 @@ class CodexCall(Call):
         from recall_md.history import transcript
 
         with suppress(OSError, LookupError, TypeError, ValueError):
-            return dict(transcript.opening(Path(self.get("transcript_path")))[0]["payload"])
+            return dict(transcript.opening(Path(self.path("transcript_path")))[0]["payload"])
         return {}
 
     @property

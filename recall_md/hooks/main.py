@@ -45,8 +45,8 @@ def handle(data: bytes, part: str = "", host: str = "claude") -> str:
 
     files.patience = 1.0
     try:
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
-        event = payload["hook_event_name"]
+        payload = _payload(data)
+        event = str(payload["hook_event_name"])
         if event not in _HANDLERS:
             return ""
         call = (CodexCall if host == "codex" else Call)(payload, part, host)
@@ -60,3 +60,13 @@ def handle(data: bytes, part: str = "", host: str = "claude") -> str:
             if not call.failures:
                 hooklog.succeeded(call.project, event)
     return call.answer()
+
+
+def _payload(data: bytes) -> dict[str, object]:
+    from recall_md.errors import RecallError
+
+    with suppress(ValueError, RecursionError):
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        if isinstance(payload, dict) and isinstance(payload.get("hook_event_name"), str):
+            return payload
+    raise RecallError("it is not a JSON object with a `hook_event_name`. Check the hook's command.")

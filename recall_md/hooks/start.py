@@ -82,7 +82,7 @@ def _keep_house(call: Call, source: str) -> None:
         project.register()
         if project.settings.capture and call.get("transcript_path"):
             follow.note_running(
-                project, call.session, Path(call.get("transcript_path")), restart=True
+                project, call.session, Path(call.path("transcript_path")), restart=True
             )
     with call.attempt("backup"):
         backup.save(project)
@@ -122,9 +122,9 @@ def _earlier_record(call: Call, source: str) -> Json:
         return call.record if source == "resume" else {}
     # The host does not name a fork's parent, but it says when the parent last answered.
     idle = call.payload.get("seconds_since_last_response")
-    answered = time.time() - (idle if isinstance(idle, int | float) else 0)
-    records = live.of_project(call.project.data.name)
-    near = [record for record in records if abs(record.get("answered", 0) - answered) < 30]
+    answered = time.time() - (idle if isinstance(idle, int | float) and abs(idle) < 1e10 else 0)
+    records = [record for record in live.of_project(call.project.data.name) if "answered" in record]
+    near = [record for record in records if abs(record["answered"] - answered) < 30]
     return min(near, key=lambda record: abs(record["answered"] - answered), default={})
 
 

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from recall_md.context import triggers
-from recall_md.hooks.call import Call
+from recall_md.hooks.call import Call, as_path
 from recall_md.store import layout, live, prose, usage
 from recall_md.store.entry import Entry
 from recall_md.store.project import MARKER
@@ -18,13 +18,13 @@ _MOST = 5
 def before(call: Call) -> None:
     given = call.payload.get("tool_input")
     given = given if isinstance(given, dict) else {}
-    tool, cwd = call.get("tool_name"), call.get("cwd") or "."
+    tool, cwd = call.get("tool_name"), call.path("cwd") or "."
     command = str(given.get("command", "")) if tool == "Bash" else ""
     name = given.get("file_path") or given.get("notebook_path")
-    paths = [Path(os.path.realpath(os.path.join(cwd, str(name))))] if name else []
+    paths = [Path(os.path.realpath(os.path.join(cwd, as_path(str(name)))))] if name else []
     edited, read = (paths, []) if tool in _EDITORS else ([], paths)
     if command:
-        edited, read = triggers.files_in(command, os.path.realpath(cwd))
+        edited, read = triggers.files_in(as_path(command), os.path.realpath(cwd))
     if "recall" in command:
         from recall_md.hooks import permissions
 

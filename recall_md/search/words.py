@@ -33,7 +33,10 @@ def prepare(text: str) -> str:
 def normal(text: str) -> str:
     import unicodedata
 
-    return unicodedata.normalize("NFKC", text).replace("ß", "ss").replace("’", "'")
+    # In pieces, as sorting one long run of accents takes quadratic time.
+    pieces = re.findall(r"(?s).{1,500}\S{0,500}", text) if len(text) > 1000 else [text]
+    text = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
+    return text.replace("ß", "ss").replace("’", "'")
 
 
 def unaccented(text: str) -> str:

@@ -57,15 +57,17 @@ def spelled_day(text: str) -> str | None:
     """The ISO form of a full date however it is spelled; None if it is none, or is ambiguous."""
     if parse(text):
         return datetime.fromisoformat(text).date().isoformat()
-    parts = re.findall(r"\d+|[^\W\d]{3,}", text[:40])[:3]
+    text = re.sub(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", text[:50])
+    parts = re.findall(r"\d+|[^\W\d]{3,}", text)[:3]
     if len(parts) < 3:
         return None
     first, second, third = parts
-    if len(first) == 4 and first.isdigit():
+    dotted = text.lstrip("., ").startswith(f"{first}.")  # 1.2.2026, but not 1/2/2026 9.30
+    if len(first) == 4 and first.isdecimal():
         year, month, number = first, second, third
-    elif not first.isdigit():
+    elif not first.isdecimal():
         month, number, year = first, second, third
-    elif not second.isdigit() or "." in text or int(first) > 12 or int(first) == int(second):
+    elif not second.isdecimal() or dotted or int(first) > 12 or int(first) == int(second):
         number, month, year = first, second, third
     elif int(second) > 12:
         month, number, year = first, second, third

@@ -6,6 +6,7 @@ import codecs
 import re
 
 _BOMS = {
+    codecs.BOM_UTF8 * 2: "utf-8",  # a tool has taken the first for text, and added its own
     codecs.BOM_UTF8: "utf-8",
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",

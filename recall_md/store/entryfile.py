@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from itertools import dropwhile
 
 from recall_md.store import fields, header, markdown
 from recall_md.store.entry import Entry, Problem
 from recall_md.store.files import Json
+
+# Fields that change what an entry does, and that no line of prose starts with by chance.
+_DECISIVE = {"id", "status", "pinned", "guard", "commands", "paths", "expires", "due", "supersedes"}
 
 
 def parse(text: str) -> tuple[list[Entry], list[Problem]]:
@@ -42,10 +46,7 @@ def parse(text: str) -> tuple[list[Entry], list[Problem]]:
 def read_header(lines: list[str]) -> tuple[Json, int, list[Problem]]:
     """The fields in the frontmatter, the index of the first line after it, and its faults."""
     if not (fences := header.find(lines)):
-        said = [line.strip() for line in lines[:40] if line.strip()][:2]
-        if said[:1] == ["---"] and fields.READERS.keys() & header.salvage(said[1:]).keys():
-            return {}, 0, [Problem("unparsable", 1, "the frontmatter has no closing `---`")]
-        return {}, 0, []
+        return {}, 0, _near_misses(lines)
     start, end = fences
     block, problems = lines[start + 1 : end], []
     try:
@@ -58,6 +59,20 @@ def read_header(lines: list[str]) -> tuple[Json, int, list[Problem]]:
         place = next((n for n, line in enumerate(block) if key in header.salvage([line])), 0)
         problems.append(Problem("field", start + 2 + place, fault))
     return found, end + 1, problems
+
+
+def _near_misses(lines: list[str]) -> list[Problem]:
+    """What was meant as frontmatter but is none, so that its fields would silently be text."""
+    said = [line.strip() for line in lines[:40] if line.strip()]
+    if said[:1] == ["---"] and fields.READERS.keys() & header.salvage(said[1:2]).keys():
+        return [Problem("unparsable", 1, "the frontmatter has no closing `---`")]
+    fence, *rest = list(dropwhile(lambda line: line.startswith(("#", "<!--")), said)) or [""]
+    if fence.startswith(("---", "+++")) and fence in rest:
+        keys = [re.match(r"([\w -]+)[:=]", line) for line in rest[: rest.index(fence)]]
+        if keys and keys[0] and any(key and header.spell(key[1]) in _DECISIVE for key in keys):
+            cause = "frontmatter must come first, as `key: value` lines between two `---`"
+            return [Problem("field", 1, cause)]
+    return []
 
 
 def render(text: str, metadata: Json) -> str:

@@ -31,6 +31,20 @@ def texts(raw: object) -> list[str]:
     return [text for value in values if (text := str(value).strip())]
 
 
+def _items(raw: object) -> list[str]:
+    """Commands, paths or tags, which would never match with a typist's commas or quotes in them."""
+    if isinstance(raw, str) and not raw.startswith("[") and not {"'", '"'} & set(raw):
+        raw = raw.split(", ")
+    return [text[1:-1] if text[0] + text[-1] in ("“”", "‘’") else text for text in texts(raw)]
+
+
+def _paths(raw: object) -> list[str]:
+    found = _items(raw)
+    if any(min(path, default=" ") < " " for path in found):  # YAML reads the \n of "src\new"
+        raise ValueError("holds a backslash in double quotes; write the path with /")
+    return found
+
+
 def names(raw: object) -> list[str]:
     """Ids or registers, which hold no spaces or commas of their own."""
     return [w.strip("^\"'").lower() for text in texts(raw) for w in text.replace(",", " ").split()]
@@ -68,7 +82,9 @@ READERS: dict[str, Callable[[object], Any]] = {
     **dict.fromkeys(("gate", "register", "scope", "confidence"), lambda raw: _text(raw).lower()),
     **dict.fromkeys(("pinned", "guard"), flag),
     **dict.fromkeys(("created", "last_verified", "due", "expires", "until", "retired"), _day),
-    **dict.fromkeys(("commands", "paths", "was", "tags"), texts),
+    **dict.fromkeys(("commands", "tags"), _items),
+    "paths": _paths,
+    "was": texts,
     **dict.fromkeys(("supersedes", "superseded_by", "replaces"), names),
     **dict.fromkeys(("why", "quote", "evidence", "reason", "title"), _text),
     **dict.fromkeys(("session", "message", "branch", "origin", "logged"), _text),
@@ -79,7 +95,7 @@ def tidy(raw: Json) -> tuple[Json, dict[str, str]]:
     """The known fields of `raw` in their proper types, and what is wrong with the rest."""
     fields, faults = {}, {}
     for key, value in raw.items():
-        if key in READERS and value not in ("", "~", "null"):
+        if key in READERS and value not in ("", "~", "null", "Null", "NULL"):
             try:
                 fields[key] = READERS[key](value)
             except ValueError as error:

@@ -19,6 +19,11 @@ def matches(pattern: str, path: str) -> bool:
             reached = {
                 n + 1
                 for n in reached
-                if n < len(parts) and (parts[n] == piece or fnmatchcase(parts[n], piece))
+                if n < len(parts) and (parts[n] == piece or _fits(parts[n], piece))
             }
     return bool(reached)
+
+
+def _fits(name: str, piece: str) -> bool:
+    # fnmatch takes quadratic time over unclosed brackets, and no file's name is this long.
+    return len(piece) <= 500 and fnmatchcase(name, piece)

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
 
+from recall_md.errors import RecallError
 from recall_md.store.files import Json
 
 MAX_BYTES = 64 * 1024
 _MAX_DEPTH = 20
-_KEY = r"""["']?([^\W\d][\w -]{0,60}?)["']?[ \t]*:(?:[ \t]+|$)"""
+_KEY = r"""["']?([^\W\d][\w -]{0,60}?)["']?[ \t]*:(?:[ \t\xa0]+|$)"""
+_RUN_TOGETHER = {"lastverified": "last_verified", "supersededby": "superseded_by"}
 
 
 class Unreadable(ValueError):
@@ -45,9 +48,13 @@ def parse(text: str) -> Json:
     if len(text) > MAX_BYTES:
         raise Unreadable("the YAML is over the limit of 64 KB", 1)
     text = re.sub(r"(?m)^\t+|(?<=[:-])\t+", lambda tabs: "  " * len(tabs[0]), text)
+    if "\xa0" in text:  # pasted from a web page
+        text = re.sub(
+            r"(?m)^(?:\w[\w \xa0-]*+:\xa0*|\xa0+)", lambda m: m[0].replace("\xa0", " "), text
+        )
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        depth = 0
+        depth, top = 0, []
         for event in yaml.parse(text, loader):
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
@@ -56,6 +63,8 @@ def parse(text: str) -> Json:
                 raise Unreadable(
                     "YAML aliases are not read; quote a value that starts with *", line
                 )
+            if depth == 1:  # the mapping's start, then a key and its value in turn
+                top.append((getattr(event, "value", None), line))
             if depth > _MAX_DEPTH:
                 raise Unreadable("the YAML is nested too deeply", line)
         found = yaml.load(text, loader) or {}
@@ -69,7 +78,17 @@ def parse(text: str) -> Json:
         ) from None
     if not isinstance(found, dict):
         raise Unreadable("the YAML is not a list of `key: value` lines", 1)
+    _refuse_repeats(top[1:])
     return {spell(key): value for key, value in found.items()}
+
+
+def _refuse_repeats(top: list[tuple[str | None, int]]) -> None:
+    """PyYAML lets the last of two values win, though a person may have meant the first."""
+    seen: dict[str, str | None] = {}
+    for (key, line), (value, _) in zip(top[::2], top[1::2], strict=True):
+        if (name := spell(key or "")) in seen and (value is None or value != seen[name]):
+            raise Unreadable(f"`{name}` is set twice; keep one", line)
+        seen[name] = value
 
 
 def salvage(lines: list[str]) -> Json:
@@ -80,7 +99,8 @@ def salvage(lines: list[str]) -> Json:
 
 def spell(key: str) -> str:
     """`Last-Verified` is `last_verified`."""
-    return re.sub(r"[ -]", "_", key.strip().lower())
+    name = re.sub(r"[ -]", "_", key.strip().lower())
+    return _RUN_TOGETHER.get(name, name)
 
 
 def patch(text: str, changes: Json) -> str:
@@ -92,6 +112,7 @@ def patch(text: str, changes: Json) -> str:
     block = lines[start + 1 : end]
     for key, value in changes.items():
         _set(block, key, value)
+    _require_only(changes, lines[start + 1 : end], block)
     return "\n".join([*lines[: start + 1], *block, *lines[end:]])
 
 
@@ -102,6 +123,23 @@ def scalar(value: object) -> str:
     encoded = json.dumps(value, ensure_ascii=False)
     return re.sub(
         "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: json.dumps(m[0])[1:-1], encoded
+    )
+
+
+def _require_only(changes: Json, old: list[str], new: list[str]) -> None:
+    """YAML has layouts that an edit by lines gets wrong, such as a key inside a long quotation."""
+    try:
+        before = parse("\n".join(old) + "\n")
+    except Unreadable:
+        return
+    with suppress(Unreadable):
+        lines = [f"{key}: {scalar(value)}" for key, value in changes.items() if value is not None]
+        kept = {key: value for key, value in before.items() if key not in changes}
+        if parse("\n".join(new) + "\n") == kept | parse("\n".join(lines)):
+            return
+    raise RecallError(
+        f"This YAML cannot safely take a change to {', '.join(changes)}. Give it one "
+        "`key: value` to a line, within 64 KB, and try again; the file was not changed."
     )
 
 
@@ -120,6 +158,6 @@ def _set(block: list[str], key: str, value: object) -> None:
                     break
                 last = n
         comment = re.search(r"""(?<![ \t])[ \t]+#[^"']*$""", block[first])
-        label = match[0] if match[0].endswith((" ", "\t")) else match[0] + " "
+        label = match[0] if match[0][-1].isspace() else match[0] + " "
         line = label + scalar(value) + (comment[0] if comment else "")
         block[first : last + 1] = [] if value is None else [line]

@@ -65,7 +65,7 @@ def render(message: Message) -> str:
 def render_header(about: Json) -> str:
     """Frontmatter with JSON values, which is YAML that hooks can read without importing yaml."""
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in about.items()]
-    return f"---\n{''.join(lines)}---\n"
+    return encoding.mend(f"---\n{''.join(lines)}---\n")
 
 
 @contextmanager

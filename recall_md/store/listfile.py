@@ -11,14 +11,14 @@ from recall_md.store.entry import MARKS, TAGS, Entry, Problem
 from recall_md.store.entryfile import read_header
 from recall_md.store.files import Json
 
-_BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:[ \t]+|$)")
+_BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:[ \t\xa0]+|$)")
 _FIELD = re.compile(r"(\s*+)[-*+][ \t]++\*{0,2}([A-Za-z][\w -]{0,30}?)\*{0,2}:\*{0,2}(?:[ \t]|$)")
-_HEADING = re.compile(r"(#{1,6})(?:[ \t]+|$)")
+_HEADING = re.compile(r"(#{1,6})(?:[ \t\xa0]+|$)")
 _RULE = re.compile(r" {0,3}(?:-{3,}|={3,}|\*{3,}|_{3,})\s*$")
-_BOX = re.compile(r"\[([ xX])\](?:[ \t]+|$)")
-_TIME = re.compile(r"(?i)\[?([01]?\d|2[0-3]):([0-5]\d)(?::\d\d)?(?: ?([ap])m)?\]?(?:[ \t]+|$)")
-_TAG = re.compile(r"\[(\w+)\](?:[ \t]|$)")
-_ID = re.compile(r"(?:^|[ \t])\^([A-Za-z0-9][A-Za-z0-9-]{5,79})[ \t]*$")
+_BOX = re.compile(r"\[([ \xa0xX])\](?:\s+|$)")
+_TIME = re.compile(r"(?i)\[?([01]?\d|2[0-3]):([0-5]\d)(?::\d\d)?(?:\s?([ap])m)?\]?(?:\s+|$)")
+_TAG = re.compile(r"\\?\[(\w+)\\?\](?:\s|$)")  # markdown formatters escape the brackets
+_ID = re.compile(r"(?:^|[ \t\xa0])\^([A-Za-z0-9][A-Za-z0-9-]{5,79})[ \t]*$")
 # On a hand-written page these are part of what the person is saying, so they stay in the text.
 _DESCRIPTIVE = {"commands", "paths", "was", "tags", "quote", "evidence", "title", "branch", "scope"}
 _DESCRIPTIVE |= {"session", "message", "origin", "register", "replaces", "gate", "id", "until"}
@@ -60,16 +60,17 @@ def patch(text: str, entry: Entry, changes: Json) -> str:
     lines = text.split("\n")
     first, *rest = lines[entry.line - 1 : entry.end]
     bullet = _BULLET.match(first)
-    nested = next((m[1] for line in rest if (m := _FIELD.match(line))), None)
+    margins = [m[1] for line in rest if (m := _FIELD.match(_dashed(line)))]
+    # Bold fields may stand beside their bullet, but ours would be a new entry there.
+    deeper = [margin for margin in margins if not bullet or _depth(margin) > _depth(first)]
     own = re.sub(r"\S", " ", bullet[0]) if bullet else "" if _HEADING.match(first) else "  "
     changes = dict(changes)
     if "box" in entry.fields and changes.get("status", "") in ("done", None):
-        first = re.sub(r"\[[ xX]\]", "[x]" if changes["status"] else "[ ]", first, count=1)
+        first = re.sub(r"\[[ \xa0xX]\]", "[x]" if changes["status"] else "[ ]", first, count=1)
         changes["status"] = None
-    rest = [
-        line for line in rest if not ((f := _field(line)) and f[0] in changes and f[2] is not None)
-    ]
-    margin = own if nested is None else nested
+    known = [(line, _field(_dashed(line))) for line in rest]
+    rest = [line for line, f in known if not (f and f[0] in changes and f[2] is not None)]
+    margin = min(deeper, key=_depth, default=own)
     rest += [margin + _field_line(key, v) for key, v in changes.items() if v is not None]
     return "\n".join([*lines[: entry.line - 1], first, *rest, *lines[entry.end :]])
 
@@ -87,6 +88,12 @@ def _field(line: str) -> tuple[str, str, object] | None:
     return key, raw, fields.tidy({key: raw})[0].get(key)
 
 
+def _dashed(line: str) -> str:
+    """A bullet typed in any style, in ours. In a note that we wrote, only ours marks a field."""
+    line = line.replace("\xa0", " ")
+    return f"{bullet[1]}- {line[bullet.end() :]}" if (bullet := _BULLET.match(line)) else line
+
+
 def _blocks(lines: list[str], position: int, log: bool) -> Iterator[_Block]:
     section = ""
     last_comment_end = max((n for n, line in enumerate(lines) if "-->" in line), default=-1)
@@ -99,7 +106,9 @@ def _blocks(lines: list[str], position: int, log: bool) -> Iterator[_Block]:
             end = next(n for n in range(start, len(lines)) if "-->" in lines[n])
             position = end + 1
             if after := lines[end].partition("-->")[2].strip():
-                yield _Block(end, position, [after], section)
+                while position < len(lines) and _is_nested_field(lines[position], 0):
+                    position += 1
+                yield _Block(end, position, [after, *lines[end + 1 : position]], section)
         elif heading := _HEADING.match(line):
             title = line[heading.end() :].strip()
             position = _end_of_heading(lines, position, title, len(heading[1]))
@@ -140,8 +149,7 @@ def _end_of_bullet(lines: list[str], start: int, depth: int, log: bool) -> int:
         line = lines[number]
         if not line.strip():
             continue
-        nested = len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4)) >= depth + 2
-        if not nested:
+        if _depth(line) < depth + 2 and not _is_nested_field(line, depth):
             sibling_field = "**" in line[:6] and _field(line) and "**" in lines[start][:6]
             wrapped = not (closed or _BULLET.match(line) or _starts_a_block(line, log))
             if number > end or not (sibling_field or wrapped):
@@ -165,6 +173,15 @@ def _end_of_paragraph(lines: list[str], start: int, log: bool) -> int:
             if not line.strip() or listed or _starts_a_block(line, log):
                 return number
     return len(lines)
+
+
+def _depth(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4))
+
+
+def _is_nested_field(line: str, depth: int) -> bool:
+    """A field belongs to the entry above it, even if it is indented by only one space."""
+    return _depth(line) > depth and bool(_field(_dashed(line)))
 
 
 def _is_marker(line: str) -> bool:
@@ -222,12 +239,12 @@ def _prefixes(line: str, log: bool) -> tuple[str, str, int, bool | None]:
     """Split `[ ] 14:32 [decision] text`, in which every part before the text is optional."""
     tag, seconds, box = "", 0, None
     if match := _BOX.match(line):
-        line, box = line[match.end() :], match[1] != " "
+        line, box = line[match.end() :], match[1] in "xX"
     if log and (match := _TIME.match(line)):
         hour = int(match[1]) % 12 + 12 * (match[3].lower() == "p") if match[3] else int(match[1])
         line, seconds = line[match.end() :], hour * 3600 + int(match[2]) * 60
         if match := _BOX.match(line):
-            line, box = line[match.end() :], match[1] != " "
+            line, box = line[match.end() :], match[1] in "xX"
     if log and (match := _TAG.match(line)) and match[1].lower() in TAGS:
         line, tag = line[match.end() :], match[1].lower()
     return line, tag, seconds, box
@@ -242,7 +259,7 @@ def _take_fields(
     while position < len(lines):
         line = lines[position]
         position += 1
-        if not (field := _field(line)):
+        if not (field := _field(line if ours else _dashed(line))):
             text.append(line[1:] if line.startswith("\\") and _field(line.lstrip("\\")) else line)
             continue
         key, raw, _ = field

@@ -86,7 +86,7 @@ class _Parser:
         self.line, self.depth, self.position = line, depth, 0
         self.commands: list[list[str]] = [[]]
         self.substituted: list[list[str]] = []
-        self.word: str | None = None
+        self.word: list[str] = []  # the pieces of the word being read
         self.quoted = False
         self.role = "argument"  # of the word being read: also "input", "output" or "heredoc"
         self.outputs: list[str] = []
@@ -98,7 +98,7 @@ class _Parser:
         while token := pattern.match(self.line, self.position):
             self.position = token.end()
             kind = token.lastgroup or ""
-            if kind == "bare" and self.word is None and token[0].startswith("#"):
+            if kind == "bare" and not self.word and token[0].startswith("#"):
                 self.plain = False
                 self._rest_of_line()
             elif kind in ("single", "double", "escaped", "bare"):
@@ -119,7 +119,7 @@ class _Parser:
             text = re.sub(r'\\([$`"\\])|\\\n', lambda m: m[1] or "", text)
         elif kind == "bare" and re.search(r"""[$*?\[~'"\\]""", text):
             self.plain = False
-        self.word = (self.word or "") + text
+        self.word.append(text)
         self.quoted = self.quoted or kind != "bare"
 
     def _expand(self, text: str) -> None:
@@ -133,15 +133,16 @@ class _Parser:
                 self.substituted += parse(inner[1] or inner[2] or "", self.depth + 1).commands
 
     def _end_word(self) -> None:
-        if self.word is None:
+        if not self.word:
             return
+        word = "".join(self.word)
         if self.role == "argument":
-            self.commands[-1].append(self.word)
+            self.commands[-1].append(word)
         elif self.role == "output":
-            self.outputs.append(self.word)
+            self.outputs.append(word)
         elif self.role == "heredoc":
-            self.heredocs.append((self.word, self.quoted))
-        self.word, self.quoted, self.role = None, False, "argument"
+            self.heredocs.append((word, self.quoted))
+        self.word, self.quoted, self.role = [], False, "argument"
 
     def _punctuate(self, kind: str, text: str) -> None:
         if kind == "heredoc":

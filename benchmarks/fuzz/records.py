@@ -1,0 +1,132 @@
+"""The targets whose input is JSON: transcripts and hook payloads."""
+
+import io
+import json
+import os
+import re
+from pathlib import Path
+
+from recall_md.history import transcript
+from recall_md.history.claude import ClaudeReader
+from recall_md.history.codex import CodexReader
+from recall_md.history.state import State
+from recall_md.hooks.main import handle
+from recall_md.store import files, historyfile, hooklog, prose
+from tests.support.world import FIXTURES
+
+# What capture counts as a record of an unknown shape. Anything else would stop it for good.
+_STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
+_TRANSCRIPTS = FIXTURES / "transcripts"
+
+
+def claude(data):
+    _transcript(ClaudeReader, data)
+
+
+def codex(data):
+    _transcript(CodexReader, data)
+
+
+def _transcript(kind, data):
+    """Reading may stop at any line, and what was read can be stored and read back."""
+    found = list(transcript.Transcript(io.BytesIO(data), {}).records(len(data) + 1))
+    if found:
+        kind.identify(Path("a.jsonl"), found)
+    reader, memo, messages, resumed = kind({}), {}, [], []
+    for record in found:
+        messages += _read(reader, record)
+        resumed += _read(kind(memo), record)
+        memo = json.loads(json.dumps(memo))
+    assert messages == resumed, "a later process reads on differently"
+    body = "".join(historyfile.render(m._replace(time=1e9)) for m in messages).encode()
+    stored = [s.message for s in historyfile.parse(io.BytesIO(body))]
+    assert stored == [m._replace(time=1e9) for m in messages], "history changes a message"
+    historyfile.render_header(reader.about).encode()
+    state = State()
+    for message in messages:
+        state.add(message)
+        state = State(json.loads(json.dumps(vars(state))))
+    assert vars(state) == vars(State.of(messages)), "the state does not survive being saved"
+    assert len(state.render("main", "/shop", 500)) <= 500, "the state is over its limit"
+
+
+def _read(reader, record):
+    try:
+        return list(reader.read(record))
+    except _STRANGE:
+        return []
+
+
+def converse(text):
+    """`text` as a prompt, an answer, a command and its output, through reader and state."""
+    call = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": f"commit {text}"}}
+    result = {"type": "tool_result", "tool_use_id": "1", "content": f"{text}</a>"}
+    turns = [("user", text), ("assistant", text), ("assistant", [call]), ("user", [result])]
+    reader = ClaudeReader({})
+    said = (reader.read({"type": kind, "message": {"content": body}}) for kind, body in turns)
+    State.of(message for messages in said for message in messages).render("main", "/shop")
+
+
+def transcript_seeds(host):
+    """Runs of a few neighbouring records, so that a call comes with its result."""
+    paths = sorted(_TRANSCRIPTS.glob("*/*-*-*.jsonl"))
+    for path in (p for p in paths if (p.parent.name == "codex") == (host == "codex")):
+        lines = path.read_bytes().splitlines(keepends=True)
+        lines = [n for n in lines if len(n) < 2500 and (host == "codex" or b'"message"' in n)]
+        yield from (b"".join(lines[n : n + 4]) for n in range(0, len(lines), 2))
+
+
+def hook_seeds():
+    for path in sorted(_TRANSCRIPTS.glob("*/hook-payloads.jsonl")):
+        yield from path.read_bytes().splitlines()
+    for command in ("npm install", "recall forget k7m2", "recall correct 'No npm' --quote 'no'"):
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        common = {"hook_event_name": "PreToolUse", "session_id": "s1", "cwd": "."}
+        yield json.dumps(common | call).encode()
+
+
+def furnish(world):
+    """Give the hooks a memory and a transcript to work on."""
+    world.run("init")
+    world.entry("Install packages with pnpm", "--pin", "--command", "npm install", "--guard")
+    world.entry("The lockfile is generated", "--path", "*.lock")
+    source = world.transcript().chat("Never use npm here", "Understood.").path
+    source.rename(world.root / "session.jsonl")
+
+
+def hook(data):
+    """A hook answers in the host's protocol, and records no failure that is a bug of ours."""
+    try:
+        payload = json.loads(data.decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        payload = None
+    if isinstance(payload, dict):
+        data = json.dumps(_confined(payload)).encode()
+    part = ("", "memory-1", "briefing" if b"SessionStart" in data else "")[len(data) % 3]
+    patience = files.patience
+    try:
+        answer = handle(data, part, "codex" if len(data) % 4 == 0 else "claude")
+    finally:
+        files.patience = patience
+        os.environ.pop("CLAUDE_PID", None)  # which a call from Codex sets
+    failures = hooklog.failures()
+    hooklog.path().unlink(missing_ok=True)
+    for failure in failures.values():
+        assert not failure["traceback"], f"{failure['traceback'][-1]}{failure['reason']}"
+    if answer and payload["hook_event_name"] != "PreCompact":
+        specific = json.loads(answer).get("hookSpecificOutput", {})
+        assert prose.units(specific.get("additionalContext", "")) <= 9500, "too long an answer"
+
+
+def _confined(payload):
+    """`payload` with each path inside the throwaway project, which is the current folder."""
+    for key in ("cwd", "workspace_cwd", "transcript_path"):
+        if isinstance(path := payload.get(key), str) and path:
+            # Most stay real, or few calls would get as far as the project's memory.
+            real = "session.jsonl" if key == "transcript_path" else ""
+            odd = path.replace("..", "").lstrip("/")
+            payload[key] = os.path.join(os.getcwd(), real if path.startswith("/") else odd)
+    if "tool_input" in payload:
+        text = json.dumps(payload["tool_input"])
+        payload["tool_input"] = json.loads(re.sub(r"(?<!\w\w)/|\.(?=\.)|~", "", text))
+    return payload
