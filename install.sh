@@ -33,7 +33,7 @@ if [ -n "${RECALL_PYTHON-}" ]; then
 else
     environment=${RECALL_HOME:-$HOME/.recall-md}/env
     python=$(find_python) || fail "$NO_PYTHON"
-    echo "Installing recall-md in $environment"
+    echo "Installing recall-md in $environment. This takes up to half a minute."
     "$python" -I "$root/hooks/build_env.py" "$root" "$environment" --force >&2
     use_environment "$(CDPATH='' cd "$environment" && pwd)"
 fi
@@ -54,3 +54,4 @@ else
 fi
 printf '\nThe next session will be told the rules in .claude/rules/recall.md, and this:\n\n'
 recall context
+printf '\nDone. Start Claude Code in %s, and try /recall-write.\n' "$project"

@@ -32,12 +32,13 @@ def describe(name, command):
         meaning = re.sub(
             r" *\[(?:required|[^\]]*<=[^\]]*|x>=0)\]|; \d+<=x<=\d+|; x>=0", "", meaning
         )
+        label = label.partition(" <")[0]  # an argument's Python type
         yield f"| `{label}` | {meaning.replace('  [', ' [')} |"
     yield ""
 
 
 def main():
-    commands = typer.main.get_command(build()).commands
+    commands = build().commands
     print(INTRODUCTION)
     for heading, modules in COMMANDS.items():
         print(f"## {heading}\n")

@@ -7,7 +7,6 @@ import tomllib
 from pathlib import Path
 
 import pytest
-import typer
 
 from recall_md import __version__
 from recall_md.cli.main import build
@@ -21,7 +20,7 @@ PROMPTS = [
     *REPOSITORY.glob("skills/*/*.md"),
     *REPOSITORY.glob("templates/*.md"),
 ]
-COMMANDS = typer.main.get_command(build()).commands
+COMMANDS = build().commands
 EXAMPLE_ID = r"\b[a-z]\d[a-z]\d[a-z]{2}\d[a-z]\b"
 
 

@@ -210,6 +210,15 @@ def test_review_merges_duplicates_and_shows_conflicts(shop):
     assert shop.json("review")["pending"] == 2
 
 
+def test_another_value_for_the_same_thing_is_a_conflict(shop):
+    ids = [shop.entry(text) for text in ("The CDN is Fastly", "Dana owns billing")]
+    assert shop.json("write", "Eve owns search")["related"] == []
+    shop.note("The CDN is Akamai")
+    assert [
+        c["id"] for note in shop.json("review")["candidates"] for c in note["conflicts"]
+    ] == ids[:1]
+
+
 def test_on_a_terminal_review_takes_one_key_per_note(shop):
     ids = [
         shop.note(text, "--gate", gate)

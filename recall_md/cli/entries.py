@@ -19,7 +19,8 @@ Reason = Annotated[
 def correct(
     text: Text = None,
     replaces: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="An entry or note that is wrong.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="An entry or note that is wrong; can be repeated."),
     ] = None,
     was: Annotated[
         list[str] | None,

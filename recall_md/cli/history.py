@@ -28,7 +28,7 @@ from recall_md.memory import lookup
 from recall_md.search import dates
 from recall_md.search.catalog import Catalog
 from recall_md.search.corrections import Corrections
-from recall_md.store import historyfile, ids
+from recall_md.store import files, historyfile, ids
 
 
 def history(
@@ -126,7 +126,12 @@ def sessions(
     if as_json:
         return print_json({"sessions": found, "more": more})
     say(*(views.session(session) + "\n" for session in found))
-    say(footer(more, limit) if found else "No sessions. `recall import` reads earlier ones.")
+    if found:
+        say(footer(more, limit))
+    elif any(files.walk(project.history)):
+        say("No session matches. Try other words or dates.")
+    else:
+        say("No sessions yet. `recall import` reads earlier ones.")
 
 
 def stats(days: Days = None, everywhere: Global = False, as_json: AsJson = False) -> None:

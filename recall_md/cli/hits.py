@@ -55,10 +55,11 @@ def present(
 def _labels(hit: Hit, project: Project) -> Iterator[str]:
     yield entry_status(hit.status, hit.corrected_by)
     if entry := hit.entry:
+        unsettled = "dismissed" if entry.fields.get("dismissed") else "unreviewed"
         flags = {
             entry.kind: entry.is_record,
             "pinned": entry.pinned and entry.active,
-            "unreviewed": entry.unreviewed and not entry.fields.get("promoted"),
+            unsettled: entry.unreviewed and not entry.fields.get("promoted"),
             "stale": hit.stale,
             "expired": entry.expired,
             "all projects": entry.scope == "user",

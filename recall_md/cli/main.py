@@ -5,7 +5,7 @@ from __future__ import annotations
 import gc
 import sys
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,29 +29,33 @@ COMMANDS = {
     },
     "Other doors": {"serve": ["serve"], "mcp": ["mcp"], "sync": ["sync"]},
 }
+_PLACEHOLDERS = {"ids": "ID", "paths": "PATH", "why": "TEXT", "quote": "TEXT"}
+_PLACEHOLDERS |= dict.fromkeys(("limit", "last", "days", "around"), "N")
 
 
-def build(only: str = "") -> typer.Typer:
+def build(only: str = "") -> Any:
     """The application. Given the name of a command it loads just that, which is much quicker."""
-    app = typer.Typer(
-        name="recall",
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode="markdown" if sys.stdout.isatty() else None,
-    )
-    app.callback()(_options)
-    every = [
-        (name, module, panel)
-        for panel, modules in COMMANDS.items()
-        for module, names in modules.items()
+    every = {
+        name: (module, panel)
+        for panel in COMMANDS
+        for module, names in COMMANDS[panel].items()
         for name in names
-    ]
-    for name, module, panel in [command for command in every if command[0] == only] or every:
+    }
+    # Panels suit the list of commands. In a command's own help they would print Python's types.
+    in_panels = only not in every and sys.stdout.isatty()
+    app = typer.Typer(no_args_is_help=True, rich_markup_mode="markdown" if in_panels else None)
+    app.callback()(_options)
+    for name in [only] if only in every else every:
+        module, panel = every[name]
         function = getattr(
-            import_module(f"recall_md.cli.{module}"), name.replace("import", "import_")
+            import_module(f"recall_md.cli.{module}"), "import_" if name == "import" else name
         )
         app.command(name, rich_help_panel=panel)(function)
-    return app
+    group: Any = typer.main.get_command(app)
+    for parameter in (p for command in group.commands.values() for p in command.params):
+        if parameter.metavar is None and not getattr(parameter, "is_flag", False):
+            parameter.metavar = _PLACEHOLDERS.get(parameter.name, parameter.name.upper())
+    return group
 
 
 def main(arguments: list[str]) -> None:

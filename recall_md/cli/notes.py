@@ -61,7 +61,9 @@ def write(
     )
     if written.duplicate and entry.form != "note" and (why or due or expires):
         say("The entry is unchanged. To add a reason or a date to it, edit that file.")
-    if written.related:
+    if entry.fields.get("dismissed"):
+        say(f"It was dismissed. To review it again: recall restore {entry.id}")
+    elif written.related:
         say("Related. If the note contradicts one: recall correct TEXT --replaces ID")
         say(*(f"  {entry_line(other)}" for other in written.related))
     elif entry.form == "note" and not Writer.here().agent:
@@ -82,7 +84,11 @@ def handoff(text: Text = None, typed: Typed = False, as_json: AsJson = False) ->
     Example: recall handoff "The filter works; next, add the tests in tests/test_mail.py"
     """
     _log(
-        "handoff", "handoff", read_text(text, typed), "Left {} in {} for the next session", as_json
+        "handoff",
+        "handoff",
+        read_text(text, typed),
+        "Left handoff {} in {}, for the next session",
+        as_json,
     )
 
 

@@ -1,5 +1,6 @@
 """The one command that deletes."""
 
+import sys
 from collections.abc import Iterator
 from typing import Annotated
 
@@ -56,7 +57,12 @@ def purge(
         found, owner = browse.find_session(projects, session_id(projects, session))
         plans = [purging.Plan(owner, [found])]
     elif text is not None:
-        wanted = read_text(text)
+        typing = text == "-" and sys.stdin.isatty()
+        wanted = (
+            typer.prompt("Text to erase (not shown)", hide_input=True)
+            if typing
+            else read_text(text)
+        )
         plans = [purging.of_text(each, wanted) for each in projects]
     else:
         moment = dates.parse(before).start if before is not None else 0

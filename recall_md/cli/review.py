@@ -15,7 +15,7 @@ from recall_md.store import clock, prose
 from recall_md.store.entry import REGISTERS, Entry
 from recall_md.store.project import Project
 
-_KEYS = "[y] promote  [p] promote and pin  [m] promote for me only  [d] dismiss  [s] skip  [q] quit"
+_KEYS = "[y] promote  [p] promote and pin  [m] promote privately  [d] dismiss  [s] skip  [q] quit"
 
 
 def review(limit: Limit = BATCH, as_json: AsJson = False) -> None:
@@ -34,7 +34,10 @@ def review(limit: Limit = BATCH, as_json: AsJson = False) -> None:
         say(_card(candidate))
         if at_a_terminal() and not _settle(project, candidate):
             break
-    if not at_a_terminal():
+    if at_a_terminal():
+        left = Catalog.open(project).count_pending()
+        say(f"\n{prose.count(left, 'note')} left." if left else "\nAll settled.")
+    else:
         say("\nNext: recall promote ID... [--pin] [--to REGISTER], or recall dismiss ID...")
 
 
@@ -54,10 +57,12 @@ def promote(
         bool, typer.Option("--user", help="Keep it for you, in every project.")
     ] = False,
     command: Annotated[
-        list[str] | None, typer.Option(help="Show it when this shell command is run.")
+        list[str] | None,
+        typer.Option(help="Show it when this shell command is run; can be repeated."),
     ] = None,
     path: Annotated[
-        list[str] | None, typer.Option(metavar="GLOB", help="Show it when such a file is touched.")
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Show it when such a file is touched; can be repeated."),
     ] = None,
     guard: Annotated[
         bool, typer.Option("--guard", help="Stop a matching call, rather than just remind.")
@@ -119,15 +124,13 @@ def _settle(project: Project, candidate: Candidate) -> bool:
     try:
         if key in "ypm":
             options = promotion.Options(pin=key == "p", private=key == "m")
-            say(
-                *(
-                    f"  {_promoted(project, e)}"
-                    for e in promotion.promote(project, [candidate.note.id], options)
-                )
-            )
+            [entry] = promotion.promote(project, [candidate.note.id], options)
+            say(f"  {_promoted(project, entry)}")
         elif key == "d":
             lifecycle.dismiss(project, [candidate.note.id])
             say("  Dismissed")
+        elif key != "q":
+            say("  Skipped")
     except RecallError as error:
         say(f"  {error}")
     back_up(project)
@@ -135,13 +138,9 @@ def _settle(project: Project, candidate: Candidate) -> bool:
 
 
 def _promoted(project: Project, entry: Entry) -> str:
-    reach = (
-        "for git to share"
-        if entry.shared
-        else "yours in every project"
-        if entry.scope == "user"
-        else "private"
-    )
+    reach = "for git to share" if entry.shared else "private"
+    if entry.scope == "user":
+        reach = "yours in every project"
     if entry.pinned:
         reach = f"pinned, {reach}"
     return f"Promoted {bright(entry.id)} to {project.show(entry.path)} ({reach})"

@@ -80,7 +80,7 @@ def _offer_to_replace(project: Project) -> bool:
     """Whether the person wants the host's memory replaced. Without a terminal they cannot say."""
     from recall_md.memory.migrate import sources
 
-    running = "Claude Code's built-in memory is also on, and passes no gate."
+    running = "Claude Code's built-in memory is also on, and saves notes that nobody reviews."
     if not at_a_terminal():
         say(f"{running} To import it and switch it off here: recall init --replace-built-in")
         return False

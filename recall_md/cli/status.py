@@ -29,12 +29,14 @@ def context(session: SessionId = None, as_json: AsJson = False) -> None:
 
     Example: recall context
     """
-    catalog = Catalog.open(project_for("context"))
+    project = project_for("context")
+    catalog = Catalog.open(project)
     found = start.Opening(catalog).as_json()
     found["injected"] = _injected(catalog, session)
     if as_json:
         return print_json(found)
-    say(found["text"] or "Nothing yet. Pin an entry, or write in WORKING.md.")
+    page = project.show(project.memory.local / "WORKING.md")
+    say(found["text"] or f"Nothing yet. Pin an entry, or write in {page}.")
     briefing = f"{found['briefing_characters']:,} of {found['briefing_budget']:,} characters"
     sizes = f"Working memory: {_words(found)}. Briefing: {briefing}."
     say(dim(f"\n{found['characters']:,} characters. {sizes}"))

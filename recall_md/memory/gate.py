@@ -186,7 +186,7 @@ def related(catalog: Catalog, text: str, limit: int = 3) -> list[Entry]:
     def is_close(entry: Entry) -> bool:
         theirs = words.subjects(entry.text)
         shared = len(subjects & theirs)
-        return shared >= 3 or shared >= 0.3 * max(min(len(subjects), len(theirs)), 1)
+        return shared >= 3 or shared >= 0.4 * max(min(len(subjects), len(theirs)), 1)
 
     found = (entries[row] for row in rows if row in entries)
     return [e for e in found if e.current and not e.is_record and is_close(e)][:limit]

@@ -27,8 +27,10 @@ def disagree(first: Entry, second: Entry) -> bool:
     if not shared or first.is_loop or second.is_loop:
         return False
     if all(0 < len(side) <= 2 for side in differences):
+        start = words.tokens(first.text)[:-1]  # "The CDN is", and then another value
+        is_a_value = start == words.tokens(second.text)[:-1] and start[-1:] in (["is"], ["are"])
         figures = all(word.isdigit() for side in differences for word in side)
-        if len(shared) >= (1 if figures else 2) * max(map(len, differences)):
+        if len(shared) >= (1 if figures or is_a_value else 2) * max(map(len, differences)):
             return True
     return words.overlap(ours, theirs) >= 0.6 and bool(
         (words.negated(first.text) ^ words.negated(second.text)) & shared
