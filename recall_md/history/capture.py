@@ -6,7 +6,6 @@ transcript, so reading anything twice adds nothing.
 
 from __future__ import annotations
 
-import os
 import time
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,7 +13,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from recall_md.history import readers, transcript
+from recall_md.history import readers, skim, transcript
 from recall_md.history.reader import Reader, clean
 from recall_md.history.state import State
 from recall_md.store import clock, files, historyfile, ids
@@ -26,6 +25,7 @@ STEP_BYTES = 2 * 1024 * 1024
 # Up to this size a history file is written anew each time; beyond it, it is added to in place.
 _REWRITE_BYTES = 256 * 1024
 _EARLY = "at stop "
+_RECENT = 200  # how many ids the cursor of a large file holds
 
 
 def history_path(project: Project, session: str) -> Path:
@@ -47,7 +47,7 @@ def state_of(project: Project, session: str, path: Path | None = None) -> State:
     cursor = files.load(cursor_path(project, session))
     if "state" in cursor and cursor["stamp"] == files.stamp(path):
         return State(cursor["state"])
-    return State.of(historyfile.messages(path)) if path.exists() else State()
+    return skim.state(path)
 
 
 @contextmanager
@@ -73,9 +73,7 @@ class Capture:
 
     @cached_property
     def state(self) -> State:
-        if "state" in self.cursor or not self.path.exists():
-            return State(self.cursor.get("state"))
-        return State.of(historyfile.messages(self.path))
+        return State(self.cursor["state"]) if "state" in self.cursor else skim.state(self.path)
 
     def read(self, source: Path, seconds: float = 0, *, retry: bool = False) -> bool:
         """Read a step, then more for up to `seconds`. Returns whether the end was reached."""
@@ -106,7 +104,8 @@ class Capture:
     def save(self, *, final: bool = False, live: bool = True) -> None:
         """Write what was read. With `final`, even a large file's frontmatter is made current.
 
-        The state is kept in the cursor only for a `live` session. It is most of a cursor's size.
+        The state is kept in the cursor only for a `live` or large session. It is most of a
+        cursor's size.
         """
         size = self.path.stat().st_size if self.path.exists() else 0
         text = "".join(map(historyfile.render, self._new)).encode()
@@ -120,7 +119,8 @@ class Capture:
                 files.append(self.path, text.decode())
         self.added, self._new = self.added + [message.id for message in self._new], []
         self.cursor.pop("state", None)
-        kept = {"state": vars(self.state)} if live else {}
+        self._trim_recent()
+        kept = {"state": vars(self.state)} if live or size + len(text) > _REWRITE_BYTES else {}
         self._save_cursor(self.cursor | kept | {"stamp": files.stamp(self.path)})
 
     def _step(self, lines: transcript.Transcript, source: Path) -> None:
@@ -178,11 +178,28 @@ class Capture:
         return True
 
     def _is_known(self, message: Message) -> bool:
-        # Reading all ids of a large file is slow, and a message newer than its last needs none.
-        return not (self._large and message.time > self.state.ended + 1) and message.id in self._ids
+        # Reading all ids of a large file is slow, and a new message needs only the recent ones.
+        if self._large and message.time > self._recent["after"]:
+            return message.id in self._recent["ids"]
+        return message.id in self._ids
+
+    @property
+    def _recent(self) -> Json:
+        """The `ids`, with their times, of all stored messages that are later than `after`."""
+        if "recent" not in self.cursor:  # the file's times are in whole seconds
+            self.cursor["recent"] = {"after": self.state.ended + 1, "ids": {}}
+        recent: Json = self.cursor["recent"]
+        return recent
+
+    def _trim_recent(self) -> None:
+        recent = self.cursor.get("recent", {"ids": {}})
+        for id in sorted(recent["ids"], key=recent["ids"].get)[:-_RECENT]:
+            recent["after"] = max(recent["after"], recent["ids"].pop(id))
 
     def _keep(self, message: Message) -> None:
         self._new.append(message)
+        if self._large:
+            self._recent["ids"][message.id] = message.time
         if "_ids" in vars(self):
             self._ids.add(message.id)
         self.state.add(message)
@@ -196,8 +213,9 @@ class Capture:
 
     @cached_property
     def _ids(self) -> set[str]:
-        stored = historyfile.messages(self.path) if self.path.exists() else []
-        return {message.id for message in stored} | {message.id for message in self._new}
+        found = {id.decode() for _, _, id in skim.headings(self.path)}
+        found.update(message.id for message in self._new)
+        return found
 
     @cached_property
     def _purged(self) -> set[str]:
@@ -216,18 +234,19 @@ class Capture:
             self.cursor = {}
             return
         if size := self.cursor.pop("torn_after", 0):  # we were killed while adding to it
-            os.truncate(self.path, min(size, self.path.stat().st_size))
+            _cut_at_a_heading(self.path, size)
+            self._save_cursor(self.cursor)  # `size` means nothing once the file is written again
         self.cursor.pop("state", None)
+        self.cursor.pop("recent", None)
         self.cursor |= {"stamp": files.stamp(self.path), "head": ""}
         if "place" not in self.cursor:
             self._start_over()
 
     def _start_over(self) -> None:
         """Read the transcript from its start, keeping what the history already has."""
-        exists = self.path.exists()
-        stored = historyfile.messages(self.path) if exists else []
-        early = [m.detail.removeprefix(_EARLY) for m in stored if m.detail.startswith(_EARLY)]
-        before = historyfile.about(self.path) if exists else {}
+        details = (d.decode(errors="replace") for _, d, _ in skim.headings(self.path) if d)
+        early = [detail.removeprefix(_EARLY) for detail in details if detail.startswith(_EARLY)]
+        before = historyfile.about(self.path) if self.path.exists() else {}
         self.cursor = {"stamp": files.stamp(self.path), "early": early, "before": before}
 
     def _about(self) -> Json:
@@ -267,6 +286,14 @@ class Capture:
                         new.write(chunk)
             new.write(text)
         self.cursor["head"] = ids.derive(head)
+
+
+def _cut_at_a_heading(path: Path, size: int) -> None:
+    """Take back an unfinished addition, unless an edit has since moved the place where it began."""
+    with open(path, "r+b") as file:
+        file.seek(size)
+        if (start := file.read(4)) and b"\n## ".startswith(start):
+            file.truncate(size)
 
 
 def _mark(text: str) -> str:

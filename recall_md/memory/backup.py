@@ -38,7 +38,7 @@ def save(project: Project) -> None:
         for name in before.keys() - now.keys():
             (backup / name).unlink(missing_ok=True)
         for name, stamp in now.items():
-            if before.get(name) != stamp or not (backup / name).exists():
+            if (before.get(name) != stamp or not (backup / name).exists()) and _fits(root / name):
                 files.write(backup / name, (root / name).read_bytes())
         files.save(backup / _STAMPS, now)
 
@@ -85,6 +85,11 @@ def _stamps(project: Project) -> dict[str, str]:
     return {path[len(str(root)) + 1 :].replace(os.sep, "/"): files.stamp(path) for path in paths}
 
 
+def _fits(path: Path) -> bool:
+    """False for a file over the limit, which `status` reports. Its last good copy stays."""
+    return not path.is_file() or path.stat().st_size <= files.MAX_BYTES
+
+
 def _working_page(root: Path) -> list[str]:
     names = os.listdir(root) if root.is_dir() else []
     return [n for n in names if n.lower() == "working.md" and not (root / n).is_symlink()]
@@ -93,6 +98,7 @@ def _working_page(root: Path) -> list[str]:
 def _lost(project: Project, before: dict[str, str], now: dict[str, str]) -> list[str]:
     root, backup = project.memory.local, folder(project)
     changed = [n for n, stamp in before.items() if now.get(n) != stamp and (backup / n).exists()]
+    changed = [name for name in changed if _fits(root / name)]
     # A file that was archived or shared has the same name somewhere else.
     gone = any(name not in now for name in changed)
     moved = (

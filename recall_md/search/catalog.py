@@ -6,7 +6,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
 from recall_md import __version__
 from recall_md.errors import NotFound, RecallError
@@ -134,10 +134,14 @@ class Catalog(Index):
         return [entry for _, entry in found]
 
     def problems(self) -> list[tuple[str, Problem]]:
-        found = self.rows("SELECT path, problems FROM files WHERE problems != '[]' ORDER BY path")
-        return [(path, Problem(*problem)) for path, text in found for problem in json.loads(text)]
+        sql = "SELECT path, problems FROM files WHERE problems != '[]' ORDER BY path"
+        return self.rows(sql, decode=_problems)
 
     def sources(self) -> Iterable[str]:
+        skipped = {path for path, problem in self.problems() if problem.kind == "too-large"}
+        return (path for path in self.watched() if path not in skipped)
+
+    def watched(self) -> Iterable[str]:
         return (path for memory in self.project.memories for path in layout.scan(memory))
 
     def texts(self, rows: list[int]) -> dict[int, str]:
@@ -192,9 +196,8 @@ class Catalog(Index):
             db.execute("INSERT INTO fts (rowid, text, about, why) VALUES (?,?,?,?)", [row, *texts])
 
     def _load(self, where: str, *parameters: object) -> list[tuple[int, Entry]]:
-        found = self.rows(f"SELECT row, entry FROM entries n WHERE {where}", *parameters)
-        decoded = json.loads(f"[{','.join(text for _, text in found)}]")
-        return [(row, Entry(*values)) for (row, _), values in zip(found, decoded, strict=True)]
+        sql = f"SELECT row, entry FROM entries n WHERE {where}"
+        return self.rows(sql, *parameters, decode=_entries)
 
     def _resolved(self, where: str, *parameters: object) -> dict[int, Entry]:
         """The entries that match, once each, with all that happened to them applied."""
@@ -210,3 +213,12 @@ class Catalog(Index):
     def _select(self, where: str, *parameters: object) -> list[Entry]:
         found = self._resolved(where, *parameters).values()
         return sorted(found, key=lambda entry: (entry.path, entry.line))
+
+
+def _entries(found: list[Any]) -> list[tuple[int, Entry]]:
+    decoded = json.loads(f"[{','.join(text for _, text in found)}]")
+    return [(row, Entry(*values)) for (row, _), values in zip(found, decoded, strict=True)]
+
+
+def _problems(found: list[Any]) -> list[tuple[str, Problem]]:
+    return [(path, Problem(*problem)) for path, text in found for problem in json.loads(text)]

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, Self
+from typing import Any, BinaryIO, NamedTuple, Self
 
 from recall_md.search import words
 from recall_md.search.index import Index
@@ -22,6 +23,7 @@ from recall_md.store.project import Project
 # A row number is a file's number, then the piece's place in it, so neighbours differ by one.
 FILE_SHIFT = 22
 PIECE_BYTES = 1500
+_LEAST_BYTES = 256 * 1024  # of a file, that a bounded step indexes however late it is
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -174,7 +176,7 @@ class HistoryIndex(Index):
             inserted = db.execute("INSERT INTO files VALUES (?,?,?,?,?,?,0,0,0,0,?)", values)
             number = inserted.lastrowid or 0
             body.seek(origin + size)
-            for stored in historyfile.parse(body, size, lines):
+            for stored in self._in_time(body, size, lines):
                 for piece, text in split(stored):
                     row = (number << FILE_SHIFT) + count
                     db.execute("INSERT INTO pieces VALUES (?,?,?,?,?,?,?)", [row, *piece[1:]])
@@ -186,6 +188,9 @@ class HistoryIndex(Index):
             body.seek(origin + size)
             sql = "UPDATE files SET pieces = ?, bytes = ?, lines = ?, checksum = ? WHERE number = ?"
             db.execute(sql, [count, *_sum_up(body, end - size, size, lines, checksum), number])
+            if body.read(1):  # the next refresh sees a changed file, and carries on from here
+                db.execute("UPDATE files SET stamp = 'unfinished' WHERE number = ?", [number])
+                self.behind += 1
         if old and not kept:
             # FTS5 cannot delete a text that it no longer has. Its rows stay, under a number
             # that no file has, until the index is next built.
@@ -193,10 +198,28 @@ class HistoryIndex(Index):
             db.execute("DELETE FROM pieces WHERE row BETWEEN ? AND ?", [first, first + old[1]])
             db.execute("INSERT INTO dropped VALUES (?)", [old[1]])
 
+    def _in_time(self, body: BinaryIO, size: int, lines: int) -> Iterator[Stored]:
+        """The messages from here on that there is time for. `body` is left after the last."""
+        origin, started = body.tell() - size, time.monotonic()
+        for stored in historyfile.parse(body, size, lines):
+            yield stored
+            end = stored.start + len(stored.raw) + 1
+            late = self.seconds is not None and time.monotonic() - started > self.seconds
+            if late and end - size > _LEAST_BYTES:
+                ahead = body.tell()
+                body.seek(origin + end)
+                can_stop = _at_a_heading(body)
+                body.seek(origin + end if can_stop else ahead)
+                if can_stop:
+                    return
+
     def _sessions(self, where: str, *parameters: object) -> list[Session]:
         sql = f"SELECT number, session, path, started, ended, about FROM files WHERE {where}"
-        found = self.rows(sql, *parameters)
-        return [Session(*row[:5], json.loads(row[5])) for row in found]  # type: ignore[call-arg]
+        return self.rows(sql, *parameters, decode=_as_sessions)
+
+
+def _as_sessions(found: list[Any]) -> list[Session]:
+    return [Session._make([*row[:5], json.loads(row[5])]) for row in found]
 
 
 def split(stored: Stored) -> Iterator[tuple[Piece, str]]:

@@ -10,7 +10,7 @@ import json
 import math
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from recall_md.store import files
 _BUSY_SECONDS = 0.25
 _COMMIT_SECONDS = 1.0
 _CREATED, _COMPLETE = 1, 2  # values of SQLite's user_version
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
 
 
 class Index:
@@ -43,8 +44,15 @@ class Index:
         """Every file that belongs in the index."""
         raise NotImplementedError
 
+    def watched(self) -> Iterable[str]:
+        """The files whose changes are noticed."""
+        return self.sources()
+
     def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
-        """Bring one file up to date. An empty `stamp` means that it is gone."""
+        """Bring one file up to date. An empty `stamp` means that it is gone.
+
+        One that is left unfinished for lack of time is counted in `behind`.
+        """
         raise NotImplementedError
 
     def texts(self, rows: list[int]) -> dict[int, str]:
@@ -64,17 +72,22 @@ class Index:
         self._only = only
         try:
             self._catch_up()
-        except (sqlite3.Error, OSError, RecallError) as error:
+        except (sqlite3.Error, OSError, RecallError, UnicodeDecodeError) as error:
             self._recover(error)
 
-    def rows(self, sql: str, *parameters: object) -> list[Any]:
-        """Run a query. A list among the parameters arrives as JSON, for `json_each`."""
+    def rows(
+        self, sql: str, *parameters: object, decode: Callable[[list[Any]], list[Any]] = list
+    ) -> list[Any]:
+        """Run a query. A list among the parameters arrives as JSON, for `json_each`.
+
+        SQLite does not notice damage inside a value, so rows that `decode` fails on count as that.
+        """
         values = [json.dumps(p) if isinstance(p, list) else p for p in parameters]
         try:
-            return self._connection().execute(sql, values).fetchall()
-        except (sqlite3.DatabaseError, OSError, RecallError) as error:
+            return decode(self._connection().execute(sql, values).fetchall())
+        except (sqlite3.DatabaseError, OSError, RecallError, TypeError, ValueError) as error:
             self._recover(error)
-            return self._connection().execute(sql, values).fetchall()
+            return decode(self._connection().execute(sql, values).fetchall())
 
     def was_complete(self) -> bool:
         """Whether some refresh has looked at every file."""
@@ -140,16 +153,16 @@ class Index:
     def _recover(self, error: Exception) -> None:
         self.repairs += 1
         self.close()
-        name = getattr(error, "sqlite_errorname", "")
-        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")) and self.on_disk:
+        damaged = _is_damage(error)
+        if damaged and self.on_disk:
             with suppress(sqlite3.Error, OSError, RecallError):
                 self.discard()
                 return self._catch_up()
-        self.on_disk = False
+        self.on_disk, self._trust_file = False, self._trust_file and not damaged
         try:
             self.close()
             self._catch_up()
-        except sqlite3.DatabaseError:
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
             self._trust_file = False
             self.close()
             self._catch_up()
@@ -161,7 +174,7 @@ class Index:
         else:
             sql = "SELECT path, stamp FROM files WHERE path IN (SELECT value FROM json_each(?))"
             stored = dict(db.execute(sql, [json.dumps(self._only)]))
-        now = {p: files.stamp(p) for p in (self.sources() if self._only is None else self._only)}
+        now = {p: files.stamp(p) for p in (self.watched() if self._only is None else self._only)}
         changed = {path: stamp for path, stamp in now.items() if stamp != stored.get(path, "")}
         gone = stored.keys() - now.keys()
         self.behind = 0
@@ -177,10 +190,18 @@ class Index:
         for done, path in enumerate(queue, 1):
             self.add(db, path, changed.get(path, ""))
             if self.seconds is not None and time.monotonic() - started > self.seconds:
-                self.behind = len(queue) - done
+                self.behind += len(queue) - done
                 break
             if time.monotonic() - committed > _COMMIT_SECONDS:  # bank the progress
                 db.execute("COMMIT")
                 db.execute("BEGIN IMMEDIATE")
                 committed = time.monotonic()
         db.execute("COMMIT")
+
+
+def _is_damage(error: Exception) -> bool:
+    """Whether the file's content is at fault, rather than a lock or the disk."""
+    if isinstance(error, OSError | RecallError | UnicodeEncodeError):
+        return False
+    name: str = getattr(error, "sqlite_errorname", "")  # none if a value would not decode
+    return not name or name.startswith(_DAMAGED)

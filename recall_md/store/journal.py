@@ -5,12 +5,16 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from recall_md.errors import RecallError
 from recall_md.store import clock, files, ids, layout, listfile
 from recall_md.store.entry import Entry
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+
+# Of these lines, the last about an entry is the one that counts.
+_ORDERED = ("correction", "restored", "forgotten", "archived", "done", "dismissed")
 
 
 @contextmanager
@@ -30,6 +34,8 @@ def note(
     path = project.memory.local / "daily" / f"{day}.md"
     lines = listfile.render(minute, tag, text, id, fields)
     with writing(project):
+        if tag in _ORDERED:
+            path = _last_log(path, [id, *(fields.get("supersedes") or [])])
         if path.exists() and path.stat().st_size + len(lines.encode()) > files.MAX_BYTES:
             raise RecallError(f"{path} is at the limit of 16 MB. Move part of it to another file.")
         files.append(path, lines, heading=f"# {day}\n\n")
@@ -40,3 +46,12 @@ def note(
 def mark(project: Project, tag: str, id: str, **fields: object) -> None:
     """Record what became of the entry `id`."""
     note(project, tag, "", fields, id)
+
+
+def _last_log(today: Path, about: list[str]) -> Path:
+    """Today's log, or a later one that speaks of these ids, as happens when a clock is set back."""
+    later = (log for log in today.parent.glob("????-??-??.md") if log.name > today.name)
+    for log in sorted(later, reverse=True):
+        if log.stat().st_size < files.MAX_BYTES and any(map(files.read(log).__contains__, about)):
+            return log
+    return today
