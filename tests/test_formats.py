@@ -79,6 +79,12 @@ def test_an_edit_that_changes_nothing_keeps_every_byte(data):
     assert encoding.encode_like(data, encoding.decode(data)) == data
 
 
+def test_new_lines_in_a_windows_1252_file_are_windows_1252():
+    old = "café\r\nend\r\n".encode("cp1252")
+    assert encoding.encode_like(old, "café\nZoë\nend\n") == b"caf\xe9\r\nZo\xeb\r\nend\r\n"
+    assert encoding.encode_after(old, old, "Zoë\n") == b"Zo\xeb\r\n"
+
+
 PAGE = """\
 # Decisions
 

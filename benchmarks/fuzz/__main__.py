@@ -124,7 +124,10 @@ def guide(execute, seeds, options):
 
 
 def time_parsers(size):
-    results = {name: growth.check(name, size) for name in growth.PARSERS}
+    results = {}
+    for name in growth.PARSERS:
+        results[name] = growth.check(name, size)
+        print(f"{name}: {results[name][2] or 'linear'}", file=sys.stderr)  # it takes minutes
     rows = [[name, n, f"{worst:.2f}", len(found)] for name, (n, worst, found) in results.items()]
     table(["Parser", "Texts", f"Slowest at {size:,} bytes (CPU s)", "Not linear"], *rows)
     return [finding for *_, found in results.values() for finding in found]

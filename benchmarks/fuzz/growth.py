@@ -101,10 +101,10 @@ def seconds(parser, text):
 def check(name, size):
     """The number of texts tried, the longest time at `size` bytes, and what is not linear.
 
-    Every text is tried at a tenth of `size`, and the slowest few at all of it.
+    Every text is tried at a twentieth of `size`, and the slowest few at all of it.
     """
     parser, frames = PARSERS[name]
-    small = {case: _compare(parser, *case, size // 10) for case in product(frames, PIECES)}
+    small = {case: _compare(parser, *case, size // 20) for case in product(frames, PIECES)}
     slowest = sorted(small, key=small.get)[-_FINALISTS:]
     large = {case: _compare(parser, *case, size) for case in slowest}
     findings = [

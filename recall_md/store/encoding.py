@@ -51,8 +51,9 @@ def encode_like(original: bytes, text: str) -> bytes:
     head = next((n for n in range(shared) if old[n] != new[n]), shared)
     tail = next((n for n in range(shared - head) if old[~n] != new[~n]), shared - head)
     kept, newline = dict(zip(old, raw, strict=True)), _newline("".join(raw[:2]))
+    styled = _as_windows_1252 if _is_windows_1252(original) else str
     middle = [
-        kept.get(line) or _in_style_of(original, line).replace("\n", newline)
+        kept.get(line) or styled(line).replace("\n", newline)
         for line in new[head : len(new) - tail]
     ]
     whole = "".join(raw[:head] + middle + raw[len(raw) - tail :])
@@ -65,16 +66,21 @@ def encode_after(head: bytes, tail: bytes, text: str) -> bytes:
     ends_a_line = tail.endswith(("\n".encode(codec), "\r".encode(codec)))
     if head != bom and not ends_a_line:
         text = "\n" + text
-    text = _in_style_of(head, text).replace("\n", _newline(_raw(head, bom, codec)))
+    if not text.isascii() and _is_windows_1252(head):
+        text = _as_windows_1252(text)
+    text = text.replace("\n", _newline(_raw(head, bom, codec)))
     return text.encode(codec, _errors(codec))
 
 
-def _in_style_of(data: bytes, text: str) -> str:
-    """`text` as stray bytes if `data` is Windows-1252 and can hold it, so the file stays that."""
-    if text.isascii() or data.isascii() or sniff(data) != (b"", "utf-8"):
-        return text
-    if not data[:-3].decode(errors="ignore").isascii() or data[:-3].isascii():
-        return text
+def _is_windows_1252(data: bytes) -> bool:
+    """Whether `data` has stray bytes and no UTF-8. Its end may be cut, so that does not count."""
+    start = data[:-3]
+    unmarked = sniff(data) == (b"", "utf-8")
+    return unmarked and not start.isascii() and start.decode(errors="ignore").isascii()
+
+
+def _as_windows_1252(text: str) -> str:
+    """`text` as stray bytes if Windows-1252 can hold it, so that such a file stays one."""
     strays = text.encode("cp1252", "replace").decode(errors="surrogateescape")
     return strays if mend(strays) == text else text
 

@@ -32,6 +32,7 @@ _WRAPPERS = {
     "xargs": ("-n", "-I", "-P"),
 }
 _MAX_DEPTH = 5
+_MAX_WRAPPERS = 20  # each one copies the rest of the line
 
 
 class Line(NamedTuple):
@@ -50,13 +51,15 @@ def invocations(line: str, depth: int = 0) -> list[list[str]]:
     """Each program that `line` runs, with its arguments, seen through `sudo` and `sh -c`."""
     found = []
     for words in parse(line, depth).commands:
-        while words := _program(words):
+        for _ in range(_MAX_WRAPPERS):
+            if not (words := _program(words)):
+                break
             found.append(words)
             name, *arguments = words
             if name in ("sh", "bash", "zsh", "eval") and depth < _MAX_DEPTH:
                 script = [a for a in arguments if not a.startswith("-")]
                 found += invocations(" ".join(script), depth + 1)
-            words = _wrapped(name, arguments) if len(found) < 1000 else []
+            words = _wrapped(name, arguments)
     return found
 
 
