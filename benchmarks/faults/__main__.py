@@ -43,6 +43,13 @@ def outcome(trial):
         return "VIOLATED", str(error) if isinstance(error, Violation) else repr(error)
 
 
+def row(name, trial):
+    """A row of the table. It also goes to standard error at once, as the whole takes minutes."""
+    result, seen = outcome(trial)
+    print(f"{name}: {result}: {seen}", file=sys.stderr, flush=True)
+    return name, result, " ".join(seen.replace("|", "/").split())
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.faults", description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
@@ -55,10 +62,8 @@ def main():
     if not chosen or options.jobs < 1:
         parser.error(f"give --jobs 1 or more, and --only part of one of: {'; '.join(every)}")
     process.preload()
-    rows = []
     with ProcessPoolExecutor(options.jobs, multiprocessing.get_context("fork")) as pool:
-        for name, (result, seen) in zip(chosen, pool.map(outcome, chosen.values()), strict=True):
-            rows.append((name, result, " ".join(seen.replace("|", "/").split())))
+        rows = list(pool.map(row, chosen, chosen.values()))
     table(("Fault", "Result", "Seen"), *rows)
     sys.exit(any(result == "VIOLATED" for _, result, _ in rows))
 

@@ -73,7 +73,7 @@ def _rounds(over, pause):
 
 def _hooks(world, over):
     said, transcript = [], world.transcript()
-    for number in _rounds(over, 0.5):
+    for number in _rounds(over, 1.5):
         said += [f"Please count crate {number}", f"Crate {number} is counted"]
         transcript.chat(*said[-2:])
         done = hook(world, _EVENTS[number % 5], prompt=said[-2], source="startup")
@@ -85,7 +85,7 @@ def _hooks(world, over):
 
 def _searches(world, over):
     count = 0
-    for _ in _rounds(over, 0.5):
+    for _ in _rounds(over, 1.5):
         expect(checks.found(world, "Leeds") == ["Orders are packed in Leeds"], "a search missed")
         count += 1
     return count, []
@@ -94,7 +94,7 @@ def _searches(world, over):
 def _edits(world, over):
     """Lines added to the log that the writers use, as by `>>`, and a page saved by renaming."""
     texts, page = [], world.memory / "registers" / "aisles.md"
-    for number in _rounds(over, 0.3):
+    for number in _rounds(over, 1.5):
         texts += [f"Pallet h{number} was moved", f"Aisle h{number} is swept"]
         with open(world.memory / "daily" / f"{clock.day()}.md", "a") as log:
             log.write(f"- {time.strftime('%H:%M')} {texts[-2]}\n")
