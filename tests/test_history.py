@@ -181,6 +181,14 @@ def test_a_hook_reads_a_bounded_step_and_banks_it(world):
     assert len(said(world, "user")) == 12
 
 
+def test_import_names_the_lines_that_it_cannot_read(world):
+    talk = world.transcript().user("Before")
+    talk.path.write_text(talk.path.read_text() + '{"type": "assi\n')
+    talk.user("After")
+    assert "1 line(s) are not JSON" in world.run("import")
+    assert said(world) == ["Before", "After"]
+
+
 def test_a_line_over_the_limit_is_skipped_and_named(world, monkeypatch):
     monkeypatch.setattr(transcript, "MAX_LINE", 1000)
     path = world.transcript().chat("Before", "x" * 2000, "After").path

@@ -150,6 +150,13 @@ def test_a_parallel_sessions_note_and_correction_arrive_once(shop):
     assert shop.prompt("ok", "a") == ""
 
 
+def test_news_reaches_a_session_whose_start_was_missed(shop):
+    shop.note("Known before the first prompt")
+    assert shop.prompt("ok", "a") == ""
+    shop.agent("b").note("Staging is down until noon", "--gate", "fact")
+    assert re.findall("Known|Staging", shop.prompt("ok", "a")) == ["Staging"]
+
+
 def test_a_handoff_goes_once_to_the_next_attended_session_on_its_branch(shop):
     shop.commit()
     id = shop.json("handoff", "Next, the heron tests")["id"]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import time
 from typing import NamedTuple
 
 from recall_md.context import lines, relevance
 from recall_md.search.catalog import Catalog
 from recall_md.store.entry import GATES, Entry
+from recall_md.store.files import Json
 
 MOST, CHARACTERS = 3, 1200
 _TITLE = "From memory (recall-md):"
@@ -17,7 +19,13 @@ class Recalled(NamedTuple):
     why: str
 
 
-def logged_since(catalog: Catalog, moment: float) -> list[Entry]:
+def baseline(catalog: Catalog) -> Json:
+    """For a session's record: what is logged from now on is news."""
+    now = time.time()
+    return {"since": now, "old_news": [entry.id for entry in _logged_since(catalog, now)]}
+
+
+def _logged_since(catalog: Catalog, moment: float) -> list[Entry]:
     """Notes and corrections since a moment, give or take the minute that logs round it to."""
     return catalog.written_since([*GATES, "note", "correction"], moment - 60)
 
@@ -26,7 +34,7 @@ def news(
     catalog: Catalog, session: str, since: float, known: set[str]
 ) -> tuple[list[Recalled], list[Entry]]:
     """What other sessions have written, corrections first; and what this one has."""
-    found = [e for e in logged_since(catalog, since) if e.current and e.id not in known]
+    found = [e for e in _logged_since(catalog, since) if e.current and e.id not in known]
     own = [
         e
         for e in found

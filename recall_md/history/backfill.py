@@ -139,6 +139,8 @@ def _read(
             finished = captured.read(Path(source.path), 0.5, retry=first)
             captured.save(final=finished, live=not finished or "state" in captured.cursor)
         added, first = added + captured.added, False
+        if captured.unreadable and captured.cursor.get("host"):
+            captured.faults.append(f"{source.path}: {captured.unreadable} line(s) are not JSON")
         report.problems += [fault for fault in captured.faults if fault not in report.problems]
     if source.size and not added and not captured.cursor.get("host"):
         report.problems.append(f"{source.path}: it is not a transcript (no line is a JSON record)")

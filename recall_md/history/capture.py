@@ -66,6 +66,7 @@ class Capture:
         self.cursor = files.load(cursor_path(project, session))
         self.added: list[str] = []  # the ids of the messages saved
         self.faults: list[str] = []
+        self.unreadable = 0  # lines that are not JSON, as a crash of the host leaves
         self._new: list[Message] = []
         if self.cursor.get("stamp") != files.stamp(self.path):
             self._resynchronise()
@@ -141,6 +142,7 @@ class Capture:
                     reader,
                 )
         self.cursor |= {"place": lines.place(), "transcript": str(source)}
+        self.unreadable += lines.unreadable
         if lines.too_long:
             self.faults.append(f"{source}: skipped a line over the limit of 64 MB")
         if strange:

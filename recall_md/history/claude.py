@@ -28,6 +28,12 @@ _ADDED_BY_HOST = (
     "user-prompt-submit-hook",
     "session-start-hook",
 )
+_NEVER_RAN = (
+    "The user doesn't want",
+    "PreToolUse:",
+    "Stopped by memory",
+    "This is yours to approve",
+)
 _CONTINUED = "This session is being continued from a previous conversation"
 
 
@@ -157,9 +163,9 @@ class ClaudeReader(Reader):
         failed = bool(block.get("is_error"))
         output = _text(block.get("content") or "") if tool and tool != "Read" else ""
         if tool == "Bash":
-            refused = failed and output.startswith("The user doesn't want")
+            refused = failed and output.startswith(_NEVER_RAN)
             outcome = "refused" if refused else "failed" if failed else "ok"
-            yield from self.command((key, id), argument, outcome, output * (outcome == "failed"))
+            yield from self.command((key, id), argument, outcome, output)
             if not failed and "commit" in argument:
                 yield from self.commit(key, output)
         elif failed:

@@ -143,7 +143,7 @@ class CodexReader(Reader):
 
     def _ran(self, id: str, line: str, outcome: str, output: str) -> Iterator[Message]:
         self.use("Bash")
-        yield from self.command(id, line, outcome, output * (outcome == "failed"))
+        yield from self.command(id, line, outcome, output)
         if outcome == "ok" and "commit" in line:
             yield from self.commit(id, output)
 

@@ -24,16 +24,16 @@ def describe(state: State, cwd: str, notes: list[Entry] | None = None) -> str:
     """The goal, outcome, files, decisions and open ends of a session."""
     notes = notes or []
     latest = state.requests[-1] if state.requests else ""
-    commits = "; ".join(state.commits[-3:])
+    committed = f"Committed {'; '.join(state.commits[-3:])}. " if state.commits else ""
     decided = [f"{prose.clip(n.text, 100)} ^{n.id}" for n in notes if n.kind == "decision"]
     promised = [prose.clip(n.text, 100) for n in notes if n.kind == "commitment"]
-    failing = [f"`{state.failure}` was failing"] * bool(state.failure)
+    failing = [f"`{state.failure}` was failing"] if state.failure else []
     files = [relative(path, cwd) for path in reversed(state.edited)]
     lines = {
         "Goal": prose.clip(state.task or latest, 240),
         "Last request": prose.clip(latest, 160) if state.task not in ("", latest) else "",
-        "Outcome": f"Committed {commits}. " * bool(commits) + gist(state.answer, 280),
-        "Files": ", ".join(files[:6]) + f" and {len(files) - 6} more" * (len(files) > 6),
+        "Outcome": committed + gist(state.answer, 280),
+        "Files": ", ".join(files[:6]) + (f" and {len(files) - 6} more" if len(files) > 6 else ""),
         "Decisions": "; ".join(decided[:5]),
         "Open": prose.clip("; ".join(state.open_tasks + promised + failing), 300),
     }

@@ -56,8 +56,9 @@ class Reader:
                 ids.derive(key, kind, text[:200], length=10), kind, self.time, text, detail
             )
 
-    def command(self, key: object, line: str, outcome: str, error: str = "") -> Iterator[Message]:
+    def command(self, key: object, line: str, outcome: str, output: str = "") -> Iterator[Message]:
         """A shell command. Ours are left out, or memory would feed on its own output."""
+        error = output if outcome == "failed" else ""
         if "recall" in line:
             programs = {words[0] for words in shell.invocations(line[:_MAX_COMMAND])}
             if "recall" in programs and programs <= _HARMLESS:

@@ -94,16 +94,18 @@ class State:
 
     def render(self, branch: str, cwd: str, limit: int = 100_000) -> str:
         """The state as markdown. To stay within `limit`, each part gives up its oldest lines."""
-        files = [relative(p, cwd) + " (edited)" * (p in self.edited) for p in self.files()[-12:]]
+        files = [
+            relative(f"{p} (edited)" if p in self.edited else p, cwd) for p in self.files()[-12:]
+        ]
         sections = {
             "Task, in the user's words": [self.task],
             "Constraints, in the user's words": self.constraints,
-            "Later requests, oldest first": [r for r in self.requests if r != self.task],
+            "Other requests, oldest first": [r for r in self.requests if r != self.task],
             "Open tasks": self.open_tasks[:12],
             "Files in play": files,
             "Commands that worked": [f"`{command}`" for command in self.commands],
-            "Last command that failed": [f"`{self.failure}`"] * bool(self.failure),
-            "Git": [f"branch {branch}"] * bool(branch) + self.commits[-5:],
+            "Last command that failed": [self.failure and f"`{self.failure}`"],
+            "Git": [branch and f"branch {branch}", *self.commits[-5:]],
             "Last answer": [gist(self.answer, 400)],
         }
         parts = {
@@ -185,7 +187,7 @@ class State:
         # The same tool run again with other options has usually settled the matter.
         retried = command.split()[:3] == self.failure.split()[:3]
         if outcome == "failed" or (outcome == "ok" and retried):
-            self.failure = command * (outcome == "failed")
+            self.failure = command if outcome == "failed" else ""
 
 
 def gist(answer: str, length: int) -> str:

@@ -20,7 +20,6 @@ _HANDLERS = {
     "PostCompact": ("stop", "turn"),
     "SessionEnd": ("stop", "session"),
 }
-EVENTS = tuple(_HANDLERS)
 
 
 def main(arguments: list[str]) -> None:
@@ -40,7 +39,7 @@ def handle(data: bytes, part: str = "", host: str = "claude") -> str:
     """What to print for a payload."""
     if os.environ.get("RECALL_HOOKS_OFF") or not data.strip():
         return ""
-    from recall_md.hooks.call import Call, CodexCall
+    from recall_md.hooks.call import Call
     from recall_md.store import files, hooklog
 
     files.patience = 1.0
@@ -49,7 +48,8 @@ def handle(data: bytes, part: str = "", host: str = "claude") -> str:
         event = str(payload["hook_event_name"])
         if event not in _HANDLERS:
             return ""
-        call = (CodexCall if host == "codex" else Call)(payload, part, host)
+        kind = import_module("recall_md.hooks.codex").CodexCall if host == "codex" else Call
+        call: Call = kind(payload, part, host)
     except Exception as error:
         hooklog.failed("reading a hook's payload", error)
         return ""

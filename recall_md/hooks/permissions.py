@@ -86,14 +86,16 @@ def _values(arguments: list[str], option: str) -> list[str]:
             break
         if name.startswith("--") and name not in ("--json", "--typed"):
             value = value if equals else next(rest, "")
-            found += [value] * (name == option)
+            if name == option:
+                found.append(value)
     return found
 
 
 def _question(call: Call, arguments: list[str], stdin: str) -> str:
     """The call, with the text of each entry that it names: nobody can approve a bare id."""
     lines = [prose.clip("recall " + " ".join(arguments), 400)]
-    lines += [f"  text: {prose.clip(stdin, 400)}"] * bool(stdin)
+    if stdin:
+        lines.append(f"  text: {prose.clip(stdin, 400)}")
     for word in arguments[1:21]:
         with suppress(RecallError):
             if (id := word.rpartition("=")[2].lstrip("^")).replace("-", "").isalnum() and id[

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import time
-
 from recall_md.hooks.call import Call
 from recall_md.store import encoding, live, redact, usage
 
@@ -44,8 +42,10 @@ def _recall(call: Call, text: str) -> None:
     from recall_md.context import lines, prompt
 
     record, catalog = call.record, call.catalog
-    held = set(record.get("shown", {}))
-    since = record.get("since", time.time() + 60)
+    if "since" not in record:  # we missed its start, or the cache was deleted
+        with live.editing(call.session) as record:
+            record |= prompt.baseline(catalog)
+    held, since = set(record.get("shown", {})), record["since"]
     found, own = prompt.news(catalog, call.session, since, held | set(record.get("old_news", [])))
     if text and call.project.settings.prompt_recall:
         found += prompt.relevant(catalog, text, held | {entry.id for entry in own})

@@ -14,12 +14,12 @@ from pathlib import Path
 from recall_md.context import lines, prompt
 from recall_md.context.start import Opening, for_subagent
 from recall_md.history import digest, follow
+from recall_md.hooks import notices
 from recall_md.hooks.call import Call
 from recall_md.hosts import shim
 from recall_md.memory import backup
-from recall_md.store import clock, files, hooklog, journal, live, prose, usage
+from recall_md.store import hooklog, journal, live, usage
 from recall_md.store.files import Json
-from recall_md.store.home import claude_project_folder
 
 _RECOVERY_SECONDS = 0.5
 
@@ -38,20 +38,22 @@ def session(call: Call) -> None:
             attended=call.attended,
             host=call.host,
         )
-        known = None
         if call.part not in earlier.get("parts", []):
-            text = _part(opening, call.part)
+            call.context.append(_part(opening, call.part))
+            if leads:
+                _begin_context(call, opening)
         elif leads:
-            text, known = opening.changes(earlier.get("shown", {}))
-        else:
-            text = ""
-        call.context.append(text)
-        if text:
-            usage.record(call.project, "start", characters=len(text))
-        _remember(call, opening if leads else None, known)
+            text, told = opening.changes(earlier.get("shown", {}))
+            call.context.append(text)
+            _note_start(call, shown=told)
+        with live.editing(call.session) as record:
+            record["parts"] = sorted({*record.get("parts", []), call.part})
+        if characters := len("".join(call.context)):
+            usage.record(call.project, "start", characters=characters)
     if leads:
         with call.attempt("telling the user"):
-            _tell_the_user(call)
+            if call.attended:
+                notices.add(call)
         call.notices += dict.fromkeys(hooklog.untold() + call.failures)
 
 
@@ -128,61 +130,18 @@ def _earlier_record(call: Call, source: str) -> Json:
     return min(near, key=lambda record: abs(record["answered"] - answered), default={})
 
 
-def _remember(call: Call, opening: Opening | None, known: dict[str, str] | None) -> None:
-    """Note what the context now holds, so that it is not told again."""
-    update: Json = {}
-    if opening:
-        update = {
-            "project": call.project.data.name,
-            "attended": call.attended,
-            "since": time.time(),
-        }
-        update["old_news"] = [entry.id for entry in prompt.logged_since(call.catalog, time.time())]
-        update["shown"] = (
-            known if known is not None else {e.id: lines.version(e) for e in opening.shown()}
-        )
-        update |= {"reminded": []} if known is None else {}
-    with live.editing(call.session) as record:
-        record |= update
-        record["parts"] = sorted({*record.get("parts", []), call.part})
-        if opening and call.get("source") != "compact":
-            record["source"] = call.get("source")
-        elif opening:  # news that has not been delivered yet is still news
-            record |= {key: call.record[key] for key in ("since", "old_news") if key in call.record}
-    for item in opening.briefing.shown if opening and known is None else ():
+def _begin_context(call: Call, opening: Opening) -> None:
+    if call.catalog.behind:
+        call.context.append("(Memory is still being indexed, so this may be incomplete.)")
+    _note_start(call, shown={e.id: lines.version(e) for e in opening.shown()}, reminded=[])
+    for item in opening.briefing.shown:
         if item.entry and item.entry.kind == "handoff":
             journal.mark(call.project, "delivered", item.id, session=call.session)
 
 
-def _tell_the_user(call: Call) -> None:
-    project = call.project
-    if call.catalog.behind:
-        call.context.append("(Memory is still being indexed, so this may be incomplete.)")
-    if not call.attended:
-        return
-    told = files.load(project.data / "told.json")
-    now = dict(told)
-    if told.get("review") != clock.day() and (pending := call.catalog.count_pending()):
-        now["review"] = clock.day()
-        call.notices.append(
-            f"{prose.count(pending, 'note awaits', 'notes await')} review: /recall-promote"
-        )
-    if not told.get("import") and project.settings.capture:
-        now["import"] = True
-        transcripts = claude_project_folder(project.root).glob("*.jsonl")
-        if unseen := sum(
-            p.stem != call.session and not (project.history / f"{p.stem}.md").exists()
-            for p in transcripts
-        ):
-            call.notices.append(
-                f"to make {prose.count(unseen, 'earlier session')} searchable, ask Claude to run "
-                "`recall import`"
-            )
-    if told.get("lost") != clock.day() and backup.lost(project):
-        now["lost"] = clock.day()
-        call.notices.append(
-            "local notes have gone missing: `recall import --from backup` brings them back"
-        )
-    if now != told:
-        files.save(project.data / "told.json", now)
-        live.prune()
+def _note_start(call: Call, **held: object) -> None:
+    """Note what the context now holds, so that it is not told again."""
+    if call.get("source") != "compact":  # news that has not been delivered yet is still news
+        held |= {"source": call.get("source")} | prompt.baseline(call.catalog)
+    with live.editing(call.session) as record:
+        record |= held | {"project": call.project.data.name, "attended": call.attended}

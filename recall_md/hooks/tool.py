@@ -52,40 +52,33 @@ def _is_curated(call: Call, path: Path) -> bool:
 
 
 def _remind(call: Call, found: list[tuple[Entry, bool]]) -> None:
-    from recall_md.context import lines
-
-    def key(entry: Entry, stops: bool) -> str:  # a subagent has a context of its own
-        return f"{call.get('agent_id')}:{entry.id}:{'guard' if stops else 'reminder'}"
-
-    def told(entries: list[Entry]) -> str:
-        return "\n".join(
-            lines.line(e, call.project, clip=1200, sourced=True) for e in entries[:_MOST]
-        )
+    def key(entry: Entry, role: str) -> str:  # a subagent has a context of its own
+        return f"{call.get('agent_id')}:{entry.id}:{role}"
 
     before = set(call.record.get("reminded", []))
-    guards = [entry for entry, stops in found if stops]
-    reminders = [entry for entry, stops in found if not stops and key(entry, False) not in before]
-    if guards and call.attended and all(key(entry, True) in before for entry in guards):
-        call.decision = (
-            "ask",
-            f"This was stopped once, and is being tried again. Memory says:\n{told(guards)}",
-        )
+    guards = [entry for entry, stops in found if stops][:_MOST]
+    reminders = [e for e, stops in found if not stops and key(e, "reminder") not in before][:_MOST]
+    if not guards and not reminders:
+        return
+    # The host shows the person only the first line of a reason, so the entry is on it.
+    rules, advice = _told(call, guards).removeprefix("- "), _told(call, reminders)
+    if guards and call.attended and all(key(entry, "guard") in before for entry in guards):
+        call.decision = "ask", f"Stopped once already by memory: {rules}"
     elif guards:
-        call.decision = (
-            "deny",
-            f"Stopped by memory (recall-md). Do it the way this says:\n{told(guards)}",
-        )
+        call.decision = "deny", f"Stopped by memory: {rules}\nDo it the way that says."
     if reminders:
-        call.context.append(f"From memory, about this call (recall-md):\n{told(reminders)}")
-    shown = [(entry, True) for entry in guards] + [(entry, False) for entry in reminders[:_MOST]]
-    if shown:
-        with live.editing(call.session) as record:
-            record["reminded"] = sorted(
-                {*record.get("reminded", []), *(key(*pair) for pair in shown)}
-            )
-            reasons = {
-                e.id: f"{'guards against' if stops else 'is about'} a {call.get('tool_name')} call"
-                for e, stops in shown
-            }
-            live.note_injected(record, "tool", reasons)
-        usage.record(call.project, "tool", list(reasons), len(told(guards + reminders)))
+        call.context.append(f"From memory, about this call (recall-md):\n{advice}")
+    keys = [key(e, "guard") for e in guards] + [key(e, "reminder") for e in reminders]
+    tool = call.get("tool_name")
+    reasons = {entry.id: f"guards against this {tool} call" for entry in guards}
+    reasons |= {entry.id: f"is about this {tool} call" for entry in reminders}
+    with live.editing(call.session) as record:
+        record["reminded"] = sorted({*record.get("reminded", []), *keys})
+        live.note_injected(record, "tool", reasons)
+    usage.record(call.project, "tool", list(reasons), len(rules + advice))
+
+
+def _told(call: Call, entries: list[Entry]) -> str:
+    from recall_md.context import lines
+
+    return "\n".join(lines.line(e, call.project, clip=1200, sourced=True) for e in entries)

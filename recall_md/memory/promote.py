@@ -61,19 +61,22 @@ def promote(project: Project, ids: list[str], options: Options = Options()) -> l
 def _destination(catalog: Catalog, entry: Entry, options: Options) -> Destination:
     register = options.register or entry.register or suggest_register(catalog, entry)
     personal = register in catalog.project.settings.private_registers
-    if entry.form != "note":
-        # Promoting a private entry again shares it; adding a pin or a trigger to it must not.
-        was = Destination.of(entry, catalog.project)
-        personal = not entry.shared and bool(options.fields()) and was.private
-        personal |= (
-            bool(options.register) and register in catalog.project.settings.private_registers
+    if entry.form == "note":
+        where = Destination(register, options.private or personal, options.user)
+        # A correction that has lost its file goes back to where it was.
+        return (
+            Destination.of(entry, catalog.project)
+            if entry.kind == "correction" and options == Options()
+            else where
         )
-        return Destination(
-            register,
-            options.private or personal,
-            options.user or (was.user and not options.private),
-        )
-    return Destination(register, options.private or personal, options.user)
+    # Promoting a private entry again shares it; adding a pin or a trigger to it must not.
+    was = Destination.of(entry, catalog.project)
+    private = (
+        options.private
+        or (was.private and bool(options.fields()))
+        or (personal and bool(options.register))
+    )
+    return Destination(register, private, options.user or (was.user and not options.private))
 
 
 def _check(catalog: Catalog, entry: Entry, where: Destination, options: Options) -> None:
@@ -105,7 +108,6 @@ def _amend(project: Project, entry: Entry, where: Destination, options: Options)
 
 
 def _fields(note: Entry) -> Json:
-    """What an entry takes from its note. The quote and the session stay in the local log."""
     source, day = note.fields.get("source", "user"), clock.day(note.time)
     fields = {
         "gate": note.kind if note.kind in GATES else note.fields.get("gate"),
@@ -115,17 +117,5 @@ def _fields(note: Entry) -> Json:
         "source": source,
         "evidence": f"{'stated' if source == 'user' else 'inferred'} on {day}",
     }
-    kept = (
-        "why",
-        "due",
-        "expires",
-        "pinned",
-        "commands",
-        "paths",
-        "guard",
-        "supersedes",
-        "was",
-        "logged",
-    )
     loop = {"gate": "commitment"} if "box" in note.fields else {}
-    return fields | loop | {key: note.fields.get(key) for key in kept}
+    return fields | loop | {key: note.fields.get(key) for key in registers.CARRIED}

@@ -15,6 +15,8 @@ from recall_md.store.entry import Entry
 from recall_md.store.files import Json
 from recall_md.store.project import Memory, Project
 
+# What an entry takes over from its note as it is. The quote and the session stay in the local log.
+CARRIED = "why due expires pinned commands paths guard supersedes was logged".split()
 _RESERVED = {"archive", "daily", "private", "registers", "state", "con", "prn", "aux", "nul"}
 
 
@@ -27,7 +29,14 @@ class Destination(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry, project: Project) -> Destination:
+        if entry.form == "note":  # a correction, whose line in the log says where it belongs
+            scope = entry.fields.get("scope")
+            return cls(entry.register or "facts", scope == "private", scope == "user")
         return cls(entry.register, bool(project.folder) and not entry.shared, entry.scope == "user")
+
+    @property
+    def scope(self) -> str:
+        return "user" if self.user else "private" if self.private else "shared"
 
     def folder(self, project: Project) -> Path:
         if self.user:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -107,7 +108,7 @@ def _combine(key: str, raw: Any, current: Any) -> Any:
 
 
 def _number(raw: object) -> int:
-    digits = str(raw).replace(",", "").replace("_", "").removesuffix(".0")
+    digits = re.sub(r"[,_ ](?=\d{3}\b)", "", str(raw)).removesuffix(".0")
     if not digits.isdecimal() or len(digits) > 9:
         raise ValueError(f"must be a whole number, not {raw!r}")
     return int(digits)

@@ -168,6 +168,8 @@ def test_a_guarded_command_does_not_run(shop):
     assert "This repository is on pnpm" not in requests[0]
     assert "This repository is on pnpm" in requests[1]
     assert not (shop.root / "ran").exists()
+    [command] = shop.json("history", "--role", "command")["messages"]
+    assert (command["detail"], command["text"]) == ("refused", "touch ran && npm install --offline")
 
 
 def test_resume_and_fork_are_told_only_what_changed(shop):
