@@ -52,3 +52,14 @@ def test_what_the_context_holds_or_is_retired_never_comes(shop):
 def test_it_can_be_switched_off(memory):
     memory.put("memory/recall.yaml", "format: 1\nprompt_recall: false\n")
     assert memory.prompt("Handle the refund webhook from Stripe") == ""
+
+
+def test_among_few_notes_one_word_of_two_is_enough(memory):
+    assert "Tuesdays" in memory.prompt("deploy to production")
+
+
+def test_an_old_claim_brings_up_its_correction(shop):
+    old = shop.entry("We host the API on Heroku")
+    shop.run("correct", "Everything runs on Fly.io", "--replaces", old)
+    shop.start()
+    assert "Fly.io" in shop.prompt("We host the API on Heroku, so add a Procfile")

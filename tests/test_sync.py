@@ -295,3 +295,31 @@ def test_history_travels_by_the_users_own_setting(desk, remote):
     desk.run("purge", "--session", "s1", "--yes")
     sync(desk, history=False)
     assert "hold hands" not in in_remote(desk, remote)
+
+
+def test_two_files_are_not_one_because_their_names_end_alike():
+    old, new = "facts/staging-database.md", "facts/billing-database.md"
+    edited = b"---\nstatus: forgotten\n---\nStaging"
+    merged, conflicts = merge.folder({old: b"Staging"}, {new: b"Billing"}, {old: edited}, False)
+    assert (merged, conflicts) == ({old: edited, new: b"Billing"}, [])
+
+
+def test_races_over_one_entry_revive_and_double_nothing(desk, laptop, remote):
+    edited, twice = desk.entry("Builds run on Jenkins"), desk.entry("The port is 6379")
+    forgotten, promoted = desk.note("The logo is blue"), desk.note("Otters own billing")
+    meet(remote, desk, laptop)
+    for each, word, register in ((desk, "nightly", "facts"), (laptop, "hourly", "projects")):
+        edit(each.store / "projects", f"*{edited}.md", "on Jenkins", f"on Jenkins {word}")
+        each.run("correct", f"The port is set {word}", "--replaces", twice)
+        each.run("promote", promoted, "--to", register)
+    desk.run("correct", "Builds run on Buildkite", "--replaces", edited)
+    laptop.run("promote", forgotten, "--pin")
+    desk.run("forget", forgotten)
+    assert len(meet(remote, desk, laptop)[1]["conflicts"]) == 2
+    for each in (desk, laptop):
+        active = [h["text"] for h in each.hits("builds logo otters") if h["status"] == "active"]
+        assert sorted(active) == ["Builds run on Buildkite", "Otters own billing"]
+        assert len(each.json("show", twice)["superseded_by"]) == 2
+        assert "duplicate-id" not in each.problems()
+    desk.run("restore", forgotten)
+    assert "The logo is blue" in desk.start()

@@ -18,6 +18,8 @@ def line(entry: Entry, project: Project, *, clip: int = 0, sourced: bool = False
         labels.append(f"{'overdue since' if due < clock.day() else 'due'} {due}")
     if entry.unreviewed:
         labels.append("unreviewed")
+    if entry.unreviewed and (entry.fields.get("replaces") or entry.fields.get("was")):
+        labels.append("a proposed correction that the user has not accepted")
     if entry.stale(project.settings.stale_days):
         labels.append(f"stale: not verified for {entry.days_unverified()} days")
     shown = prose.clip(text, clip) if clip else prose.indent(text)

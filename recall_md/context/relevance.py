@@ -6,6 +6,7 @@ from collections import defaultdict
 
 from recall_md.search import query, rank
 from recall_md.search.catalog import Catalog
+from recall_md.search.corrections import Corrections
 from recall_md.search.english import STOP_WORDS, is_everyday
 from recall_md.search.query import Term
 from recall_md.store.entry import Entry
@@ -18,6 +19,7 @@ _EVERYDAY = 0.35
 _NAME = 1.4  # an identifier, a path, or a name with a capital
 _SIDE_BY_SIDE = 1.5
 _RUNNER_UP = 0.7
+_FEW_NOTES = 40
 _FEWEST_NOTES = 100  # in a memory of three notes no word is rare, so we reckon with more
 
 
@@ -45,12 +47,20 @@ def matches(catalog: Catalog, prompt: str) -> list[tuple[Entry, list[str]]]:
 
     def is_enough(row: int) -> bool:
         missed = said - sum(worth[word] for word in shared[row])
-        # "When do we deploy?" has one word to give, and gives it.
-        needed = 0.55 if missed < 0.4 else min(_NEEDED + _PER_WORD_MISSED * missed, _MOST_NEEDED)
+        needed = min(_NEEDED + _PER_WORD_MISSED * missed, _MOST_NEEDED)
+        # "When do we deploy?" has one word to give, and gives it. Among few notes a word is
+        # seldom shared by chance, so there it may be one of two.
+        if missed < 0.4:
+            needed = 0.55
+        elif missed < 1.4 and corpus.sizes[catalog] <= _FEW_NOTES:
+            needed = 0.85
         return evidence[row] >= needed
 
     rows = sorted(filter(is_enough, evidence), key=lambda row: -evidence[row])[:30]
     entries = catalog.by_rows(rows)
+    if any(entry.status == "superseded" for entry in entries.values()):
+        latest = Corrections(catalog).latest  # who repeats an old claim needs its correction
+        entries = {row: latest(entry) for row, entry in entries.items()}
     rows = [r for r in rows if r in entries and entries[r].current and not entries[r].is_record]
     return [(entries[r], shared[r]) for r in rows if evidence[r] >= _RUNNER_UP * evidence[rows[0]]]
 

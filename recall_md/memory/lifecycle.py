@@ -80,7 +80,8 @@ def restore(project: Project, ids: list[str]) -> list[Entry]:
         for other in displaced:
             if other.form != "note":
                 registers.require_editable(project, other)
-        if entry.form == "note" or successors:
+        forgotten_in_log = any(line.kind == "forgotten" for line in catalog.log_lines(entry.id))
+        if entry.form == "note" or successors or forgotten_in_log:
             journal.mark(
                 project,
                 "restored",

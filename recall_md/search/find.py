@@ -50,7 +50,10 @@ def ranked(question: str, scope: Scope, limit: int = 10) -> Results:
         return matching(question.strip(), scope, limit)
     wanted = ranking.words()
     hits = [hit._replace(snippet=snippet(hit.text, wanted)) for hit in hits]
-    return Results(hits, more, ranking.respelt, ranking.meaning.notice)
+    notice = ranking.meaning.notice
+    if ranking.when and not hits:
+        notice = f'For all that happened then: recall history --around "{ranking.when}"'
+    return Results(hits, more, ranking.respelt, notice)
 
 
 def matching(

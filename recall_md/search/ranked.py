@@ -30,7 +30,7 @@ class Ranking:
         self, question: str, scope: Scope, catalogs: list[Catalog], *, everything: bool = False
     ) -> None:
         self.question, self.scope = question, scope
-        self.periods, when = dates.named_in(question)
+        self.periods, self.when = dates.named_in(question)
         self.meaning = meaning.Meaning(question, scope.projects[0].settings)
         self.catalogs = catalogs if scope.has_memory else []
         wanted = scope.projects if "history" in scope.tiers else []
@@ -40,7 +40,7 @@ class Ranking:
             history.refresh()
         self.indexes: list[Index] = [*self.catalogs, *self.histories]
         self.corpus = rank.Corpus(self.indexes)
-        self.terms, self.respelt = spelling.mend(_terms(question, when), self.corpus)
+        self.terms, self.respelt = spelling.mend(_terms(question, self.when), self.corpus)
         narrowed = everything or scope.session or scope.period != dates.Period()
         self.budget = float("inf") if narrowed else rank.BUDGET
 

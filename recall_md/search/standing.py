@@ -55,7 +55,12 @@ class Facts:
         )
 
     def apply(self, entry: Entry) -> Entry:
-        for mark in self.marks[entry.id] if entry.form == "note" else ():
+        marks = self.marks[entry.id]
+        if entry.form != "note":
+            # Its file speaks for it, unless it was forgotten where only its note was to be seen.
+            last = [mark for mark in marks if mark.kind in ("forgotten", "restored")][-1:]
+            marks = [mark for mark in last if mark.kind == "forgotten" and entry.active]
+        for mark in marks:
             entry = _marked(entry, mark)
         if by := self._superseded_by(entry):
             status = "superseded" if entry.status != "conflict" else entry.status

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -165,9 +166,9 @@ class Exchange:
     def _merge(self, folder: Folder, erased: Purges, *, everything: bool) -> None:
         history, found = folder.kind == "history", self._sides(folder, everything)
         base, ours, theirs = (dict(erased.clean(side, history)) for side in found)
-        here = set(map(merge.identity, ours))
+        here = set(starmap(merge.identity, ours.items()))
         for name, content in base.items():
-            moved = name not in ours and merge.identity(name) in here
+            moved = name not in ours and merge.identity(name, content) in here
             if not moved and not _is_vouched_for(folder, name, name in ours):
                 ours[name] = merge.restored(name, content, ours.get(name), history)
         merged, conflicts = merge.folder(base, ours, theirs, history)

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from recall_md.store import entryfile, ids
+from recall_md.store import entryfile, header, ids
 from recall_md.sync import pieces
 from recall_md.sync.pieces import Files, Piece, Pieces
 
@@ -23,6 +23,11 @@ def folder(base: Files, ours: Files, theirs: Files, history: bool) -> tuple[File
         moves = _moves(base, ours) | _moves(base, theirs)
         # Both may have moved it, and to different places.
         moves |= {new: moves[old] for old, new in _moves(base, ours).items()}
+        # Or both may have made it, by promoting one note to different registers.
+        made = {identity(name, theirs[name]): name for name in theirs.keys() - base.keys()}
+        for name in ours.keys() - base.keys() - theirs.keys() - moves.keys():
+            if _id(ours[name]) in made:
+                moves[name] = made[_id(ours[name])]
         base, ours, theirs = (_moved(side, moves) for side in (base, ours, theirs))
     merged, both = _choose(base, ours, theirs)
     conflicts = []
@@ -33,12 +38,15 @@ def folder(base: Files, ours: Files, theirs: Files, history: bool) -> tuple[File
             merged[name] = _history(old, mine, other)
         elif form != "file":
             merged[name], clashed = _list(old, mine, other, form == "note")
-            conflicts += [name] * clashed
-        elif (entry := _entry(old, mine, other)) is not None:
-            merged[name] = entry
+            if clashed:
+                conflicts.append(name)
         else:
-            copy, merged[copy] = _second_version(name, mine)
-            conflicts.append(copy)
+            merged[name], second, clashed = _entry(old, mine, other)
+            if second:
+                name, content = _second_version(name, second)
+                merged[name] = content
+            if clashed:
+                conflicts.append(name)
     return merged, conflicts
 
 
@@ -55,10 +63,17 @@ def restored(name: str, old: bytes, now: bytes | None, history: bool) -> bytes:
     return _as_list(before | after, form == "note") if before.keys() - after.keys() else now
 
 
-def identity(name: str) -> str:
+def identity(name: str, content: bytes) -> str:
     """What stays the same when a file is archived, or renamed after its first words."""
-    stem = PurePosixPath(name).stem
-    return found[1] if (found := re.search(r"-([a-z][a-z0-9]{7})$", stem)) else stem
+    return _id(content) or PurePosixPath(name).stem
+
+
+def _id(content: bytes) -> str:
+    return (
+        "^" + found.text.partition(":")[2].strip()
+        if (found := pieces.of_entry(content).get("field id"))
+        else ""
+    )
 
 
 def _choose(
@@ -78,8 +93,9 @@ def _choose(
 
 
 def _moves(base: Files, side: Files) -> dict[str, str]:
-    added = {identity(name): name for name in side if name not in base}
-    return {n: added[identity(n)] for n in base if n not in side and identity(n) in added}
+    added = {identity(name, side[name]): name for name in side if name not in base}
+    gone = {name: identity(name, base[name]) for name in base if name not in side}
+    return {name: added[key] for name, key in gone.items() if key in added}
 
 
 def _moved(side: Files, moves: dict[str, str]) -> Files:
@@ -142,18 +158,31 @@ def _is_markup(piece: Piece, above: str) -> bool:
     return in_header or in_comment or piece.text.startswith(("---", "==="))
 
 
-def _entry(base: bytes, ours: bytes, theirs: bytes) -> bytes | None:
-    """An entry with both sides' changes, or None if they contradict each other."""
+def _entry(base: bytes, ours: bytes, theirs: bytes) -> tuple[bytes, bytes, bool]:
+    """An entry with both sides' changes; a second version, if they clash; and whether they do.
+
+    Both versions have every change that does not clash, so a retirement holds for both.
+    """
     if not (ours and theirs):
-        return ours or theirs  # an edit outweighs a deletion
+        return ours or theirs, b"", False  # an edit outweighs a deletion
     old, mine, other = map(pieces.of_entry, (base, ours, theirs))
     merged, both = _choose(old, mine, other)
-    for key in both:
-        if key in mine and key in other:
-            if key not in ("field last_verified", "field created", "field retired"):
-                return None
-            merged[key] = max(mine[key], other[key])
-    return pieces.as_entry(merged)
+    clashes = {key: mine[key] for key in both if key in mine and key in other}
+    for key in clashes.keys() & {
+        "field last_verified",
+        "field created",
+        "field retired",
+        "field reason",
+    }:
+        merged[key] = max(clashes.pop(key), other[key])
+    # Two corrections of one entry: it is they that disagree, and it points to both.
+    if corrected_twice := "field superseded_by" in clashes:
+        texts = (side["field superseded_by"].text.partition(":")[2] for side in (other, mine))
+        successors = list(dict.fromkeys(re.findall(r"\w[\w-]+", " ".join(texts))))
+        merged["field superseded_by"] = Piece(f"superseded_by: {header.scalar(successors)}")
+        del clashes["field superseded_by"]
+    second = pieces.as_entry(merged | clashes) if clashes else b""
+    return pieces.as_entry(merged), second, bool(clashes) or corrected_twice
 
 
 def _second_version(name: str, content: bytes) -> tuple[str, bytes]:

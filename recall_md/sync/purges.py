@@ -7,6 +7,7 @@ A machine that still has it works it out, from the places where the other side s
 from __future__ import annotations
 
 import os
+from itertools import starmap
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -99,8 +100,8 @@ def records(content: bytes) -> set[str]:
 def erased_texts(old: Files, new: Files, history: bool) -> set[str]:
     """The texts that stand in `old` where `new` says `[purged]`."""
     marked = {n: c for n, c in new.items() if ERASED.encode() in c and c != old.get(n)}
-    names = set(map(merge.identity, marked))
-    before = _passages({n: c for n, c in old.items() if merge.identity(n) in names}, history)
+    names = set(starmap(merge.identity, marked.items()))
+    before = _passages({n: c for n, c in old.items() if merge.identity(n, c) in names}, history)
     after = _passages(marked, history)
     gone: dict[str, list[str]] = {}
     for key, text in before - after:
@@ -121,7 +122,7 @@ def _passages(side: Files, history: bool) -> set[tuple[str, str]]:
     """Each message, entry or field, with the id under which another version of it is found."""
     found: set[tuple[str, str]] = set()
     for name, content in side.items():
-        form, file = pieces.form(name, content, history), merge.identity(name)
+        form, file = pieces.form(name, content, history), merge.identity(name, content)
         if form == "history":
             found |= {(m.id, m.text) for m in pieces.of_history(content)[1]}
         elif form == "file":
