@@ -3,10 +3,12 @@
 import re
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
-from tests.support.host import Claude, bash
+from tests.support.host import Claude, bash, program
+from tests.support.scripted_api import ScriptedAPI
 from tests.support.world import REPOSITORY, World, copy_of_plugin
 
 NOTE = """Say "it's done" only if `$(touch pwned)` != ${CLAUDE_SESSION_ID} \\ & *so on*"""
@@ -186,3 +188,17 @@ def test_resume_and_fork_are_told_only_what_changed(shop):
     assert request.count(kept) == 1
     typed = [m["text"] for m in shop.json("history", "--role", "user")["messages"]]
     assert typed == ["Name the module checkout.", "More.", "Again."]
+
+
+def test_the_real_host_writes_a_digest_without_capturing_itself(shop):
+    shop.run("install", "--user")
+    shop.put(shop.store / "recall.yaml", "summarize: true\n")
+    shop.transcript().chat("Build the email filter", "Built.")
+    folder = Path(program("claude")).parent
+    with ScriptedAPI(
+        [{"content": [{"text": "Goal: by the model"}], "when": "email filter"}]
+    ) as api:
+        shop.env = Claude(shop, ANTHROPIC_BASE_URL=api.url, PATH=f"{folder}:/usr/bin:/bin").env
+        shop.hook("SessionEnd")
+    assert shop.found("goal") == ["Goal: by the model"]
+    assert [session["id"] for session in shop.json("sessions")["sessions"]] == ["s1"]
