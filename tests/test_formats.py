@@ -246,3 +246,15 @@ def test_a_numbered_line_in_a_note_of_ours_stays_text():
 def test_a_log_that_a_formatter_has_rewritten():
     [note], _ = listfile.parse("* 2:32\u202fPM \\[fact\\] Herons fish ^k7m2qx4a", log=True)
     assert (note.text, note.kind, note.time) == ("Herons fish", "fact", 14 * 3600 + 32 * 60)
+
+
+@pytest.mark.parametrize("page", ["```\n- name: build\n```", "```\n- why:"])
+def test_a_field_set_on_a_code_block_belongs_to_it(page):
+    [before], _ = listfile.parse(page, log=False)
+    [after], _ = listfile.parse(listfile.patch(page, before, {"pinned": True}), log=False)
+    assert (after.text, after.pinned) == (page, True)
+
+
+def test_a_reason_that_yaml_would_take_for_nothing_is_kept():
+    note = listfile.render("14:32", "fact", "Text", "k7m2qx4a", {"why": "null"})
+    assert listfile.parse(note, log=True)[0][0].fields == {"why": "null"}

@@ -95,7 +95,8 @@ def tidy(raw: Json) -> tuple[Json, dict[str, str]]:
     """The known fields of `raw` in their proper types, and what is wrong with the rest."""
     fields, faults = {}, {}
     for key, value in raw.items():
-        if key in READERS and value not in ("", "~", "null", "Null", "NULL"):
+        is_null = value in ("~", "null", "Null", "NULL") and key not in ("why", "quote")
+        if key in READERS and value != "" and not is_null:
             try:
                 fields[key] = READERS[key](value)
             except ValueError as error:

@@ -62,7 +62,9 @@ def patch(text: str, entry: Entry, changes: Json) -> str:
     bullet = _BULLET.match(first)
     margins = [m[1] for line in rest if (m := _FIELD.match(_dashed(line)))]
     # Bold fields may stand beside their bullet, but ours would be a new entry there.
-    deeper = [margin for margin in margins if not bullet or _depth(margin) > _depth(first)]
+    deeper = [
+        m for m in margins if _HEADING.match(first) or _depth(m) > _depth(first if bullet else "")
+    ]
     own = re.sub(r"\S", " ", bullet[0]) if bullet else "" if _HEADING.match(first) else "  "
     changes = dict(changes)
     if "box" in entry.fields and changes.get("status", "") in ("done", None):
@@ -265,6 +267,8 @@ def _take_fields(
         key, raw, _ = field
         first, margin = position - 1, " " * (len(line) - len(line.lstrip()) + 2)
         while position < len(lines) and (lines[position].startswith(margin) or not lines[position]):
+            if not ours and _field(lines[position]):  # by hand, indentation is no sure sign
+                break
             position += 1
         more = [line[len(margin) :] for line in lines[first + 1 : position]]
         value, faults = fields.tidy({key: "\n".join([raw, *more]).strip()})
