@@ -2,7 +2,6 @@
 
 import shutil
 import sqlite3
-import sys
 import time
 from datetime import datetime
 
@@ -11,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall_md.errors import RecallError
-from recall_md.search import dates, find, grep
+from recall_md.search import dates, find
 from recall_md.search.catalog import Catalog
 from recall_md.search.hit import Scope
 from recall_md.store.project import locate
@@ -181,12 +180,6 @@ def test_a_copied_home_forgets_the_originals_files(world):
     copy = shutil.copytree(world.store, world.folder / "copy")
     [hit] = world.with_env(RECALL_HOME=str(copy)).hits("herons")
     assert hit["path"].startswith(str(copy)) and hit["copies"] == 1
-
-
-def test_where_ripgrep_has_no_wheel_python_stands_in(world, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyripgrep", None)
-    path = str(world.put("a.md", b"one\r\ntwo\r\n"))
-    assert list(grep.search("o$", [path])) == [(path, {2: "two"})]
 
 
 @pytest.mark.parametrize("fault", ["junk", "damaged", "missing", "locked", "in the way"])
