@@ -1,8 +1,10 @@
 import os
+import time
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.days import stay_clear_of_midnight
 from tests.support.world import World
 
 settings.register_profile(
@@ -15,9 +17,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Put this process in the zone of every `World`. Setting `TZ` alone would not move it."""
+    os.environ["TZ"] = "UTC"
+    if hasattr(time, "tzset"):  # Windows has none
+        time.tzset()
+
+
 @pytest.fixture(autouse=True)
 def world(tmp_path, monkeypatch):
     """A throwaway home and a git project. No test can reach the real home, in or out of process."""
+    stay_clear_of_midnight()
     world = World(tmp_path)
     for name in os.environ.keys() - world.env.keys():
         monkeypatch.delenv(name)

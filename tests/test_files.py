@@ -4,14 +4,13 @@ import codecs
 import json
 import shutil
 import subprocess
-from datetime import UTC, datetime
 
 import pytest
 
 from recall_md.store import files
+from tests.support.days import today
 from tests.support.world import RECALL
 
-TODAY = datetime.now(UTC).date().isoformat()
 SAVED = {
     "lf": lambda text: text.encode(),
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -37,12 +36,12 @@ def test_verify_changes_one_value_and_no_other_byte(shop, saved):
     for query in (["cafe"], ["--exact", "café"], ["--regex", "nine$"]):
         assert shop.found(*query) == ["The café opens at nine"]
     shop.run("verify", "k7m2")
-    assert path.read_bytes() == saved(text.format(TODAY))
+    assert path.read_bytes() == saved(text.format(today()))
 
 
 def test_a_note_is_added_to_a_log_in_the_way_it_was_saved(shop, saved):
     before = saved("# Today\n\n* 9:05 am Café is closed")
-    path = shop.put(f"memory/daily/{TODAY}.md", before)
+    path = shop.put(f"memory/daily/{today()}.md", before)
     shop.note("Cafe opens tomorrow")
     assert sorted(shop.found("cafe")) == ["Cafe opens tomorrow", "Café is closed"]
     assert path.read_bytes().startswith(before)
@@ -100,7 +99,7 @@ def test_a_hand_edit_survives_twenty_parallel_writes(shop):
     commands = [[*RECALL, "write", f"Parallel note {n}"] for n in range(20)]
     writers = [subprocess.Popen(c, env=shop.env, stdout=subprocess.DEVNULL) for c in commands]
     writers[0].wait()
-    with open(shop.memory / "daily" / f"{TODAY}.md", "a") as log:
+    with open(shop.memory / "daily" / f"{today()}.md", "a") as log:
         log.write("- Parallel note by hand\n")
     assert [writer.wait() for writer in writers] == [0] * 20
     assert len(set(shop.found("--exact", "Parallel note", "--limit", "0"))) == 21
@@ -242,7 +241,7 @@ def test_tracked_logs_merge_by_union(world):
     assert "quotes" in world.call(*RECALL, "init", "--track-daily").stderr
     world.note("Shared log")
     assert "memory/daily/" in world.git("status", "--porcelain", "-uall")
-    assert "union" in world.git("check-attr", "merge", f"memory/daily/{TODAY}.md")
+    assert "union" in world.git("check-attr", "merge", f"memory/daily/{today()}.md")
     assert "union" not in world.git("check-attr", "merge", "memory/registers/facts.md")
 
 

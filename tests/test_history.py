@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import time
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from recall_md.history import backfill, capture, follow, transcript
 from recall_md.search.historyindex import HistoryIndex
 from recall_md.store.project import locate
+from tests.support.days import stay_clear_of_midnight
 from tests.support.world import FIXTURES
 
 RECORDED = FIXTURES / "transcripts"
@@ -267,7 +268,7 @@ def test_the_briefing_prefers_attended_sessions_and_this_branch(world):
 
 
 def test_history_by_local_time_and_sessions_by_filter(world):
-    noon = (datetime.now() - timedelta(1)).replace(hour=12, minute=0).timestamp()
+    noon = (datetime.now(UTC) - timedelta(1)).replace(hour=12, minute=0).timestamp()
     world.transcript("early", at=noon - 6 * 3600).user("Sort the mail").tool(
         "Edit", file_path="/p/mail.py"
     )
@@ -280,7 +281,6 @@ def test_history_by_local_time_and_sessions_by_filter(world):
         return [m["text"] for m in world.json("history", *options)["messages"]]
 
     assert texts(world, "--around", "yesterday afternoon", "--role", "command") == ["make deploy"]
-    assert texts(world.with_env(TZ="XXX-3"), "--around", "yesterday 5pm")[0] == "Deploy it now"
     assert texts(world, "--until", "yesterday morning") == ["Sort the mail", "/p/mail.py"]
     assert texts(world, "--last", "1") == ["make deploy"]
     assert "There are more" in world.run("history", "--last", "1")
@@ -295,6 +295,19 @@ def test_history_by_local_time_and_sessions_by_filter(world):
     assert [len(s["messages"]) for s in world.json("export")["sessions"]] == [2, 2]
     assert "make deploy" in world.run("export", "--session", "late")
     assert "2 sessions" in world.run("stats")
+
+
+@pytest.mark.parametrize("hours_east", [13, -11])  # at any hour, one is on another day than UTC
+def test_yesterday_is_the_persons_own(world, hours_east):
+    stay_clear_of_midnight(hours_east)
+    now = datetime.now(timezone(timedelta(hours=hours_east)))
+    for days_ago in range(3):
+        five = (now - timedelta(days_ago)).replace(hour=17, minute=0)
+        world.transcript(f"s{days_ago}", at=five.timestamp()).user(f"Said {days_ago} days ago")
+    abroad = world.with_env(TZ=f"XXX{-hours_east:+}")
+    abroad.run("import")
+    [message] = abroad.json("history", "--around", "yesterday 5pm")["messages"]
+    assert message["text"] == "Said 1 days ago"
 
 
 def test_history_outlives_the_transcript_and_the_cache(world):

@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 
 import pytest
 
+from tests.support.days import today
 from tests.support.world import RECALL, World
 
 
@@ -225,7 +226,7 @@ def test_a_change_needs_this_runs_token_and_a_sound_body(shop, server, api):
 
 def test_changes_made_at_once_all_land(shop, server):
     notes = [f"- 09:0{n} [fact] Warehouse {n} ships on day {n} ^note000{n}\n" for n in range(6)]
-    shop.put(f"memory/daily/{time.strftime('%Y-%m-%d', time.gmtime())}.md", "".join(notes))
+    shop.put(f"memory/daily/{today()}.md", "".join(notes))
     with ThreadPoolExecutor(6) as pool:
         replies = pool.map(lambda n: server.post("/promote", ids=[f"note000{n}"]), range(6))
     assert [reply.status for reply in replies] == [200] * 6
