@@ -7,8 +7,8 @@ import pytest
 
 from tests.support.codex import Codex, call, patch, shell
 from tests.support.host import Claude, bash
+from tests.support.mcp import serving
 from tests.support.world import RECALL, World
-from tests.test_mcp import serving
 
 # The temporary folder is writable by default, and here it holds the home.
 SANDBOX = 'sandbox_mode = "workspace-write"\nsandbox_workspace_write.exclude_slash_tmp = true\n'
