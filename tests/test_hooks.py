@@ -114,15 +114,66 @@ def test_recall_goes_on_the_path_without_our_python(world):
     assert re.fullmatch(r"recall-md \S+\nrecall\n", done.stdout)
 
 
-@pytest.mark.parametrize("event", ["PreToolUse", "UserPromptSubmit", "Stop", "SessionStart"])
-def test_hooks_import_nothing_slow(shop, event):
+SLOW_IMPORTS = {"typer", "yaml", "frontmatter", "dataclasses", "subprocess", "hashlib"}
+
+
+@pytest.fixture
+def warm(shop):
+    """A session under way in a project with memory and history, all of it indexed."""
     shop.entry("Deploy on Tuesdays", "--pin")
+    shop.entry("Stripe webhooks arrive out of order")
+    shop.entry("Use pnpm here", "--command", "npm install", "--guard")
+    shop.transcript("earlier").chat("Build the email filter", "Built.")
+    shop.hook("SessionEnd", "earlier")
+    shop.start()
+    shop.transcript().chat("Good morning", "Hello.")
+    shop.hook("Stop")
     shop.run("search", "warm")
-    payload = json.dumps({"hook_event_name": event, "prompt": "When do we deploy?"})
+    return shop
+
+
+def shell_call(command):
+    return {
+        "hook_event_name": "PreToolUse",
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    }
+
+
+START = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "s2"}
+PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "Handle the Stripe webhooks"}
+STOP = {"hook_event_name": "Stop", "last_assistant_message": "It is renamed."}
+
+
+@pytest.mark.parametrize(
+    ("part", "fields", "reply", "captures"),
+    [
+        pytest.param("briefing", START, "Build the email filter", False, id="briefing"),
+        pytest.param("memory-1", START, "Deploy on Tuesdays", False, id="working-memory"),
+        pytest.param(
+            "memory-1", {"hook_event_name": "SubagentStart"}, "Tuesdays", False, id="subagent"
+        ),
+        pytest.param("", PROMPT, "arrive out of order", True, id="prompt"),
+        pytest.param("", shell_call("npm install"), '"deny".*Use pnpm', False, id="guard"),
+        pytest.param("", shell_call("recall search port"), '"allow"', False, id="our-own-call"),
+        pytest.param("", STOP, "^$", True, id="stop"),
+    ],
+)
+def test_hooks_import_nothing_slow(warm, part, fields, reply, captures):
+    warm.transcript().chat("Rename the basket module", "It is renamed.")
+    payload = {"session_id": "s1", "cwd": str(warm.root)} | fields
+    payload["transcript_path"] = str(warm.transcript(payload["session_id"]).path)
     command = [sys.executable, "-X", "importtime", "-m", "recall_md", "hook"]
-    imported = set(re.findall(r"\| +(\w+)", shop.call(*command, stdin=payload).stderr))
+    if part:
+        command += ["--part", part]
+    done = warm.call(*command, stdin=json.dumps(payload))
+    assert re.search(reply, done.stdout)
+    if captures:
+        [history] = warm.store.glob("projects/*/history/s1.md")
+        assert "Rename the basket module" in history.read_text()
+    imported = set(re.findall(r"\| +(\w+)", done.stderr))
     assert "recall_md" in imported
-    assert not imported & {"typer", "yaml", "frontmatter", "dataclasses", "subprocess", "hashlib"}
+    assert not imported & SLOW_IMPORTS
 
 
 def test_a_resume_is_told_only_changes_and_retractions(shop):
