@@ -6,13 +6,12 @@ import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
-from tests.support.world import REAL_HOME, REPOSITORY, World, copy_of_plugin
+from tests.support.packages import UV, online_world
+from tests.support.world import REPOSITORY, copy_of_plugin
 
-UV = str(Path(sys.executable).parent / "uv")
 THEIRS = (
     '{\n\t"model": "opus",\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": '
     '"say é"}]}], "Setup": []}\n}'
@@ -21,12 +20,7 @@ THEIRS = (
 
 @pytest.fixture
 def online(tmp_path):
-    """An awkward path, and this machine's way to PyPI, which may be set in the real home."""
-    world = World(tmp_path / "First Last" / "é (x)")
-    for name in (".config/pip", ".pip", ".config/uv"):
-        if (REAL_HOME / name).is_dir():
-            shutil.copytree(REAL_HOME / name, world.home / name)
-    return world
+    return online_world(tmp_path)
 
 
 def tools(world, **scripts):
