@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from recall_md.cli.main import main
-from recall_md.search.english import STOP_WORDS
-from recall_md.search.words import tokens
+from recall_md.text.english import STOP_WORDS
+from recall_md.text.words import tokens
 from tests.support.world import REAL_HOME, World
 
 

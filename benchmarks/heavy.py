@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from pathlib import Path
 
-from recall_md.search.english import STOP_WORDS
-from recall_md.store import clock
+from recall_md.text import clock
+from recall_md.text.english import STOP_WORDS
 
 SESSIONS, TURNS, ENTRIES = 2000, 25, 500
 

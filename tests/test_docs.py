@@ -10,8 +10,8 @@ import pytest
 
 from recall_md import __version__
 from recall_md.cli.main import build
-from recall_md.store import shell
 from recall_md.store.settings import Settings
+from recall_md.text import shell
 from tests.support.world import RECALL, REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]

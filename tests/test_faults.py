@@ -13,7 +13,7 @@ if not hasattr(os, "fork"):
 from benchmarks.faults import checks, process
 from recall_md.history import capture, skim
 from recall_md.history.state import State
-from recall_md.search.historyindex import HistoryIndex
+from recall_md.index.history import HistoryIndex
 from recall_md.store import files, historyfile
 from recall_md.store.project import locate
 from tests.support.world import REPOSITORY

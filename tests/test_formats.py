@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall_md.errors import RecallError
-from recall_md.store import encoding, entryfile, header, historyfile, listfile
+from recall_md.store import entryfile, header, historyfile, listfile
+from recall_md.text import encoding
 
 FRAGMENTS = [
     *(

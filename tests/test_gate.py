@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from recall_md.store import clock, redact
+from recall_md.text import clock, redact
 from tests.support.world import RECALL
 
 KEY = "AKIA" + "IOSFODNN7EXAMPL3"

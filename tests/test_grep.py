@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from recall_md.errors import RecallError
-from recall_md.search import grep
+from recall_md.store import grep
 
 FILES = {
     "plain.md": "one two\n\nStraße a-b/c: 12\n  padded  \nlast TWO é".encode(),

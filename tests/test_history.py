@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_md.history import backfill, capture, follow, transcript
-from recall_md.search.historyindex import HistoryIndex
+from recall_md.history import capture, follow, transcript
+from recall_md.importers import transcripts as backfill
+from recall_md.index.history import HistoryIndex
 from recall_md.store.project import locate
 from tests.support.days import stay_clear_of_midnight
 from tests.support.world import FIXTURES

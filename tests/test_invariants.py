@@ -13,9 +13,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from recall_md.context.start import Opening
 from recall_md.errors import RecallError
 from recall_md.memory import correct, gate, lifecycle, promote, scaffold
-from recall_md.search import find
-from recall_md.search.catalog import Catalog
-from recall_md.search.hit import Scope
+from recall_md.memory.catalog import Catalog
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import Scope
 from recall_md.store.project import Project
 
 SUBJECTS = st.sampled_from(["heron", "otter", "badger"])

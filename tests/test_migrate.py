@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from recall_md.search.catalog import Catalog
+from recall_md.memory.catalog import Catalog
 from recall_md.store.project import locate
 from tests.support.world import RECALL
 

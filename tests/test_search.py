@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall_md.errors import RecallError
-from recall_md.search import dates, find
-from recall_md.search.catalog import Catalog
-from recall_md.search.hit import Scope
+from recall_md.memory.catalog import Catalog
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import Scope
 from recall_md.store.project import locate
+from recall_md.text import dates
 
 NOTES = {
     "pve-01": "The hypervisor is pve-01",
@@ -165,7 +166,7 @@ def test_exact_search_finds_what_the_binding_would_skip(shop):
 
 
 def test_a_bounded_refresh_banks_its_progress(world, monkeypatch):
-    monkeypatch.setattr("recall_md.search.index._COMMIT_SECONDS", 0)
+    monkeypatch.setattr("recall_md.index.base._COMMIT_SECONDS", 0)
     world.put("memory/recall.yaml", "format: 1\n")
     for n in range(4):
         world.put(f"memory/registers/facts/{n}.md", f"Fact {n}")

@@ -45,7 +45,7 @@ def test_a_question_that_shares_no_word_finds_its_answer(embedded):
 
 
 def test_the_cross_encoder_tells_an_answer_from_a_text_on_the_same_subject(embedded, monkeypatch):
-    from recall_md.search import model, reranker
+    from recall_md.index import model, reranker
     from recall_md.store.settings import Settings
 
     monkeypatch.setenv("HF_HOME", HF_HOME)

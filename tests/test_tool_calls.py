@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall_md.hooks.main import handle
-from recall_md.store import globs, shell
+from recall_md.text import globs, shell
 
 
 def decision(world, command):

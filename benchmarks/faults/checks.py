@@ -6,7 +6,7 @@ from contextlib import closing
 
 from benchmarks.faults.process import run
 from recall_md.memory import gate, promote
-from recall_md.search.catalog import Catalog
+from recall_md.memory.catalog import Catalog
 from recall_md.store import files, historyfile, hooklog, layout
 from recall_md.store.project import locate
 

@@ -9,7 +9,7 @@ from benchmarks.common import machine
 from benchmarks.faults import checks
 from benchmarks.faults.checks import expect, works
 from benchmarks.faults.process import hook, run
-from recall_md.store import clock
+from recall_md.text import clock
 
 _EVENTS = ("SessionStart", "UserPromptSubmit", "Stop", "PreCompact", "SessionEnd")
 

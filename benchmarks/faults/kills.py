@@ -9,7 +9,7 @@ from benchmarks.common import machine
 from benchmarks.faults import checks
 from benchmarks.faults.checks import expect, works
 from benchmarks.faults.process import payload, run
-from recall_md.store import clock
+from recall_md.text import clock
 
 _ROUNDS_A_MACHINE = 12
 _PADDING = " and so on" * 3000  # ten such messages take a history file to where it is appended to

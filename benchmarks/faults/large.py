@@ -13,7 +13,7 @@ from benchmarks.faults import checks
 from benchmarks.faults.checks import Skipped, expect, works
 from benchmarks.faults.process import hook
 from recall_md.history import capture
-from recall_md.search.historyindex import HistoryIndex
+from recall_md.index.history import HistoryIndex
 from recall_md.store import files, historyfile
 from recall_md.store.project import locate
 from tests.support.world import RECALL

@@ -6,7 +6,7 @@ from benchmarks.common import machine
 from benchmarks.faults import checks
 from benchmarks.faults.checks import Skipped, expect, refused, works
 from benchmarks.faults.process import capped, payload, run
-from recall_md.store import clock
+from recall_md.text import clock
 
 MEGABYTES, SECONDS = 1024, 30
 KB, MB = 1 << 10, 1 << 20

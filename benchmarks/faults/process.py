@@ -40,9 +40,12 @@ class Done(NamedTuple):
         return self.code == -signal.SIGKILL and not self.calls
 
 
+PACKAGES = "api cli context history hooks index memory model retrieval store text".split()
+
+
 def preload():
     """Import the product once, for all children."""
-    for package in ("cli", "context", "history", "hooks", "memory", "search", "store"):
+    for package in PACKAGES:
         for module in pkgutil.iter_modules([f"{recall_md.__path__[0]}/{package}"]):
             if module.name not in ("model", "reranker", "semantic"):
                 importlib.import_module(f"recall_md.{package}.{module.name}")

@@ -9,8 +9,10 @@ from itertools import count, product
 from benchmarks.fuzz import records
 from benchmarks.fuzz.limit import TooSlow, cpu_limit
 from recall_md.errors import RecallError
-from recall_md.search import dates, query, words
-from recall_md.store import encoding, entryfile, globs, header, historyfile, listfile, redact, shell
+from recall_md.memory import duplicates
+from recall_md.retrieval import query
+from recall_md.store import entryfile, header, historyfile, listfile
+from recall_md.text import dates, encoding, globs, redact, shell, words
 
 WORST_RATIO = 9  # linear is 4 and quadratic is 16
 _FINALISTS = 4
@@ -70,7 +72,7 @@ PARSERS = {
     "encoding": (_encoding, ["{}"]),
     "shell": (shell.invocations, [*_BARE, 'a "{}"']),
     "globs": (lambda text: globs.matches(text, "src/aaaaaaaa/b.py"), ["{}"]),
-    "words": (lambda text: (words.negated(text), words.claim(text)), ["a{}!"]),
+    "words": (lambda text: (words.negated(text), duplicates.claim(text)), ["a{}!"]),
     "query": (query.parse, ["a{}!"]),
     "dates": (_dates, ["{}", "a{}! ago"]),
     "transcript": (records.converse, _BARE),

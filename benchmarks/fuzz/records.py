@@ -11,7 +11,8 @@ from recall_md.history.claude import ClaudeReader
 from recall_md.history.codex import CodexReader
 from recall_md.history.state import State
 from recall_md.hooks.main import handle
-from recall_md.store import files, historyfile, hooklog, prose
+from recall_md.store import files, historyfile, hooklog
+from recall_md.text import prose
 from tests.support.world import FIXTURES
 
 # What capture counts as a record of an unknown shape. Anything else would stop it for good.

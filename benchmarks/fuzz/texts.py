@@ -8,8 +8,10 @@ from datetime import datetime
 from functools import cache
 
 from recall_md.errors import RecallError
-from recall_md.search import dates, query, words
-from recall_md.store import clock, encoding, entryfile, header, historyfile, listfile, shell
+from recall_md.memory import duplicates
+from recall_md.retrieval import query
+from recall_md.store import entryfile, header, historyfile, listfile
+from recall_md.text import clock, dates, encoding, shell, words
 
 ENTRY = """\
 ---
@@ -126,7 +128,7 @@ def question(data):
     text, now = encoding.decode(data), datetime(2026, 3, 4, 12)
     for term in query.parse(text):
         _index().execute("SELECT * FROM t WHERE t MATCH ?", [term.match]).fetchall()
-    words.subjects(text), words.negated(text), words.claim(text)
+    words.subjects(text), words.negated(text), duplicates.claim(text)
     assert len(words.unaccented(text)) == len(text), "a character has moved"
     periods, _ = dates.named_in(text, now)
     for ahead in (False, True):

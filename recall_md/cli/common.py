@@ -11,16 +11,17 @@ import typer
 
 from recall_md.cli.output import entry_line, print_json, say
 from recall_md.errors import RecallError
-from recall_md.store import encoding, live, prose, usage
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
+from recall_md.store import live, usage
 from recall_md.store.project import Project, all_projects, locate
+from recall_md.text import encoding, prose
 
 if TYPE_CHECKING:
-    from recall_md.search.hit import Scope
+    from recall_md.retrieval.hit import Scope
 
 
 def _complete_id(incomplete: str) -> list[tuple[str, str]]:
-    from recall_md.search.catalog import Catalog
+    from recall_md.memory.catalog import Catalog
 
     entries = Catalog.open(locate()).all()
     return [(e.id, prose.clip(e.text, 60)) for e in entries if e.id.startswith(incomplete)][-50:]
@@ -68,8 +69,8 @@ def scope_of(
     days: int | None,
     session: str | None = None,
 ) -> Scope:
-    from recall_md.search import dates
-    from recall_md.search.hit import Scope
+    from recall_md.retrieval.hit import Scope
+    from recall_md.text import dates
 
     projects = all_projects(project) if everywhere else [project]
     scope = Scope(projects, period=dates.between(since, until, days))

@@ -9,7 +9,7 @@ from recall_md.cli.output import dim, entry_line, print_json, say
 from recall_md.memory import correct as correction
 from recall_md.memory import lifecycle
 from recall_md.memory.gate import Writer
-from recall_md.store import prose
+from recall_md.text import prose
 
 Reason = Annotated[
     str, typer.Option("--reason", "--why", help="Why, for whoever reads the file later.")

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from recall_md.api import export as exporting
+from recall_md.api import lookup
 from recall_md.cli import views
 from recall_md.cli.common import (
     AsJson,
@@ -23,12 +25,10 @@ from recall_md.cli.common import (
 from recall_md.cli.output import dim, footer, print_json, say
 from recall_md.errors import RecallError
 from recall_md.history import browse
-from recall_md.memory import export as exporting
-from recall_md.memory import lookup
-from recall_md.search import dates
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.store import files, historyfile, ids
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.store import files, historyfile
+from recall_md.text import dates, ids
 
 
 def history(

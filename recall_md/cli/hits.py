@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from recall_md.cli.output import boundary, entry_status, footer, print_json, say, titled
-from recall_md.search import find
-from recall_md.search.hit import Hit, Scope
-from recall_md.store import clock, encoding, ids, usage
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import Hit, Scope
+from recall_md.store import usage
 from recall_md.store.project import Project, locate
+from recall_md.text import clock, encoding, ids
 
 LIMIT = 10
 

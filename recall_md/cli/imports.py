@@ -8,15 +8,16 @@ import typer
 from recall_md.cli.common import AsJson, Global, Yes, at_a_terminal, back_up, progress, project_for
 from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
-from recall_md.history import backfill
+from recall_md.importers import transcripts as backfill
 from recall_md.memory import backup
-from recall_md.store import git, prose
+from recall_md.store import git
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import prose
 
 if TYPE_CHECKING:
-    from recall_md.memory.migrate.record import Record
-    from recall_md.memory.migrate.sources import Import
+    from recall_md.importers.record import Record
+    from recall_md.importers.sources import Import
 
 _SOURCES = "transcripts, backup, total-recall, claude, recall-echo or episodic"
 _SHOWN = 8
@@ -57,7 +58,7 @@ def import_(
 def _other_tool(
     project: Project, source: str, paths: list[Path], everywhere: bool, yes: bool, as_json: bool
 ) -> None:
-    from recall_md.memory.migrate import sources
+    from recall_md.importers import sources
 
     if source not in sources.TITLES:
         raise RecallError(f"There is no source {source!r}. Use {_SOURCES}.")
@@ -175,8 +176,8 @@ def _advice(found: "Import") -> list[str]:
 
 
 def _after_takeover(project: Project, copy: Path) -> list[str]:
-    from recall_md.memory.migrate import apply
-    from recall_md.store import clock
+    from recall_md.importers import apply
+    from recall_md.text import clock
 
     folder = project.folder
     lines = [

@@ -8,8 +8,8 @@ from recall_md.cli.common import AsJson, back_up, project_for
 from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.errors import RecallError
 from recall_md.memory import maintain as upkeep
-from recall_md.search.catalog import Catalog
-from recall_md.store import prose
+from recall_md.memory.catalog import Catalog
+from recall_md.text import prose
 
 Apply = Annotated[
     bool,

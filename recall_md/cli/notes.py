@@ -8,7 +8,7 @@ from recall_md.cli.common import AsJson, Text, Typed, back_up, project_for, read
 from recall_md.cli.output import bright, entry_line, print_json, say
 from recall_md.memory import gate as gatekeeper
 from recall_md.memory.gate import Writer
-from recall_md.store.entry import GATES
+from recall_md.model.entry import GATES
 
 
 def write(

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import prose
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
 from recall_md.store.home import home
+from recall_md.text import prose
 
 
 @contextmanager

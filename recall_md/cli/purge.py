@@ -19,10 +19,9 @@ from recall_md.cli.common import (
 from recall_md.cli.output import print_json, say
 from recall_md.history import browse
 from recall_md.memory import purge as purging
-from recall_md.search import dates
-from recall_md.store import clock, ids, prose
 from recall_md.store.home import home
 from recall_md.store.project import all_projects
+from recall_md.text import clock, dates, ids, prose
 
 _SHOWN = 15
 

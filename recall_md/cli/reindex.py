@@ -7,13 +7,13 @@ import typer
 from recall_md.cli.common import AsJson, progress, project_for
 from recall_md.cli.output import print_json, say
 from recall_md.errors import MissingExtra, RecallError
-from recall_md.search import model
-from recall_md.search.catalog import Catalog
-from recall_md.search.historyindex import HistoryIndex
-from recall_md.search.index import Index
-from recall_md.search.vectors import Vectors
-from recall_md.store import prose
+from recall_md.index import model
+from recall_md.index.base import Index
+from recall_md.index.history import HistoryIndex
+from recall_md.index.vectors import Vectors
+from recall_md.memory.catalog import Catalog
 from recall_md.store.settings import Settings
+from recall_md.text import prose
 
 Semantic = Annotated[
     bool, typer.Option("--semantic", help="Fail unless search by meaning can be set up.")

@@ -9,11 +9,11 @@ from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.errors import RecallError
 from recall_md.memory import lifecycle
 from recall_md.memory import promote as promotion
+from recall_md.memory.catalog import Catalog
 from recall_md.memory.review import BATCH, Candidate, queue
-from recall_md.search.catalog import Catalog
-from recall_md.store import clock, prose
-from recall_md.store.entry import REGISTERS, Entry
+from recall_md.model.entry import REGISTERS, Entry
 from recall_md.store.project import Project
+from recall_md.text import clock, prose
 
 _KEYS = "[y] promote  [p] promote and pin  [m] promote privately  [d] dismiss  [s] skip  [q] quit"
 

@@ -19,8 +19,8 @@ from recall_md.cli.common import (
 from recall_md.cli.hits import LIMIT, present
 from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
-from recall_md.search import find
-from recall_md.search.hit import TIERS
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import TIERS
 from recall_md.store.project import all_projects
 
 
@@ -79,8 +79,8 @@ def show(
 
     Example: recall show k7m2
     """
+    from recall_md.api import lookup
     from recall_md.cli import views
-    from recall_md.memory import lookup
 
     project = project_for("show")
     found = lookup.show(all_projects(project) if everywhere else [project], id, around)

@@ -11,9 +11,9 @@ from recall_md.cli.common import AsJson, at_a_terminal, back_up, project_for
 from recall_md.cli.output import print_json, say
 from recall_md.hosts import claude, registry, shim, wiring
 from recall_md.memory import scaffold
-from recall_md.store import prose
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import prose
 
 Host = Annotated[str, typer.Option(help=f"{' or '.join(registry.HOSTS)}.")]
 User = Annotated[bool, typer.Option("--user", help="For all your projects, not just this one.")]
@@ -42,7 +42,7 @@ def init(
 
     Example: recall init
     """
-    from recall_md.memory.migrate import takeover
+    from recall_md.importers import takeover
 
     project = project_for("init")
     if replace_built_in:  # settings that do not parse are refused before anything is changed
@@ -78,7 +78,7 @@ def init(
 
 def _offer_to_replace(project: Project) -> bool:
     """Whether the person wants the host's memory replaced. Without a terminal they cannot say."""
-    from recall_md.memory.migrate import sources
+    from recall_md.importers import sources
 
     running = "Claude Code's built-in memory is also on, and saves notes that nobody reviews."
     if not at_a_terminal():
@@ -96,7 +96,7 @@ def _offer_to_replace(project: Project) -> bool:
 
 def _replace_built_in(project: Project) -> tuple[Json | None, list[str]]:
     """Import first, so that a failure never leaves the old memory off and unread."""
-    from recall_md.memory.migrate import sources
+    from recall_md.importers import sources
 
     report, lines = None, []
     with suppress(sources.NoSuchStore):

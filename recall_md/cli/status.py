@@ -5,15 +5,16 @@ from typing import Annotated
 
 import typer
 
-from recall_md import health
+from recall_md.api import health
 from recall_md.cli.common import AsJson, SessionId, project_for
 from recall_md.cli.output import bright, dim, print_json, say
 from recall_md.context import start
 from recall_md.errors import RecallError
-from recall_md.search.catalog import Catalog
-from recall_md.store import clock, live, prose
+from recall_md.memory.catalog import Catalog
+from recall_md.store import live
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, prose
 
 Check = Annotated[
     bool, typer.Option("--check", help="For CI: fail on faults or secrets in tracked memory.")

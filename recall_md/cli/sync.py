@@ -7,8 +7,8 @@ import typer
 from recall_md.cli.common import AsJson
 from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
-from recall_md.store import prose
 from recall_md.store.project import locate
+from recall_md.text import prose
 
 
 def sync(

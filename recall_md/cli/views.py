@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from recall_md.cli.output import dim, entry_status, titled
-from recall_md.store import clock, ids, prose
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, ids, prose
 
 # The host cuts a command's output at about 30,000 characters.
 PAGE = 24_000

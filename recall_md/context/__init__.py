@@ -1,1 +1,1 @@
-"""What the model is shown: working memory, the briefing, and reminders."""
+"""What is the model told, and when?"""

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.history import capture, digest, follow
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.search.historyindex import Session
-from recall_md.store import clock, files, historyfile, ids, prose
-from recall_md.store.entry import GATES, Entry
+from recall_md.index.history import Session
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.model.entry import GATES, Entry
+from recall_md.store import files, historyfile
 from recall_md.store.project import Project
+from recall_md.text import clock, ids, prose
 
 LOOPS, LOOP_LENGTH = 8, 200
 _TITLE = "# Briefing (recall-md)"

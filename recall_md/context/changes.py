@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from recall_md.context import lines
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.store import prose
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.model.entry import Entry
+from recall_md.text import prose
 
 Told = dict[str, str]  # the version of each entry that a context holds, by id
 _TITLE = "# Memory has changed since this session last ran (recall-md)"

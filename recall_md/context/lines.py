@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from recall_md.store import clock, ids, prose
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
 from recall_md.store.project import Project
+from recall_md.text import clock, ids, prose
 
 # The host replaces a hook's output with a file path at 10,000 UTF-16 units.
 MAX_UNITS = 9500

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.memory import working
-from recall_md.store import prose
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
 from recall_md.store.project import Project
+from recall_md.text import prose
 
 PAGES = 3  # as many as hooks.json has entries for
 _GROUPS = (

@@ -6,8 +6,8 @@ import time
 from typing import NamedTuple
 
 from recall_md.context import lines, relevance
-from recall_md.search.catalog import Catalog
-from recall_md.store.entry import GATES, Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import GATES, Entry
 from recall_md.store.files import Json
 
 MOST, CHARACTERS = 3, 1200

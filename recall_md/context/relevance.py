@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from recall_md.search import query, rank
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.search.english import STOP_WORDS, is_everyday
-from recall_md.search.query import Term
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.model.entry import Entry
+from recall_md.retrieval import query, rank
+from recall_md.retrieval.query import Term
+from recall_md.text.english import STOP_WORDS, is_everyday
 
 # Evidence is counted in telling words: one that only this entry has is worth 1.
 _NEEDED = 1.25

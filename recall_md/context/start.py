@@ -6,11 +6,12 @@ from functools import cached_property
 
 from recall_md.context import briefing, changes, lines, pages
 from recall_md.memory import working
-from recall_md.search.catalog import Catalog
-from recall_md.store import files, prose
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry
+from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.home import asset, claude_home
+from recall_md.text import prose
 
 _NO_ROOM = "(The memory protocol did not fit. `recall --help` lists the commands.)"
 

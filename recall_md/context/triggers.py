@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 from pathlib import Path
 
-from recall_md.search.catalog import Catalog
-from recall_md.store import globs, shell
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry
+from recall_md.text import globs, shell
 
 
 def matching(

@@ -1,1 +1,1 @@
-"""Past conversations: read from the hosts' transcripts, kept word for word, and summed up."""
+"""What was said? Capturing conversations, and reading them back."""

@@ -14,14 +14,15 @@ from recall_md.errors import NotFound, RecallError
 from recall_md.history import digest
 from recall_md.history.reader import TOKEN_KINDS
 from recall_md.history.state import State
-from recall_md.search import find
-from recall_md.search.historyindex import FILE_SHIFT, HistoryIndex, Session
-from recall_md.search.hit import Scope
-from recall_md.search.ranked import Ranking
-from recall_md.store import clock, files, historyfile, usage
+from recall_md.index.history import FILE_SHIFT, HistoryIndex, Session
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import Scope
+from recall_md.retrieval.ranked import Ranking
+from recall_md.store import files, historyfile, usage
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
 from recall_md.store.project import Project
+from recall_md.text import clock
 
 # How many sessions a long-lived process keeps summed up.
 REMEMBERED = 5000

@@ -16,10 +16,11 @@ from pathlib import Path
 from recall_md.history import readers, skim, transcript
 from recall_md.history.reader import Reader, clean
 from recall_md.history.state import State
-from recall_md.store import clock, files, historyfile, ids
+from recall_md.store import files, historyfile
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
 from recall_md.store.project import Project
+from recall_md.text import clock, ids
 
 STEP_BYTES = 2 * 1024 * 1024
 # Up to this size a history file is written anew each time; beyond it, it is added to in place.

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from recall_md.history.reader import Reader, clean
-from recall_md.store import clock, ids
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
 from recall_md.store.home import claude_home
+from recall_md.text import clock, ids
 
 _USAGE = ("input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from recall_md.history.reader import Reader, clean
-from recall_md.store import clock
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
 from recall_md.store.home import codex_home
+from recall_md.text import clock
 
 _SHELLS = ("exec_command", "shell", "shell_command")
 _OUTCOMES = {"completed": "ok", "declined": "refused"}

@@ -8,10 +8,11 @@ from pathlib import Path
 from recall_md.history import capture
 from recall_md.history.reader import clean
 from recall_md.history.state import State, gist, relative
-from recall_md.search.catalog import Catalog
-from recall_md.store import historyfile, ids, journal, prose
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry
+from recall_md.store import historyfile, journal
 from recall_md.store.project import Project
+from recall_md.text import ids, prose
 
 _INSTRUCTIONS = """\
 Below is a coding session. Write its digest for the person who resumes the work: at most 120 words,

@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
 from recall_md.history import capture
-from recall_md.store import clock, files, live
+from recall_md.store import files, live
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock
 
 if TYPE_CHECKING:
-    from recall_md.search.historyindex import HistoryIndex
+    from recall_md.index.history import HistoryIndex
 
 _INDEX_SECONDS = 0.05
 
@@ -117,7 +118,7 @@ def index(project: Project, sessions: list[str], seconds: float = _INDEX_SECONDS
     Looking at every file would cost more as history grows, so hooks do that only until the index
     has once been complete. Commands always do.
     """
-    from recall_md.search.historyindex import HistoryIndex
+    from recall_md.index.history import HistoryIndex
 
     found = HistoryIndex(project, seconds)
     found.refresh([str(capture.history_path(project, session)) for session in sessions])

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from recall_md.store import encoding, ids, prose, shell
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
-from recall_md.store.redact import redact
+from recall_md.text import encoding, ids, prose, shell
+from recall_md.text.redact import redact
 
 TOKEN_KINDS = ("input", "output", "cache_creation", "cache_read")
 OUTPUT_RULE = "\n--- error ---\n"

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.history import capture
-from recall_md.search import grep, words
-from recall_md.store import files, historyfile, ids, live
+from recall_md.store import files, grep, historyfile, live
 from recall_md.store.project import Project
+from recall_md.text import ids, words
 
 
 class Typed(NamedTuple):

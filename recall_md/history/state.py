@@ -7,10 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 
 from recall_md.history.reader import OUTPUT_RULE
-from recall_md.search.english import STOP_WORDS
-from recall_md.store import prose
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
+from recall_md.text import prose
+from recall_md.text.english import STOP_WORDS
 
 # Words that carry a conversation along without asking for anything new.
 _FILLER = STOP_WORDS | set(

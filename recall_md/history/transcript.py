@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
-from recall_md.store import encoding
 from recall_md.store.files import Json
+from recall_md.text import encoding
 
 MAX_LINE = 64 * 1024 * 1024
 

@@ -17,7 +17,7 @@ from recall_md.store.files import Json
 from recall_md.store.project import Project, locate
 
 if TYPE_CHECKING:
-    from recall_md.search.catalog import Catalog
+    from recall_md.memory.catalog import Catalog
 
 
 def as_path(text: str) -> str:
@@ -71,7 +71,7 @@ class Call:
     @cached_property
     def catalog(self) -> Catalog:
         """Memory after a bounded refresh. Only a start may wait for more than a moment."""
-        from recall_md.search.catalog import Catalog
+        from recall_md.memory.catalog import Catalog
 
         return Catalog.open(self.project, seconds=1.5 if self.event.endswith("Start") else 0.2)
 

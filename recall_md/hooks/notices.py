@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from recall_md.hooks.call import Call
 from recall_md.memory import backup
-from recall_md.store import clock, files, live, prose
+from recall_md.store import files, live
 from recall_md.store.home import claude_project_folder
+from recall_md.text import clock, prose
 
 
 def add(call: Call) -> None:

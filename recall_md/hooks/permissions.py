@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from recall_md.errors import RecallError
 from recall_md.hooks.call import Call
-from recall_md.store import prose, shell
+from recall_md.text import prose, shell
 
 _HARMLESS = {"write", "log", "handoff", "done", "review", "context", "status", "stats", "maintain"}
 _HARMLESS |= {"search", "show", "history", "sessions"}
@@ -64,7 +64,7 @@ def _needs_no_approval(call: Call, arguments: list[str], stdin: str) -> bool:
 def _is_vouched_for(call: Call, arguments: list[str], stdin: str) -> bool:
     """Whether a correction quotes the person, from a message on its subject: "thanks" is none."""
     from recall_md.history import receipts
-    from recall_md.search import words
+    from recall_md.text import words
 
     quotes = _values(arguments, "--quote")
     if len(quotes) != 1 or not (

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from recall_md.hooks.call import Call
-from recall_md.store import encoding, live, redact, usage
+from recall_md.store import live, usage
+from recall_md.text import encoding, redact
 
 _MAX_KEPT = 20_000
 

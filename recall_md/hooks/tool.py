@@ -7,9 +7,10 @@ from pathlib import Path
 
 from recall_md.context import triggers
 from recall_md.hooks.call import Call, as_path
-from recall_md.store import layout, live, prose, usage
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
+from recall_md.store import layout, live, usage
 from recall_md.store.project import MARKER
+from recall_md.text import prose
 
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _MOST = 5

@@ -1,1 +1,1 @@
-"""Wiring recall into the programs that call it."""
+"""The programs that call us, and all that one differs in from another."""

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from recall_md.errors import RecallError
 from recall_md.hosts import shim
-from recall_md.store import files, ids
+from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.home import asset, home
+from recall_md.text import ids
 
 _SIGNATURE = " -m recall_md hook"
 

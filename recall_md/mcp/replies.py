@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from recall_md.store import prose
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
 from recall_md.store.files import Json
+from recall_md.text import prose
 
 _PAGE = 20_000  # characters; clients cut or refuse much longer replies
 _NEIGHBOUR = 1000

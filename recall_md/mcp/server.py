@@ -17,7 +17,7 @@ from recall_md import __version__
 from recall_md.errors import RecallError
 from recall_md.mcp import wording
 from recall_md.mcp.tools import Tools
-from recall_md.store import encoding
+from recall_md.text import encoding
 
 _READING = ("context", "search", "show", "sessions")
 _WRITING = ("write", "correct")

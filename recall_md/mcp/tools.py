@@ -9,21 +9,23 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from recall_md.api import lookup
 from recall_md.context.start import Opening
 from recall_md.errors import RecallError
 from recall_md.history import browse, receipts
 from recall_md.mcp import replies
-from recall_md.memory import backup, lookup
+from recall_md.memory import backup
 from recall_md.memory import correct as correction
 from recall_md.memory import gate as gatekeeper
-from recall_md.search import dates, find
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.search.hit import TIERS, Scope
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.model.entry import GATES
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import TIERS, Scope
 from recall_md.store import live, usage
-from recall_md.store.entry import GATES
 from recall_md.store.files import Json
 from recall_md.store.project import Project, locate
+from recall_md.text import dates
 
 Tier = Literal["working", "register", "daily", "archive", "history"]
 Limit = Annotated[int, Field(ge=1, le=50, description="At most this many.")]

@@ -1,1 +1,1 @@
-"""Curated memory: the gate, promotion, correction and upkeep."""
+"""What is believed? The gate, standing, corrections and rules."""

@@ -10,8 +10,9 @@ import os
 from functools import partial
 from pathlib import Path
 
-from recall_md.store import files, ids, journal, layout, listfile
+from recall_md.store import files, journal, layout, listfile
 from recall_md.store.project import Project
+from recall_md.text import ids
 
 _STAMPS = ".stamps.json"
 

@@ -11,17 +11,17 @@ import time
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory import gate, registers, sweep
+from recall_md.memory import duplicates, gate, registers, sweep
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Correction
 from recall_md.memory.gate import Writer
 from recall_md.memory.registers import Destination
 from recall_md.memory.review import suggest_register
-from recall_md.search import words
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Correction
-from recall_md.store import clock, journal, prose
-from recall_md.store.entry import GATES, Entry
+from recall_md.model.entry import GATES, Entry
+from recall_md.store import journal
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, prose
 
 
 class Corrected(NamedTuple):
@@ -156,7 +156,7 @@ def _require_correctable(old: Entry, text: str) -> None:
     if old.status == "superseded":
         by = (old.fields.get("superseded_by") or ["its successor"])[-1]
         raise RecallError(f"{old.id} was already corrected, by {by}. Correct that one instead.")
-    if words.claim(old.text) == words.claim(text):
+    if duplicates.claim(old.text) == duplicates.claim(text):
         raise RecallError(f"{old.id} already says that. To confirm it: recall verify {old.id}")
 
 

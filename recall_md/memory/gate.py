@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import receipts
-from recall_md.search import dates, query, rank, words
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.store import clock, encoding, journal, live, prose, redact
-from recall_md.store.entry import GATES, Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.model.entry import GATES, Entry
+from recall_md.retrieval import query, rank
+from recall_md.store import journal, live
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, dates, encoding, prose, redact, words
 
 MAX_NOTE_BYTES = 8 * 1024
 CONFIDENCES = ("high", "medium", "low")

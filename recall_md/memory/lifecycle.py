@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from recall_md.errors import RecallError
 from recall_md.memory import gate, registers, review
-from recall_md.search import dates
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
-from recall_md.store import clock, journal
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
+from recall_md.model.entry import Entry
+from recall_md.store import journal
 from recall_md.store.project import Project
+from recall_md.text import clock, dates
 
 
 def pin(project: Project, ids: list[str], *, on: bool = True) -> list[Entry]:

@@ -9,12 +9,13 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.memory import lifecycle, likeness, registers, working
-from recall_md.search.catalog import Catalog
-from recall_md.store import clock, files, git, globs, layout, usage
-from recall_md.store.entry import Entry
+from recall_md.memory import duplicates, lifecycle, registers, working
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry
+from recall_md.store import files, git, layout, usage
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, globs
 
 
 class Finding(NamedTuple):
@@ -151,7 +152,7 @@ def _last_changes(project: Project, since: str) -> dict[str, str]:
 def _contradictions_and_duplicates(entries: list[Entry]) -> Iterator[Finding]:
     for first, second in _pairs(entries):
         shared = set(first.fields.get("supersedes", [])) & set(second.fields.get("supersedes", []))
-        if likeness.says_the_same(first, second):
+        if duplicates.says_the_same(first, second):
             yield Finding(
                 "duplicate",
                 second.id,
@@ -160,7 +161,7 @@ def _contradictions_and_duplicates(entries: list[Entry]) -> Iterator[Finding]:
                 second,
                 first.id,
             )
-        elif shared or likeness.disagree(first, second):
+        elif shared or duplicates.disagree(first, second):
             message = f"corrects {min(shared)} otherwise than" if shared else "may contradict"
             remedy = f"recall correct TEXT --replaces {first.id} --replaces {second.id}"
             yield Finding(
@@ -176,10 +177,10 @@ def _contradictions_and_duplicates(entries: list[Entry]) -> Iterator[Finding]:
 def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """The pairs worth comparing: those that share a rare word, or correct the same entry."""
     entries = sorted(entries, key=lambda entry: (entry.time, entry.id))
-    frequency = Counter(word for entry in entries for word in likeness.subjects(entry.text))
+    frequency = Counter(word for entry in entries for word in duplicates.subjects(entry.text))
     groups = defaultdict(list)
     for place, entry in enumerate(entries):
-        shared = (word for word in likeness.subjects(entry.text) if frequency[word] > 1)
+        shared = (word for word in duplicates.subjects(entry.text) if frequency[word] > 1)
         for key in sorted(shared, key=lambda word: (frequency[word], word))[:4] + entry.fields.get(
             "supersedes", []
         ):

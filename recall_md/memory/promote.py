@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.memory import correct, gate, registers
+from recall_md.memory.catalog import Catalog
 from recall_md.memory.registers import Destination
 from recall_md.memory.review import settle_duplicates, suggest_register
-from recall_md.search.catalog import Catalog
-from recall_md.store import clock, journal, redact
-from recall_md.store.entry import GATES, Entry
+from recall_md.model.entry import GATES, Entry
+from recall_md.store import journal
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, redact
 
 
 class Options(NamedTuple):

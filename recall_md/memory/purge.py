@@ -13,11 +13,12 @@ from typing import NamedTuple
 from recall_md.errors import RecallError
 from recall_md.history import follow
 from recall_md.history.state import State
+from recall_md.index.history import HistoryIndex, Session
 from recall_md.memory import backup
-from recall_md.search.historyindex import HistoryIndex, Session
-from recall_md.store import clock, entryfile, files, historyfile, layout, listfile, live
+from recall_md.store import entryfile, files, historyfile, layout, listfile, live
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock
 
 ERASED = "[purged]"
 

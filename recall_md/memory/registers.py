@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.search.catalog import Catalog
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry
 from recall_md.store import entryfile, files, header, journal, layout, listfile
-from recall_md.store.entry import Entry
 from recall_md.store.files import Json
 from recall_md.store.project import Memory, Project
 

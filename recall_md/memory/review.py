@@ -8,11 +8,12 @@ from collections import Counter
 from typing import NamedTuple
 
 from recall_md.memory import gate
-from recall_md.memory.likeness import disagree, says_the_same
-from recall_md.search.catalog import Catalog
-from recall_md.store import clock, journal, prose, usage
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.duplicates import disagree, says_the_same
+from recall_md.model.entry import Entry
+from recall_md.store import journal, usage
 from recall_md.store.files import Json
+from recall_md.text import clock, prose
 
 BATCH = 7
 _WORTH = {

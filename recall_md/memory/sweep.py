@@ -5,22 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from recall_md.search import exact, grep, words
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Correction
-from recall_md.search.hit import TIERS, Hit, Scope
-from recall_md.store import files, git
-from recall_md.store.entry import Entry
+from recall_md.memory import duplicates
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Correction
+from recall_md.model.entry import Entry
+from recall_md.retrieval import exact
+from recall_md.retrieval.hit import TIERS, Hit, Scope
+from recall_md.store import files, git, grep
 from recall_md.store.files import Json
 from recall_md.store.home import claude_home, claude_project_folder, codex_home
 from recall_md.store.project import Project
+from recall_md.text import words
 
 _INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")
 
 
 def swapped_value(text: str, old_text: str) -> list[str]:
     """The old wording, where a correction plainly swaps one value: `5432` for "Port is 6543"."""
-    new, old = words.claim(text).split(), words.claim(old_text).split()
+    new, old = duplicates.claim(text).split(), duplicates.claim(old_text).split()
     gone, added = [w for w in old if w not in new], [w for w in new if w not in old]
     if len(gone) == 1 and len(old) > 2 and added and words.subjects(gone[0]):
         return gone

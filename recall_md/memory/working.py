@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from recall_md.search.catalog import Catalog
-from recall_md.store import clock
-from recall_md.store.entry import Entry
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry
+from recall_md.text import clock
 
 
 def entries(catalog: Catalog) -> list[Entry]:

@@ -1,1 +1,1 @@
-"""Where things are kept, their formats, and the one safe way to write them."""
+"""Where do bytes live? The layout, the file formats, the safe write, and all state."""

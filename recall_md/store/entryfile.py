@@ -6,8 +6,8 @@ import re
 import unicodedata
 from itertools import dropwhile
 
+from recall_md.model.entry import Entry, Problem
 from recall_md.store import fields, header, markdown
-from recall_md.store.entry import Entry, Problem
 from recall_md.store.files import Json
 
 # Fields that change what an entry does, and that no line of prose starts with by chance.

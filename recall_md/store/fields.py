@@ -7,9 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from recall_md.store import clock
-from recall_md.store.entry import STATUSES
+from recall_md.model.entry import STATUSES
 from recall_md.store.files import Json
+from recall_md.text import clock
 
 
 def flag(raw: object) -> bool:

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from recall_md.errors import RecallError
-from recall_md.store import encoding
 from recall_md.store.home import home
+from recall_md.text import encoding
 
 Json = dict[str, Any]
 

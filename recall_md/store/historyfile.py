@@ -10,8 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from recall_md.store import clock, encoding, header
+from recall_md.store import header
 from recall_md.store.files import Json
+from recall_md.text import clock, encoding
 
 # Who or what speaks in each kind of message. Only `user` is ever the person.
 ROLES = {

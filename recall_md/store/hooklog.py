@@ -7,10 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import files, prose
+from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.home import cache_home
 from recall_md.store.project import Project
+from recall_md.text import prose
 
 
 def succeeded(project: Project, event: str) -> None:
@@ -27,7 +28,7 @@ def failed(what: str, error: Exception) -> str:
     """Record a failure, with its traceback if it is a bug of ours. Returns the reason."""
     import traceback
 
-    from recall_md.store.redact import redact
+    from recall_md.text.redact import redact
 
     expected = isinstance(error, OSError | RecallError)
     reason = prose.clip(redact(str(error) if expected else repr(error)), 300)

@@ -13,9 +13,10 @@ import re
 import sys
 from pathlib import Path
 
-from recall_md.store import files, git, ids
+from recall_md.store import files, git
 from recall_md.store.files import Json
 from recall_md.store.home import home
+from recall_md.text import ids
 
 RECORD = "project.json"
 

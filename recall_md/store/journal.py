@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import clock, files, ids, layout, listfile
-from recall_md.store.entry import Entry
+from recall_md.model.entry import Entry
+from recall_md.store import files, layout, listfile
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.text import clock, ids
 
 # Of these lines, the last about an entry is the one that counts.
 _ORDERED = ("correction", "restored", "forgotten", "archived", "done", "dismissed")

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.store import clock, files, ids
-from recall_md.store.entry import Entry, Problem
+from recall_md.model.entry import Entry, Problem
+from recall_md.store import files
 from recall_md.store.project import LOCAL, Memory
+from recall_md.text import clock, ids
 
 _LOCAL = tuple(pattern.lower() for pattern in LOCAL)
 

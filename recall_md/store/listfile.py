@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recall_md.store import fields, header, markdown, prose
-from recall_md.store.entry import MARKS, TAGS, Entry, Problem
+from recall_md.model.entry import MARKS, TAGS, Entry, Problem
+from recall_md.store import fields, header, markdown
 from recall_md.store.entryfile import read_header
 from recall_md.store.files import Json
+from recall_md.text import prose
 
 _BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:[ \t\xa0]+|$)")
 _FIELD = re.compile(r"(\s*+)[-*+][ \t]++\*{0,2}([A-Za-z][\w -]{0,30}?)\*{0,2}:\*{0,2}(?:[ \t]|$)")

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from recall_md.store import files, ids
+from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.home import cache_home
+from recall_md.text import ids
 
 
 def current_session() -> str:

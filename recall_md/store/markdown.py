@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from recall_md.store.entry import Problem
+from recall_md.model.entry import Problem
 
 CONFLICT = r"(?:<{7}|>{7})(?: |$)"
 _PLACEHOLDER = (

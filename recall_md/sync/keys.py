@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from recall_md.store import files, git, identity, ids
+from recall_md.store import files, git, identity
 from recall_md.store.project import Project
+from recall_md.text import ids
 
 
 def of(project: Project, machine: str, taken: set[str]) -> list[str]:

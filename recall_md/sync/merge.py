@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import TypeVar
 
-from recall_md.store import entryfile, header, ids
+from recall_md.store import entryfile, header
 from recall_md.sync import pieces
 from recall_md.sync.pieces import Files, Piece, Pieces
+from recall_md.text import ids
 
 T = TypeVar("T")
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.history.state import State
-from recall_md.store import clock, encoding, header, historyfile, layout, listfile
+from recall_md.store import header, historyfile, layout, listfile
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Message
+from recall_md.text import clock, encoding
 
 Files = dict[str, bytes]
 

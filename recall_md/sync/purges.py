@@ -11,13 +11,14 @@ from itertools import starmap
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from recall_md.index.history import HistoryIndex
 from recall_md.memory import backup, purge
 from recall_md.memory.purge import ERASED, text_pattern, without_sessions
-from recall_md.search.historyindex import HistoryIndex
-from recall_md.store import clock, encoding, entryfile, files
+from recall_md.store import entryfile, files
 from recall_md.store.project import Project
 from recall_md.sync import merge, pieces
 from recall_md.sync.pieces import Files
+from recall_md.text import clock, encoding
 
 RECORD = "purged.txt"
 

@@ -18,13 +18,14 @@ from functools import partial
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import files, identity, ids
+from recall_md.store import files, identity
 from recall_md.store.files import Json
 from recall_md.store.home import home
 from recall_md.store.project import Project, all_projects
 from recall_md.sync import keys
 from recall_md.sync.exchange import Exchange, Outcome, link
 from recall_md.sync.repository import Changes, GitFailed, Repository, without_password
+from recall_md.text import ids
 
 ROUNDS = 10
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from recall_md.search import dates
-from recall_md.search.hit import Scope
+from recall_md.retrieval.hit import Scope
 from recall_md.store.project import Project, all_projects, locate
+from recall_md.text import dates
 
 MOST = 100
 Days = Annotated[int | None, Query(ge=0, le=100_000, description="Only the past so many days.")]

@@ -6,14 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from recall_md.api import lookup
 from recall_md.context.start import Opening
 from recall_md.errors import RecallError
 from recall_md.history import browse
-from recall_md.memory import backup, lifecycle, lookup, promote, review, working
-from recall_md.search import find
-from recall_md.search.catalog import Catalog
-from recall_md.search.hit import TIERS
-from recall_md.store.entry import REGISTERS, Entry
+from recall_md.memory import backup, lifecycle, promote, review, working
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import REGISTERS, Entry
+from recall_md.retrieval import find
+from recall_md.retrieval.hit import TIERS
 from recall_md.store.project import Project
 from recall_md.web.common import MOST, Days, Global, Limit, project_of, reply, scope_of
 

@@ -13,7 +13,7 @@ import uvicorn
 
 from recall_md.errors import RecallError
 from recall_md.history import browse
-from recall_md.search.historyindex import HistoryIndex
+from recall_md.index.history import HistoryIndex
 from recall_md.store.project import locate
 from recall_md.web.app import create
 

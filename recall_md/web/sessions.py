@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from recall_md import __version__
+from recall_md.api import lookup
 from recall_md.history import browse
-from recall_md.memory import lookup
-from recall_md.search.catalog import Catalog
-from recall_md.search.corrections import Corrections
+from recall_md.memory.catalog import Catalog
+from recall_md.memory.corrections import Corrections
 from recall_md.web.common import MOST, Days, Global, Limit, reply, scope_of
 
 router = APIRouter()

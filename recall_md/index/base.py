@@ -1,0 +1,209 @@
+"""What both indexes share: a SQLite file that follows the markdown, and is never depended on.
+
+A damaged file is deleted and built again. A locked or read-only one is copied into memory, as far
+as it can be read, and brought up to date there.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from recall_md.errors import RecallError
+from recall_md.store import files
+
+Scores = dict[int, float]  # by row
+
+_BUSY_SECONDS = 0.25
+_COMMIT_SECONDS = 1.0
+_CREATED, _COMPLETE = 1, 2  # values of SQLite's user_version
+_DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
+
+
+class Index:
+    """Subclasses define a table `files` with `path` and `stamp`, and an FTS5 table `fts`."""
+
+    SCHEMA: str
+    BM25 = "bm25(fts)"
+
+    def __init__(self, path: Path, seconds: float | None = None) -> None:
+        """Open the index. A refresh stops after `seconds`, and what is ready answers."""
+        self.path, self.seconds = path, seconds
+        self.on_disk = True
+        self.behind = 0  # how many files the last refresh did not reach
+        self.repairs = 0
+        self._trust_file = True
+        self._only: list[str] | None = None
+        self._db: sqlite3.Connection | None = None
+
+    def sources(self) -> Iterable[str]:
+        """Every file that belongs in the index."""
+        raise NotImplementedError
+
+    def watched(self) -> Iterable[str]:
+        """The files whose changes are noticed."""
+        return self.sources()
+
+    def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
+        """Bring one file up to date. An empty `stamp` means that it is gone.
+
+        One that is left unfinished for lack of time is counted in `behind`.
+        """
+        raise NotImplementedError
+
+    def texts(self, rows: list[int]) -> dict[int, str]:
+        """The text of these rows."""
+        raise NotImplementedError
+
+    def contents(self) -> dict[int, str]:
+        """For each row worth embedding, a key that stays the same while its text does."""
+        raise NotImplementedError
+
+    def in_order(self, changed: dict[str, str]) -> list[str]:
+        """The changed files that are worth reading, the most urgent first."""
+        return sorted(changed)
+
+    def refresh(self, only: list[str] | None = None) -> None:
+        """Notice every edit since last time, in all files or `only` in these."""
+        self._only = only
+        try:
+            self._catch_up()
+        except (sqlite3.Error, OSError, RecallError, UnicodeDecodeError) as error:
+            self._recover(error)
+
+    def rows(
+        self, sql: str, *parameters: object, decode: Callable[[list[Any]], list[Any]] = list
+    ) -> list[Any]:
+        """Run a query. A list among the parameters arrives as JSON, for `json_each`.
+
+        SQLite does not notice damage inside a value, so rows that `decode` fails on count as that.
+        """
+        values = [json.dumps(p) if isinstance(p, list) else p for p in parameters]
+        try:
+            return decode(self._connection().execute(sql, values).fetchall())
+        except (sqlite3.DatabaseError, OSError, RecallError, TypeError, ValueError) as error:
+            self._recover(error)
+            return decode(self._connection().execute(sql, values).fetchall())
+
+    def was_complete(self) -> bool:
+        """Whether some refresh has looked at every file."""
+        return bool(self.rows("PRAGMA user_version")[0][0] == _COMPLETE)
+
+    def size(self) -> int:
+        """How many texts FTS5 holds."""
+        return int(self.rows("SELECT count(*) FROM fts_docsize")[0][0])
+
+    def count(self, match: str) -> int:
+        return int(self.rows("SELECT count(*) FROM fts WHERE fts MATCH ?", match)[0][0])
+
+    def matching(self, match: str, limit: int = -1) -> list[int]:
+        """The rows that match, the last added first."""
+        sql = "SELECT rowid AS row FROM fts WHERE fts MATCH ? ORDER BY rowid DESC LIMIT ?"
+        [(found,)] = self.rows(f"SELECT json_group_array(row) FROM ({sql})", match, limit)
+        return list(json.loads(found))
+
+    def strengths(self, phrase: str, size: int) -> dict[int, float]:
+        """BM25's measure of how much each row is about `phrase`: 1 for once in an average text.
+
+        FTS5's own weight for rarity is divided out. It knows one index only, and is next to zero
+        for any word in a memory of two notes.
+        """
+        found = self.rows(f"SELECT rowid, {self.BM25} FROM fts WHERE fts MATCH ?", phrase)
+        rarity = math.log((max(size - len(found), 0) + 0.5) / (len(found) + 0.5))
+        scale = -1 / (rarity if rarity > 0 else 1e-6)
+        return {row: min(score * scale, 2.2) for row, score in found}
+
+    def discard(self) -> None:
+        """Delete the index, so that the next refresh builds it anew."""
+        self.close()
+        for path in (self.path, Path(f"{self.path}-journal")):
+            path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+    def _connection(self) -> sqlite3.Connection:
+        if self._db is None:
+            if self.on_disk:
+                files.prepare(self.path)
+            target = self.path if self.on_disk else ":memory:"
+            db = self._db = sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None)
+            db.execute("PRAGMA synchronous = OFF")  # after a power cut we can build it again
+            if not self.on_disk and self._trust_file:
+                self._copy_into(db)
+            if not db.execute("PRAGMA user_version").fetchone()[0]:
+                db.executescript(
+                    f"BEGIN IMMEDIATE; {self.SCHEMA} PRAGMA user_version = {_CREATED}; COMMIT"
+                )
+        return self._db
+
+    def _copy_into(self, db: sqlite3.Connection) -> None:
+        uri = f"{self.path.as_uri()}?mode=ro"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(uri, timeout=0, uri=True)) as source:
+            source.execute("BEGIN")  # backup would wait for ever on a lock; a read fails at once
+            source.execute("SELECT count(*) FROM files").fetchall()
+            source.backup(db)
+
+    def _recover(self, error: Exception) -> None:
+        self.repairs += 1
+        self.close()
+        damaged = _is_damage(error)
+        if damaged and self.on_disk:
+            with suppress(sqlite3.Error, OSError, RecallError):
+                self.discard()
+                return self._catch_up()
+        self.on_disk, self._trust_file = False, self._trust_file and not damaged
+        try:
+            self.close()
+            self._catch_up()
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            self._trust_file = False
+            self.close()
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        db = self._connection()
+        if self._only is None:
+            stored = dict(db.execute("SELECT path, stamp FROM files"))
+        else:
+            sql = "SELECT path, stamp FROM files WHERE path IN (SELECT value FROM json_each(?))"
+            stored = dict(db.execute(sql, [json.dumps(self._only)]))
+        now = {p: files.stamp(p) for p in (self.watched() if self._only is None else self._only)}
+        changed = {path: stamp for path, stamp in now.items() if stamp != stored.get(path, "")}
+        gone = stored.keys() - now.keys()
+        self.behind = 0
+        if changed or gone:
+            self._add_all(db, [*gone, *self.in_order(changed)], changed)
+        whole = self._only is None and not self.behind
+        if whole and db.execute("PRAGMA user_version").fetchone()[0] != _COMPLETE:
+            db.execute(f"PRAGMA user_version = {_COMPLETE}")
+
+    def _add_all(self, db: sqlite3.Connection, queue: list[str], changed: dict[str, str]) -> None:
+        started = committed = time.monotonic()
+        db.execute("BEGIN IMMEDIATE")
+        for done, path in enumerate(queue, 1):
+            self.add(db, path, changed.get(path, ""))
+            if self.seconds is not None and time.monotonic() - started > self.seconds:
+                self.behind += len(queue) - done
+                break
+            if time.monotonic() - committed > _COMMIT_SECONDS:  # bank the progress
+                db.execute("COMMIT")
+                db.execute("BEGIN IMMEDIATE")
+                committed = time.monotonic()
+        db.execute("COMMIT")
+
+
+def _is_damage(error: Exception) -> bool:
+    """Whether the file's content is at fault, rather than a lock or the disk."""
+    if isinstance(error, OSError | RecallError | UnicodeEncodeError):
+        return False
+    name: str = getattr(error, "sqlite_errorname", "")  # none if a value would not decode
+    return not name or name.startswith(_DAMAGED)

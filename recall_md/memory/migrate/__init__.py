@@ -1,1 +1,0 @@
-"""Other tools' memory: each source reads into the same records, and `apply` stores them."""

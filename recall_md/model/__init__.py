@@ -1,0 +1,1 @@
+"""The things that we speak of, as types. No input or output."""

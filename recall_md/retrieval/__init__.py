@@ -1,0 +1,1 @@
+"""What answers this text? One retriever for searches, prompts and related notes."""

@@ -1,1 +1,0 @@
-"""The indexes, and finding things with and without them."""

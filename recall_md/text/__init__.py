@@ -1,0 +1,1 @@
+"""Words, dates, shell lines and secrets. No input or output."""
