@@ -6,10 +6,33 @@ import re
 import time
 from datetime import date, datetime
 
-DAY = 86400
+Hours = tuple[float, float]  # from and until, counted from the start of a day
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+MONTH = 30 * DAY
+YEAR = 365 * DAY
+
 MONTHS = (
     "january february march april may june july august september october november december"
 ).split()
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+DAY_PARTS: dict[str, Hours] = {
+    "morning": (5, 12),
+    "afternoon": (12, 18),
+    "evening": (17, 24),
+    "night": (18, 24 + 5),
+}
+
+# Beyond these, turning a moment back into local time fails on some systems.
+_EARLIEST = DAY
+_LATEST = 2e11
+
+_LEADING_WEEKDAY = r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*"
+_NUMBER_OR_NAME = r"\d+|[^\W\d]{3,}"  # the "th" of "4th" is too short to be a name
+_MAX_DATE_LENGTH = 50
 
 
 def iso(moment: float) -> str:
@@ -33,48 +56,85 @@ def parse(text: object) -> float:
         moment = datetime.fromisoformat(str(text)).timestamp()
     except (ValueError, OverflowError, OSError):
         return 0.0
-    return moment if DAY < moment < 2e11 else 0.0
+    return moment if _EARLIEST < moment < _LATEST else 0.0
 
 
 def age(moment: float) -> str:
-    """How long ago, roughly."""
+    """How long ago, roughly. Months and years start at two, as "1 month" would hide too much."""
     seconds = time.time() - moment
-    units = (("year", 365 * DAY, 2), ("month", 30 * DAY, 2), ("day", DAY, 1), ("hour", 3600, 1))
-    for unit, length, least in (*units, ("minute", 60, 1)):
-        if (count := int(seconds // length)) >= least:
-            return f"{count} {unit}{'s' * (count > 1)} ago"
+    if seconds >= 2 * YEAR:
+        return _ago(seconds // YEAR, "year")
+    if seconds >= 2 * MONTH:
+        return _ago(seconds // MONTH, "month")
+    if seconds >= DAY:
+        return _ago(seconds // DAY, "day")
+    if seconds >= HOUR:
+        return _ago(seconds // HOUR, "hour")
+    if seconds >= MINUTE:
+        return _ago(seconds // MINUTE, "minute")
     return "just now"
+
+
+def _ago(count: float, unit: str) -> str:
+    if count == 1:
+        return f"1 {unit} ago"
+    return f"{int(count)} {unit}s ago"
 
 
 def month_number(word: str) -> int:
     """1 for `Jan` or `January`; 0 for a word that is no month."""
     word = word.lower()
-    names = enumerate(MONTHS, 1)
-    return next((n for n, name in names if len(word) >= 3 and name.startswith(word)), 0)
+    if len(word) < 3:
+        return 0
+    for number, name in enumerate(MONTHS, 1):
+        if name.startswith(word):
+            return number
+    return 0
+
+
+def weekday_number(word: str) -> int | None:
+    """0 for `mon` or `monday`; None for a word that is no weekday."""
+    if len(word) < 3:
+        return None
+    for number, name in enumerate(WEEKDAYS):
+        if name.startswith(word):
+            return number
+    return None
 
 
 def spelled_day(text: str) -> str | None:
     """The ISO form of a full date however it is spelled; None if it is none, or is ambiguous."""
     if parse(text):
         return datetime.fromisoformat(text).date().isoformat()
-    text = re.sub(r"(?i)^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*", "", text[:50])
-    parts = re.findall(r"\d+|[^\W\d]{3,}", text)[:3]
-    if len(parts) < 3:
-        return None
-    first, second, third = parts
-    dotted = text.lstrip("., ").startswith(f"{first}.")  # 1.2.2026, but not 1/2/2026 9.30
-    if len(first) == 4 and first.isdecimal():
-        year, month, number = first, second, third
-    elif not first.isdecimal():
-        month, number, year = first, second, third
-    elif not second.isdecimal() or dotted or int(first) > 12 or int(first) == int(second):
-        number, month, year = first, second, third
-    elif int(second) > 12:
-        month, number, year = first, second, third
-    else:
-        return None  # 01/02/2026
+    text = re.sub(_LEADING_WEEKDAY, "", text[:_MAX_DATE_LENGTH])
     try:
-        found = date(int(year), month_number(month) or int(month), int(number))
+        found = _read_date(text)
     except (ValueError, OverflowError):
         return None
-    return found.isoformat() if found.year > 1970 else None
+    if found is None or found.year <= 1970:
+        return None
+    return found.isoformat()
+
+
+def _read_date(text: str) -> date | None:
+    """Tell which of the first three parts of `text` is the year, the month and the day."""
+    parts = re.findall(_NUMBER_OR_NAME, text)
+    if len(parts) < 3:
+        return None
+    first, second, third = parts[:3]
+    if len(first) == 4 and first.isdecimal():  # 2026/3/2
+        return _date(year=first, month=second, day=third)
+    if not first.isdecimal():  # March 2, 2026
+        return _date(month=first, day=second, year=third)
+    dotted = text.lstrip("., ").startswith(f"{first}.")  # 2.3.2026, but not 2/3/2026 9.30
+    if dotted or not second.isdecimal():  # 2 March 2026
+        return _date(day=first, month=second, year=third)
+    if int(first) > 12 or int(first) == int(second):  # 13/3/2026
+        return _date(day=first, month=second, year=third)
+    if int(second) > 12:  # 3/13/2026
+        return _date(month=first, day=second, year=third)
+    return None  # 2/3/2026 is another day on each side of the Atlantic
+
+
+def _date(*, year: str, month: str, day: str) -> date:
+    return date(int(year), month_number(month) or int(month), int(day))
