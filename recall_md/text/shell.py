@@ -7,35 +7,32 @@ import on every tool call. Whatever this one does not understand makes a line "n
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from recall_md.text import wrappers
+
+# The name of the group that matches is the token's kind.
 _TOKEN = r"""(?xs)
-    (?P<space>[ \t]+|\\\n)
+    (?P<space>[ \t]+)
+  | (?P<continuation>\\\n)
   | (?P<heredoc><<(?!<)-?[ \t]*)
   | (?P<redirect>\d{0,2}(?:<<<|>>|>&|<&|>\||[<>](?!\())|&>>?)
   | (?P<operator>[;&|\n(){}`]|[$<>]\()
-  | '(?P<single>[^']*+)'
-  | "(?P<double>(?:[^"\\]++|\\.)*+)"
+  | '(?P<single_quoted>[^']*+)'
+  | "(?P<double_quoted>(?:[^"\\]++|\\.)*+)"
   | \\(?P<escaped>.)
   | (?P<bare>[^ \t\n;&|(){}`<>'"\\$]+|\$\{[^{}\n]{0,200}\}|.)
 """
-_KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "!"}
-# Programs that run the rest of their line, with their options that take a value.
-_WRAPPERS = {
-    **dict.fromkeys(("command", "exec", "nohup", "time", "npx", "corepack"), ()),
-    "env": ("-u", "-C"),
-    "nice": ("-n",),
-    "run": ("--project", "--directory", "--with", "--python", "--extra", "--spec"),
-    "uvx": ("--from", "--with"),
-    "sudo": ("-u", "-g"),
-    "timeout": ("-s", "-k"),
-    "xargs": ("-n", "-I", "-P"),
-}
-_MAX_DEPTH = 5
-_MAX_WRAPPERS = 20  # each one copies the rest of the line
+_CONTROL_CHARACTER = r"[\x00-\x08\x0b-\x1f]"
+_NOT_LITERAL = r"""[$*?\[~'"\\]"""  # in a bare word: an expansion, or a quote left open
+_ESCAPE_IN_DOUBLE_QUOTES = r'\\(?P<kept>[$`"\\])|\\\n'
+_SUBSTITUTION = r"\$\((?P<in_parentheses>[^)]*)|`(?P<in_backticks>[^`]*)`?"
+_MAX_DEPTH = 5  # of command lines inside command lines
 
 
 class Line(NamedTuple):
+    """What a command line does."""
+
     commands: list[list[str]]  # the words of each simple command
     plain: bool  # one command of literal words, with at most one quoted heredoc
     stdin: str  # the text of its heredoc
@@ -50,132 +47,163 @@ def parse(line: str, depth: int = 0) -> Line:
 def invocations(line: str, depth: int = 0) -> list[list[str]]:
     """Each program that `line` runs, with its arguments, seen through `sudo` and `sh -c`."""
     found = []
-    for words in parse(line, depth).commands:
-        for _ in range(_MAX_WRAPPERS):
-            if not (words := _program(words)):
-                break
-            found.append(words)
-            name, *arguments = words
-            if name in ("sh", "bash", "zsh", "eval") and depth < _MAX_DEPTH:
-                script = [a for a in arguments if not a.startswith("-")]
-                found += invocations(" ".join(script), depth + 1)
-            words = _wrapped(name, arguments)
+    for command in parse(line, depth).commands:
+        for call in wrappers.unwrap(command):
+            found.append(call)
+            script = wrappers.script_of(call)
+            if script and depth < _MAX_DEPTH:
+                found += invocations(script, depth + 1)
     return found
 
 
-def _program(words: list[str]) -> list[str]:
-    """`words` from the program on, which loses its folder."""
-    for position, word in enumerate(words):
-        if word not in _KEYWORDS and not re.match(r"\w+=", word):
-            return [re.split(r"[/\\]", word)[-1].removesuffix(".exe"), *words[position + 1 :]]
-    return []
+class _Heredoc:
+    """One that a `<<` has announced. Its body starts on the next line."""
 
-
-def _wrapped(name: str, arguments: list[str]) -> list[str]:
-    if name in ("uv", "poetry", "pipx") and arguments[:1] == ["run"]:
-        name, arguments = "run", arguments[1:]
-    if name.startswith("python") and "-m" in arguments[:3]:
-        return arguments[arguments.index("-m") + 1 :]
-    if name not in _WRAPPERS or (name == "command" and "-v" in arguments[:1]):
-        return []
-    position = 0
-    while position < len(arguments) and re.match(r"-|\d", arguments[position]):
-        position += 2 if arguments[position] in _WRAPPERS[name] else 1
-    return arguments[position:]
+    def __init__(self, delimiter: str, quoted: bool) -> None:
+        self.delimiter = delimiter
+        self.quoted = quoted  # if so, the shell expands nothing in the body
 
 
 class _Parser:
+    """One pass over a line, token by token."""
+
     def __init__(self, line: str, depth: int) -> None:
-        self.line, self.depth, self.position = line, depth, 0
+        self.line = line
+        self.depth = depth
+        self.position = 0
+
+        # What has been found so far.
         self.commands: list[list[str]] = [[]]
-        self.substituted: list[list[str]] = []
-        self.word: list[str] = []  # the pieces of the word being read
-        self.quoted = False
-        self.role = "argument"  # of the word being read: also "input", "output" or "heredoc"
+        self.substituted: list[list[str]] = []  # commands inside double quotes and heredocs
         self.outputs: list[str] = []
-        self.heredocs: list[tuple[str, bool]] = []
-        self.plain, self.stdin = not re.search(r"[\x00-\x08\x0b-\x1f]", line), ""
+        self.stdin = ""
+        self.plain = not re.search(_CONTROL_CHARACTER, line)
+        self.open_heredocs: list[_Heredoc] = []
+
+        # The word being read. The punctuation before it decides its role.
+        self.pieces: list[str] = []
+        self.quoted = False
+        self.role: Literal["argument", "input", "output", "delimiter"] = "argument"
 
     def parse(self) -> Line:
         pattern = re.compile(_TOKEN)
         while token := pattern.match(self.line, self.position):
             self.position = token.end()
             kind = token.lastgroup or ""
-            if kind == "bare" and not self.word and token[0].startswith("#"):
-                self.plain = False
-                self._rest_of_line()
-            elif kind in ("single", "double", "escaped", "bare"):
-                self._add(kind, token[kind])
-            elif token[0] != "\\\n":
-                self._end_word()
-                self._punctuate(kind, token[0])
+            self._take(kind, token[kind])
         self._end_word()
+
         commands = [words for words in self.commands if words] + self.substituted
-        finished = not self.heredocs and self.role == "argument"
-        return Line(
-            commands, self.plain and finished and len(commands) == 1, self.stdin, self.outputs
-        )
+        finished = not self.open_heredocs and self.role == "argument"
+        plain = self.plain and finished and len(commands) == 1
+        return Line(commands, plain, self.stdin, self.outputs)
 
-    def _add(self, kind: str, text: str) -> None:
-        if kind == "double":
-            self._expand(text)
-            text = re.sub(r'\\([$`"\\])|\\\n', lambda m: m[1] or "", text)
-        elif kind == "bare" and re.search(r"""[$*?\[~'"\\]""", text):
-            self.plain = False
-        self.word.append(text)
-        self.quoted = self.quoted or kind != "bare"
+    def _take(self, kind: str, text: str) -> None:
+        match kind:
+            case "bare":
+                self._take_bare(text)
+            case "space":
+                self._end_word()
+            case "single_quoted" | "escaped":
+                self._take_quoted(text)
+            case "double_quoted":
+                self._note_expansions(text)
+                self._take_quoted(re.sub(_ESCAPE_IN_DOUBLE_QUOTES, r"\g<kept>", text))
+            case "operator":
+                self._take_operator(text)
+            case "redirect":
+                self._take_redirect(text)
+            case "heredoc":
+                self._take_heredoc()
+            case "continuation":
+                pass  # the word goes on in the next line
 
-    def _expand(self, text: str) -> None:
-        """Take note of what the shell would expand in double quotes or an unquoted heredoc."""
-        live = re.sub(r"(?s)\\.", "", text)
-        if "$" in live or "`" in live:
+    def _take_bare(self, text: str) -> None:
+        if text.startswith("#") and not self.pieces:  # a comment
             self.plain = False
-            for inner in re.finditer(
-                r"\$\(([^)]*)|`([^`]*)`?", live if self.depth < _MAX_DEPTH else ""
-            ):
-                self.substituted += parse(inner[1] or inner[2] or "", self.depth + 1).commands
+            self._read_rest_of_line()
+            return
+        if re.search(_NOT_LITERAL, text):
+            self.plain = False
+        self.pieces.append(text)
+
+    def _take_quoted(self, text: str) -> None:
+        self.pieces.append(text)
+        self.quoted = True
+
+    def _take_redirect(self, text: str) -> None:
+        self._end_word()
+        self.plain = False
+        self.role = "output" if text.endswith((">", "|")) else "input"
+
+    def _take_heredoc(self) -> None:
+        self._end_word()
+        if self.open_heredocs:
+            self.plain = False
+        self.role = "delimiter"
+
+    def _take_operator(self, text: str) -> None:
+        """End the command. Only the line break before a closing heredoc leaves the line plain."""
+        self._end_word()
+        self.commands.append([])
+        if text != "\n" or not self.open_heredocs:
+            self.plain = False
+            return
+        for heredoc in self.open_heredocs:
+            self._read_heredoc(heredoc)
+        self.open_heredocs = []
+        if not self._at_end():
+            self.plain = False
 
     def _end_word(self) -> None:
-        if not self.word:
+        if not self.pieces:
             return
-        word = "".join(self.word)
+        word = "".join(self.pieces)
         if self.role == "argument":
             self.commands[-1].append(word)
         elif self.role == "output":
             self.outputs.append(word)
-        elif self.role == "heredoc":
-            self.heredocs.append((word, self.quoted))
-        self.word, self.quoted, self.role = [], False, "argument"
+        elif self.role == "delimiter":
+            self.open_heredocs.append(_Heredoc(word, self.quoted))
+        self.pieces = []
+        self.quoted = False
+        self.role = "argument"
 
-    def _punctuate(self, kind: str, text: str) -> None:
-        if kind == "heredoc":
-            self.role = kind
-            self.plain = self.plain and not self.heredocs
-        elif kind == "redirect":
-            self.role, self.plain = "output" if text.endswith((">", "|")) else "input", False
-        elif kind == "operator":
-            ends_with_heredoc = text == "\n" and self._read_heredocs()
-            self.plain = self.plain and ends_with_heredoc and self.position >= len(self.line)
-            self.commands.append([])
+    def _read_heredoc(self, heredoc: _Heredoc) -> None:
+        self.stdin = "\n".join(self._read_lines_until(heredoc.delimiter))
+        if not heredoc.quoted:
+            self.plain = False
+            self._note_expansions(self.stdin)
 
-    def _read_heredocs(self) -> bool:
-        """Consume the bodies that follow this line, and say whether they were all literal."""
-        literal = bool(self.heredocs)
-        for delimiter, quoted in self.heredocs:
-            body, closed = [], False
-            while self.position < len(self.line) and not closed:
-                text = self._rest_of_line()
-                self.position += 1
-                if not (closed := text.lstrip("\t") == delimiter):
-                    body.append(text)
-            self.stdin = "\n".join(body)
-            literal = literal and quoted and closed
-            if not quoted:
-                self._expand(self.stdin)
-        self.heredocs = []
-        return literal
+    def _read_lines_until(self, delimiter: str) -> list[str]:
+        lines: list[str] = []
+        while not self._at_end():
+            text = self._read_rest_of_line()
+            self.position += 1  # past the line break
+            if text.lstrip("\t") == delimiter:
+                return lines
+            lines.append(text)
+        self.plain = False  # the delimiter never came
+        return lines
 
-    def _rest_of_line(self) -> str:
-        end = self.line.find("\n", self.position)
-        start, self.position = self.position, end if end >= 0 else len(self.line)
+    def _note_expansions(self, text: str) -> None:
+        """Take note of what the shell would expand in double quotes or an unquoted heredoc."""
+        unescaped = re.sub(r"(?s)\\.", "", text)
+        if "$" not in unescaped and "`" not in unescaped:
+            return
+        self.plain = False
+        if self.depth >= _MAX_DEPTH:
+            return
+        for match in re.finditer(_SUBSTITUTION, unescaped):
+            inner = match["in_parentheses"] or match["in_backticks"] or ""
+            self.substituted += parse(inner, self.depth + 1).commands
+
+    def _read_rest_of_line(self) -> str:
+        """Move up to the next line break, and return what was passed."""
+        start = self.position
+        end = self.line.find("\n", start)
+        self.position = end if end >= 0 else len(self.line)
         return self.line[start : self.position]
+
+    def _at_end(self) -> bool:
+        return self.position >= len(self.line)
