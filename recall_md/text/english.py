@@ -33,6 +33,7 @@ EVERYDAY_WORDS = frozenset(
     """.split()
 )
 
+# In the tables below, commas part the groups of words that belong together.
 _IRREGULAR = """
     become became, begin began begun, break broke broken, bring brought, build built, buy bought,
     catch caught, child children, choose chose chosen, come came, draw drew drawn, drive drove,
@@ -87,37 +88,55 @@ _KINDRED = """
     vendor supplier provider, cost spend budget expensive
 """
 
+_ENDINGS = ("", "s", "es", "d", "ed", "ing")
+
 
 def is_everyday(text: str) -> bool:
     """Whether `text` has only words that are in nearly any request."""
-    words = (w for w in text.split() if w not in STOP_WORDS)
-    return all(w in EVERYDAY_WORDS or w.removesuffix("s") in EVERYDAY_WORDS for w in words)
+    return all(_is_everyday_word(word) for word in text.split())
+
+
+def _is_everyday_word(word: str) -> bool:
+    return word in STOP_WORDS or word in EVERYDAY_WORDS or word.removesuffix("s") in EVERYDAY_WORDS
 
 
 def kindred(word: str) -> list[str]:
     """Words that may mean the same as `word`."""
-    endings = ("", "s", "es", "d", "ed", "ing")
-    bases = (word.removesuffix(end) + tail for end in endings for tail in ("", "e"))
-    base = next((base for base in bases if base in _kin()), "")
-    return [other for other in _kin().get(base, []) if other != base]
-
-
-@cache
-def _kin() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for group in map(str.split, _KINDRED.split(",")):
-        for word in group:
-            found[word] = found.get(word, []) + group
-    return found
+    kin = _kin_by_word()
+    for ending in _ENDINGS:
+        stem = word.removesuffix(ending)
+        for base in (stem, stem + "e"):  # "deleting" has lost its e
+            if base in kin:
+                return [other for other in kin[base] if other != base]
+    return []
 
 
 def other_forms(word: str) -> list[str]:
     """Words that say the same as `word`, but have another stem."""
-    group = _groups().get(word) or _groups().get(word.removesuffix("s"), [])
-    return [other for other in group if other not in (word, word.removesuffix("s"))]
+    forms = _forms_by_word()
+    singular = word.removesuffix("s")
+    group = forms.get(word) or forms.get(singular, [])
+    return [other for other in group if other not in (word, singular)]
 
 
 @cache
-def _groups() -> dict[str, list[str]]:
-    groups = [group.split() for group in f"{_IRREGULAR},{_SHORTENED}".split(",")]
-    return {word: group for group in groups for word in group}
+def _kin_by_word() -> dict[str, list[str]]:
+    """A word that is in several groups has the kin of them all."""
+    kin: dict[str, list[str]] = {}
+    for group in _groups(_KINDRED):
+        for word in group:
+            kin.setdefault(word, []).extend(group)
+    return kin
+
+
+@cache
+def _forms_by_word() -> dict[str, list[str]]:
+    forms = {}
+    for group in _groups(_IRREGULAR) + _groups(_SHORTENED):
+        for word in group:
+            forms[word] = group
+    return forms
+
+
+def _groups(table: str) -> list[list[str]]:
+    return [group.split() for group in table.split(",")]

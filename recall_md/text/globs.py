@@ -4,26 +4,33 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
+# fnmatch takes quadratic time over unclosed brackets, and no file's name is this long.
+_MAX_PIECE_LENGTH = 500
+
 
 def matches(pattern: str, path: str) -> bool:
     """Whether `path`, relative to the project's root, is or lies below what `pattern` names."""
-    pattern = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
-    wanted = pattern.lstrip("/").split("/") if "/" in pattern else ["**", pattern]
-    parts = path.split("/")
-    reached = {0}  # how many of the path's parts the pattern so far can have matched
-    for piece in wanted:
+    names = path.split("/")
+    depths = {0}  # how many of the path's names the pattern so far can have matched
+    for piece in _pieces(pattern):
         if piece == "**":
-            reached = set(range(min(reached, default=len(parts) + 1), len(parts) + 1))
+            depths = set(range(min(depths), len(names) + 1))
         else:
-            # Brackets are tried as text too: `[id].tsx` is a file name in many projects.
-            reached = {
-                n + 1
-                for n in reached
-                if n < len(parts) and (parts[n] == piece or _fits(parts[n], piece))
-            }
-    return bool(reached)
+            depths = {n + 1 for n in depths if n < len(names) and _fits(names[n], piece)}
+        if not depths:
+            return False
+    return True
+
+
+def _pieces(pattern: str) -> list[str]:
+    """What stands between the slashes. A pattern with no slash names a file at any depth."""
+    pattern = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
+    if "/" not in pattern:
+        return ["**", pattern]
+    return pattern.lstrip("/").split("/")
 
 
 def _fits(name: str, piece: str) -> bool:
-    # fnmatch takes quadratic time over unclosed brackets, and no file's name is this long.
-    return len(piece) <= 500 and fnmatchcase(name, piece)
+    if name == piece:  # brackets are text too: `[id].tsx` is a file name in many projects
+        return True
+    return len(piece) <= _MAX_PIECE_LENGTH and fnmatchcase(name, piece)

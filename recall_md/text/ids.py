@@ -25,9 +25,14 @@ def derive(*parts: object, length: int = 8) -> str:
 
 
 def short(session: str) -> str:
-    """Enough of a session's id to tell it from others. A version 7 UUID starts with the time."""
+    """Enough of a session's id to tell it from others."""
     is_uuid = len(session) == 36 and session.count("-") == 4
-    return session[: 18 if session[14] == "7" else 8] if is_uuid else session
+    if not is_uuid:
+        return session
+    version = session[14]
+    if version == "7":  # it starts with the time, which sessions of one minute share
+        return session[:18]
+    return session[:8]
 
 
 def _spell(data: bytes) -> str:

@@ -5,22 +5,30 @@ from __future__ import annotations
 
 def clip(text: str, length: int) -> str:
     """`text` on one line, cut between words to at most `length` characters."""
-    line = " ".join(text[: length * 4].split())
+    enough = text[: length * 4]  # with room for runs of spaces; the rest may be megabytes
+    line = " ".join(enough.split())
     if len(line) <= length:
         return line
-    cut = line.rfind(" ", length // 2, length)
-    return line[: cut if cut > 0 else length - 1] + "…"
+    last_space = line.rfind(" ", length // 2, length)
+    if last_space > 0:
+        return line[:last_space] + "…"
+    return line[: length - 1] + "…"
 
 
 def indent(text: str, prefix: str = "  ") -> str:
     """`text` with every line but the first indented, to follow a bullet."""
     first, *rest = text.split("\n")
-    return "\n".join([first, *(prefix + line if line else "" for line in rest)])
+    lines = [first]
+    for line in rest:
+        lines.append(prefix + line if line else "")
+    return "\n".join(lines)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 note`, `2 notes`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def units(text: str) -> int:

@@ -10,30 +10,52 @@ from recall_md.text.english import STOP_WORDS
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 # Scripts that put no spaces between words: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_HUMP = r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
-_NEGATIONS = {"not", "no", "never", "t", "without", "avoid", "than", "instead", "over"}
+FIRST_UNSPACED = "\u0e00"
+_MAYBE_UNSPACED = "[\u0e00-\u0e7f]|[^\0-\u303f]"  # Thai, or anything from kana upwards
+
+_HUMP = (
+    r"(?<=[a-z0-9])(?=[A-Z][a-z])"  # utf8|Decoder
+    r"|(?<=[a-z])(?=[A-Z])"  # user|ID
+    r"|(?<=[A-Z])(?=[A-Z][a-z]{2})"  # HTTP|Server, but not URLs
+)
+_CAPITAL_INSIDE_A_WORD = r"[A-Z](?<=[A-Za-z0-9].)"
+_MAX_IDENTIFIERS = 200  # to split in one text, as each costs a pass over it
+_MAX_IDENTIFIER_LENGTH = 59
+
+_LANGUAGE_WITH_A_SYMBOL = r"(?i)\b(?P<letter>[cfg])(?P<symbol>\+\+|#)(?![a-z])"
 _SYMBOLS = {"++": "plusplus", "#": "sharp"}
+
+_ENDINGS = ("ing", "ies", "ied", "ed", "es", "s", "e", "y")
+_SHORTEST_ROOT = 3
+
+# The "t" is what the tokenizer leaves of "don't".
+_NEGATIONS = {"not", "no", "never", "t", "without", "avoid", "than", "instead", "over"}
+_NEGATION_REACH = 3  # words
 
 
 def prepare(text: str) -> str:
     """`text` with identifiers split (and kept whole at the end), and unspaced scripts in pairs."""
+    # This runs over the whole history, so each step has a quick test before the careful work.
     if not text.isascii():
         text = _pair_up(normal(text))
     if "++" in text or "#" in text:
         text = spell_symbols(text)
-    # This runs over the whole history, so a quick search comes before the careful one.
-    if not (humped := _humped(text)):
+    identifiers = _humped_words(text)
+    if not identifiers:
         return text
-    for word in sorted(humped, key=len, reverse=True)[:200]:
+    longest_first = sorted(identifiers, key=len, reverse=True)  # one may hold another
+    for word in longest_first[:_MAX_IDENTIFIERS]:
         text = text.replace(word, split_humps(word))
-    return " ".join([text, *humped])
+    return " ".join([text, *identifiers])
 
 
 def normal(text: str) -> str:
+    """`text` with one spelling for what Unicode can write in several ways."""
     import unicodedata
 
-    # In pieces, as sorting one long run of accents takes quadratic time.
-    pieces = re.findall(r"(?s).{1,500}\S{0,500}", text) if len(text) > 1000 else [text]
+    pieces = [text]
+    if len(text) > 1000:  # sorting one long run of accents takes quadratic time
+        pieces = re.findall(r"(?s).{1,500}\S{0,500}", text)
     text = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
     return text.replace("ß", "ss").replace("’", "'")
 
@@ -44,22 +66,34 @@ def unaccented(text: str) -> str:
         return text.lower()
     import unicodedata
 
-    return "".join(unicodedata.normalize("NFD", char)[0].lower()[0] for char in text)
+    letters = []
+    for char in text:
+        bare = unicodedata.normalize("NFD", char)[0]  # the accents come after the letter
+        letters.append(bare.lower()[0])
+    return "".join(letters)
 
 
 def spell_symbols(text: str) -> str:
     """`C++` as a word of its own, which the tokenizer would otherwise reduce to `c`."""
-    return re.sub(r"(?i)\b([cfg])(\+\+|#)(?![a-z])", lambda m: f"{m[1]}{_SYMBOLS[m[2]]} ", text)
+    return re.sub(_LANGUAGE_WITH_A_SYMBOL, _spell_language, text)
+
+
+def _spell_language(match: re.Match[str]) -> str:
+    return match["letter"] + _SYMBOLS[match["symbol"]] + " "
 
 
 def split_humps(word: str) -> str:
     """`maxRetryCount` as `max Retry Count`."""
-    return word if word.islower() or word.istitle() else re.sub(_HUMP, " ", word)
+    if word.islower() or word.istitle():
+        return word
+    return re.sub(_HUMP, " ", word)
 
 
 def pairs(run: str) -> list[str]:
     """Every two neighbouring characters: most Chinese words have two."""
-    return [run[n : n + 2] for n in range(len(run) - 1)] or [run]
+    if len(run) < 2:
+        return [run]
+    return [run[n : n + 2] for n in range(len(run) - 1)]
 
 
 def tokens(text: str) -> list[str]:
@@ -75,36 +109,56 @@ def subjects(text: str) -> set[str]:
 @cache
 def root(word: str) -> str:
     """A light stem, for comparing two texts where no index is at hand."""
-    for ending in ("ing", "ies", "ied", "ed", "es", "s", "e", "y"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and word.isalpha():
+    if not word.isalpha():
+        return word
+    for ending in _ENDINGS:
+        if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_ROOT:
             word = word.removesuffix(ending)
             break
-    return word[:-1] if word[-2:] == word[-1] * 2 and word.isalpha() and len(word) > 3 else word
+    if len(word) > _SHORTEST_ROOT and word[-1] == word[-2]:  # as "running" leaves "runn"
+        return word[:-1]
+    return word
 
 
 def negated(text: str) -> set[str]:
     """The subject words that closely follow a "not" or a "rather than" in their clause."""
-    found = set()
-    for clause in map(tokens, re.split(r"[.,;:]\s", text)):
-        for place in (n for n, word in enumerate(clause) if word in _NEGATIONS):
-            found |= {root(w) for w in clause[place + 1 : place + 4] if w not in STOP_WORDS}
-    return found
+    following = []
+    for clause in re.split(r"[.,;:]\s", text):
+        words = tokens(clause)
+        for place, word in enumerate(words):
+            if word in _NEGATIONS:
+                following += words[place + 1 : place + 1 + _NEGATION_REACH]
+    return {root(word) for word in following if word not in STOP_WORDS}
 
 
 def overlap(first: set[str], second: set[str]) -> float:
     """The share of their words that two texts have in common."""
-    return len(first & second) / (len(first | second) or 1)
+    if not first and not second:
+        return 0.0
+    return len(first & second) / len(first | second)
 
 
-def _humped(text: str) -> list[str]:
-    if not re.search(r"[A-Z](?<=[A-Za-z0-9].)", text):  # no capital inside a word
+def _humped_words(text: str) -> list[str]:
+    """The words of `text` that `split_humps` would split, each once."""
+    if not re.search(_CAPITAL_INSIDE_A_WORD, text):
         return []
-    candidates = dict.fromkeys(w for w in text.split() if not (w.islower() or w.istitle()))
-    found = re.findall(r"[A-Za-z0-9]+", " ".join(candidates))
-    return [w for w in dict.fromkeys(found) if len(w) < 60 and split_humps(w) != w]
+    oddly_cased = [chunk for chunk in text.split() if not (chunk.islower() or chunk.istitle())]
+    candidates = re.findall(r"[A-Za-z0-9]+", " ".join(dict.fromkeys(oddly_cased)))
+    humped = []
+    for word in dict.fromkeys(candidates):
+        if len(word) <= _MAX_IDENTIFIER_LENGTH and split_humps(word) != word:
+            humped.append(word)
+    return humped
 
 
 def _pair_up(text: str) -> str:
-    if max(text) < "\u0e00" or not re.search("[\u0e00-\u0e7f]|[^\0-\u303f]", text):
+    """`text` with each run of an unspaced script written as its pairs."""
+    if max(text) < FIRST_UNSPACED or not re.search(_MAYBE_UNSPACED, text):
         return text  # compiling the full pattern takes longer than a hook may
-    return re.sub(f"[{UNSPACED}]+", lambda m: f" {' '.join(pairs(m[0]))} {m[0][-1]} ", text)
+    return re.sub(f"[{UNSPACED}]+", _spell_pairs, text)
+
+
+def _spell_pairs(match: re.Match[str]) -> str:
+    # One character is looked for as the start of a word, and the last one starts no pair.
+    run = match[0]
+    return f" {' '.join(pairs(run))} {run[-1]} "
