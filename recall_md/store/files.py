@@ -22,6 +22,13 @@ TEMPORARY = ".recall.tmp"
 SUFFIXES = (".md", ".markdown", ".txt")
 MAX_BYTES = 16 * 1024 * 1024
 
+_IGNORED_PREFIXES = (".", "#", "~$")  # hidden files, and editors' lock files
+_LOCK_POLL_SECONDS = 0.004
+_UPDATE_ATTEMPTS = 10
+# Enough of a log to tell how it is encoded, and whether its last line is ended.
+_HEAD_BYTES = 4096
+_TAIL_BYTES = 4
+
 # How long to wait for a lock. Hooks lower it, as somebody is waiting for them.
 patience = 20.0
 # Keyed by thread, so that the threads of a server exclude each other as processes do.
@@ -39,18 +46,15 @@ class _Overtaken(Exception):
 @contextmanager
 def locked(folder: Path, name: str = ".lock") -> Iterator[None]:
     """Hold the lock of `folder`. The system frees it when we die, so it cannot go stale."""
-    key = (get_ident(), folder / name)
+    path = folder / name
+    key = (get_ident(), path)
     if key in _held:
         yield
         return
-    prepare(folder / name)
-    descriptor = os.open(folder / name, os.O_RDWR | os.O_CREAT, 0o666)
+    prepare(path)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
     try:
-        deadline = time.monotonic() + patience
-        while not _try_lock(descriptor):
-            if time.monotonic() > deadline:
-                raise Busy(f"Another recall process is still writing to {folder}. Try again.")
-            time.sleep(0.004)
+        _wait_for_lock(descriptor, folder)
         _held.add(key)
         yield
     finally:
@@ -61,7 +65,9 @@ def locked(folder: Path, name: str = ".lock") -> Iterator[None]:
 def read(path: Path) -> str:
     """The text of a file, however it was saved; empty if it is missing or is a link."""
     try:
-        return "" if path.is_symlink() else encoding.decode(path.read_bytes())
+        if path.is_symlink():
+            return ""
+        return encoding.decode(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
         return ""
 
@@ -98,20 +104,26 @@ def update(path: Path, change: Callable[[str], str]) -> None:
 
     Editors take no lock, so if the file is saved under us, we start again from what they saved.
     """
-    for _ in range(10):
+    for _ in range(_UPDATE_ATTEMPTS):
         before = _bytes(path)
         after = encoding.encode_like(before, change(encoding.decode(before)))
-        if after == before:
-            return
-        with suppress(_Overtaken):
-            with replacing(path, durable=False) as file:
-                file.write(after)
-                _flush(file)  # the slow part comes before the last look
-                if _bytes(path) != before:
-                    raise _Overtaken
-            _sync_folder(path.parent)
+        if after == before or _replace_if_unchanged(path, before, after):
             return
     raise Busy(f"{path} keeps changing. Try again when the other program has finished.")
+
+
+def _replace_if_unchanged(path: Path, before: bytes, after: bytes) -> bool:
+    """Write `after` if the file still holds `before`, and say whether it did."""
+    try:
+        with replacing(path, durable=False) as file:
+            file.write(after)
+            _flush(file)  # the slow part comes before the last look
+            if _bytes(path) != before:
+                raise _Overtaken
+    except _Overtaken:
+        return False
+    _sync_folder(path.parent)
+    return True
 
 
 def append(path: Path, text: str, heading: str = "") -> None:
@@ -122,13 +134,17 @@ def append(path: Path, text: str, heading: str = "") -> None:
     prepare(path)
     with open(path, "a+b", buffering=0) as log:
         size = log.seek(0, os.SEEK_END)
+        if not size:
+            text = heading + text
         log.seek(0)
-        head = log.read(4096)
-        log.seek(max(size - 4, 0))
-        data = encoding.encode_after(head, log.read(4), text if size else heading + text)
+        head = log.read(_HEAD_BYTES)
+        log.seek(max(size - _TAIL_BYTES, 0))
+        tail = log.read(_TAIL_BYTES)
+        data = encoding.encode_after(head, tail, text)
         try:
             while data:
-                data = data[log.write(data) :]
+                written = log.write(data)
+                data = data[written:]
             os.fsync(log.fileno())
         except OSError:
             log.truncate(size)  # a full disk leaves no half note
@@ -140,7 +156,8 @@ def append(path: Path, text: str, heading: str = "") -> None:
 def move(source: Path, target: Path) -> Path:
     """Move a file without overwriting another, and return where it went."""
     prepare(source)
-    wanted, count = target, 1
+    wanted = target
+    count = 1
     while target.exists() and target.read_bytes() != source.read_bytes():
         count += 1
         target = wanted.with_stem(f"{wanted.stem}-{count}")
@@ -164,7 +181,7 @@ def walk(
     except (FileNotFoundError, NotADirectoryError):
         return
     for child in children:
-        if child.name.startswith((".", "#", "~$")):  # hidden files, and editors' lock files
+        if child.name.startswith(_IGNORED_PREFIXES):
             continue
         if child.is_symlink():
             if links is not None:
@@ -234,6 +251,14 @@ def prepare(path: Path) -> None:
         if path.is_relative_to(home()):
             home().mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
+
+
+def _wait_for_lock(descriptor: int, folder: Path) -> None:
+    deadline = time.monotonic() + patience
+    while not _try_lock(descriptor):
+        if time.monotonic() > deadline:
+            raise Busy(f"Another recall process is still writing to {folder}. Try again.")
+        time.sleep(_LOCK_POLL_SECONDS)
 
 
 def _try_lock(descriptor: int) -> bool:

@@ -8,15 +8,33 @@ from __future__ import annotations
 
 import json
 import re
-from contextlib import suppress
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
 from recall_md.store.files import Json
 
+if TYPE_CHECKING:
+    import yaml
+
 MAX_BYTES = 64 * 1024
 _MAX_DEPTH = 20
-_KEY = r"""["']?([^\W\d][\w -]{0,60}?)["']?[ \t]*:(?:[ \t\xa0]+|$)"""
+
+_KEY_NAME = r"[^\W\d][\w -]{0,60}?"
+_COLON = r"[ \t]*:(?:[ \t\xa0]+|$)"
+_KEY = rf"""["']?(?P<key>{_KEY_NAME})["']?{_COLON}"""
 _RUN_TOGETHER = {"lastverified": "last_verified", "supersededby": "superseded_by"}
+_TRAILING_COMMENT = r"""(?<![ \t])[ \t]+#[^"']*$"""
+_CONTINUES_A_VALUE = (" ", "\t", "- ", "]")
+
+# What people type or paste where YAML wants spaces: in the margin, and after a colon or a dash.
+_TABS = r"(?m)^\t+|(?<=[:-])\t+"
+_NO_BREAK_SPACES = r"(?m)^(?:\w[\w \xa0-]*+:\xa0*|\xa0+)"
+
+# Dates, and names too long for YAML to take them for `no`, `null` or `false`.
+_NEEDS_NO_QUOTES = r"\d{4}-\d\d-\d\d|[a-z][a-z0-9-]{5,}|done"
+# JSON lets these stand in a string, but YAML refuses them or breaks the line there.
+_NEEDS_AN_ESCAPE = "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]"
 
 
 class Unreadable(ValueError):
@@ -29,16 +47,37 @@ class Unreadable(ValueError):
 
 def find(lines: list[str]) -> tuple[int, int] | None:
     """The indexes of the two fences, if `lines` start with frontmatter."""
-    start = next((n for n, line in enumerate(lines) if line.strip()), None)
-    if start is None or lines[start].strip() != "---":
+    start = _opening_fence(lines)
+    if start is None:
         return None
-    ends = (n for n in range(start + 1, len(lines)) if lines[n].rstrip() in ("---", "..."))
-    if (end := next(ends, None)) is None:
+    end = _closing_fence(lines, start)
+    if end is None or _is_prose(lines[start + 1 : end]):
         return None
-    said = [line for line in lines[start + 1 : end] if line.strip()]
-    if said and not any(re.match(_KEY, line.lstrip()) for line in said):
-        return None  # prose between two rules
     return start, end
+
+
+def _opening_fence(lines: list[str]) -> int | None:
+    for number, line in enumerate(lines):
+        if line.strip() == "---":
+            return number
+        if line.strip():
+            break
+    return None
+
+
+def _closing_fence(lines: list[str], start: int) -> int | None:
+    for number in range(start + 1, len(lines)):
+        if lines[number].rstrip() in ("---", "..."):
+            return number
+    return None
+
+
+def _is_prose(lines: list[str]) -> bool:
+    """Whether `lines` say something and have no key, so that the dashes around them are rules."""
+    said = [line.lstrip() for line in lines if line.strip()]
+    if not said:
+        return False
+    return not any(re.match(_KEY, line) for line in said)
 
 
 def parse(text: str) -> Json:
@@ -47,54 +86,88 @@ def parse(text: str) -> Json:
 
     if len(text) > MAX_BYTES:
         raise Unreadable("the YAML is over the limit of 64 KB", 1)
-    text = re.sub(r"(?m)^\t+|(?<=[:-])\t+", lambda tabs: "  " * len(tabs[0]), text)
-    if "\xa0" in text:  # pasted from a web page
-        text = re.sub(
-            r"(?m)^(?:\w[\w \xa0-]*+:\xa0*|\xa0+)", lambda m: m[0].replace("\xa0", " "), text
-        )
+    text = _with_plain_spaces(text)
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        depth, top = 0, []
-        for event in yaml.parse(text, loader):
-            depth += isinstance(event, yaml.CollectionStartEvent)
-            depth -= isinstance(event, yaml.CollectionEndEvent)
-            line = event.start_mark.line + 1 if event.start_mark else 1
-            if isinstance(event, yaml.AliasEvent):
-                raise Unreadable(
-                    "YAML aliases are not read; quote a value that starts with *", line
-                )
-            if depth == 1:  # the mapping's start, then a key and its value in turn
-                top.append((getattr(event, "value", None), line))
-            if depth > _MAX_DEPTH:
-                raise Unreadable("the YAML is nested too deeply", line)
+        top_level = _vet(yaml.parse(text, loader))
         found = yaml.load(text, loader) or {}
     except yaml.YAMLError as error:
-        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
-        if "block" in (getattr(error, "context", None) or ""):  # that mark is the block's start
-            mark = getattr(error, "problem_mark", None)
-        reason = getattr(error, "problem", None) or "it holds a control character"
-        raise Unreadable(
-            f"the YAML does not parse ({reason})", mark.line + 1 if mark else 1
-        ) from None
+        raise _explain(error) from None
     if not isinstance(found, dict):
         raise Unreadable("the YAML is not a list of `key: value` lines", 1)
-    _refuse_repeats(top[1:])
+    _refuse_repeats(top_level)
     return {spell(key): value for key, value in found.items()}
 
 
-def _refuse_repeats(top: list[tuple[str | None, int]]) -> None:
+def _with_plain_spaces(text: str) -> str:
+    text = re.sub(_TABS, lambda match: match[0].replace("\t", "  "), text)
+    if "\xa0" in text:  # pasted from a web page
+        text = re.sub(_NO_BREAK_SPACES, lambda match: match[0].replace("\xa0", " "), text)
+    return text
+
+
+def _vet(events: Iterable[yaml.Event]) -> list[yaml.Event]:
+    """Refuse what is unsafe to load, and return an event for each outer key and value in turn."""
+    import yaml
+
+    depth = 0
+    top_level = []
+    for event in events:
+        if isinstance(event, yaml.AliasEvent):
+            reason = "YAML aliases are not read; quote a value that starts with *"
+            raise Unreadable(reason, _line_of(event))
+        if isinstance(event, yaml.CollectionStartEvent):
+            depth += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            depth -= 1
+        if depth > _MAX_DEPTH:
+            raise Unreadable("the YAML is nested too deeply", _line_of(event))
+        if depth == 1:  # a nested value is seen here once, as it ends
+            top_level.append(event)
+    return top_level[1:]  # the first is the start of the mapping itself
+
+
+def _refuse_repeats(top_level: list[yaml.Event]) -> None:
     """PyYAML lets the last of two values win, though a person may have meant the first."""
+    keys, values = top_level[::2], top_level[1::2]
     seen: dict[str, str | None] = {}
-    for (key, line), (value, _) in zip(top[::2], top[1::2], strict=True):
-        if (name := spell(key or "")) in seen and (value is None or value != seen[name]):
-            raise Unreadable(f"`{name}` is set twice; keep one", line)
-        seen[name] = value
+    for key, value in zip(keys, values, strict=True):
+        name = spell(_text_of(key) or "")
+        text = _text_of(value)
+        if name in seen and (text is None or text != seen[name]):
+            raise Unreadable(f"`{name}` is set twice; keep one", _line_of(key))
+        seen[name] = text
+
+
+def _text_of(event: yaml.Event) -> str | None:
+    """The text of a scalar; None for a list or a mapping."""
+    return getattr(event, "value", None)
+
+
+def _line_of(event: yaml.Event) -> int:
+    return event.start_mark.line + 1 if event.start_mark else 1
+
+
+def _explain(error: yaml.YAMLError) -> Unreadable:
+    """PyYAML's error in our words, at the line where a person should look."""
+    reason = getattr(error, "problem", None) or "it holds a control character"
+    context = getattr(error, "context", None) or ""
+    # An open quote is best shown where it opens, but the start of a block says nothing.
+    mark = getattr(error, "context_mark", None)
+    if mark is None or "block" in context:
+        mark = getattr(error, "problem_mark", None)
+    line = mark.line + 1 if mark else 1
+    return Unreadable(f"the YAML does not parse ({reason})", line)
 
 
 def salvage(lines: list[str]) -> Json:
     """The one-line values of frontmatter that does not parse, so that a `status` still counts."""
-    matches = (re.match(_KEY + r"(.*)", line) for line in lines)
-    return {spell(m[1]): m[2].partition(" #")[0].strip().strip("\"'") for m in matches if m}
+    found = {}
+    for line in lines:
+        if match := re.match(_KEY + r"(?P<rest>.*)", line):
+            value, _, _comment = match["rest"].partition(" #")
+            found[spell(match["key"])] = value.strip().strip("\"'")
+    return found
 
 
 def spell(key: str) -> str:
@@ -103,61 +176,102 @@ def spell(key: str) -> str:
     return _RUN_TOGETHER.get(name, name)
 
 
+def scalar(value: object) -> str:
+    """`value` as one line of YAML that any reader gives back unchanged."""
+    if isinstance(value, str) and re.fullmatch(_NEEDS_NO_QUOTES, value):
+        return value
+    encoded = json.dumps(value, ensure_ascii=False)
+    return re.sub(_NEEDS_AN_ESCAPE, lambda match: f"\\u{ord(match[0]):04x}", encoded)
+
+
 def patch(text: str, changes: Json) -> str:
     """Set keys in the frontmatter of `text`, adding it if need be. None removes a key."""
     lines = text.split("\n")
-    if not (fences := find(lines)):
-        lines, fences = ["---", "---", *lines], (0, 1)
+    fences = find(lines)
+    if fences is None:
+        lines = ["---", "---", *lines]
+        fences = (0, 1)
     start, end = fences
-    block = lines[start + 1 : end]
+    old = lines[start + 1 : end]
+    new = old.copy()
     for key, value in changes.items():
-        _set(block, key, value)
-    _require_only(changes, lines[start + 1 : end], block)
-    return "\n".join([*lines[: start + 1], *block, *lines[end:]])
+        _set(new, key, value)
+    if not _changes_nothing_else(changes, old, new):
+        raise RecallError(
+            f"This YAML cannot safely take a change to {', '.join(changes)}. Give it one "
+            "`key: value` to a line, within 64 KB, and try again; the file was not changed."
+        )
+    lines[start + 1 : end] = new
+    return "\n".join(lines)
 
 
-def scalar(value: object) -> str:
-    """`value` as one line of YAML that any reader gives back unchanged."""
-    if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d|[a-z][a-z0-9-]{5,}|done", value):
-        return value
-    encoded = json.dumps(value, ensure_ascii=False)
-    return re.sub(
-        "[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]", lambda m: json.dumps(m[0])[1:-1], encoded
-    )
-
-
-def _require_only(changes: Json, old: list[str], new: list[str]) -> None:
+def _changes_nothing_else(changes: Json, old: list[str], new: list[str]) -> bool:
     """YAML has layouts that an edit by lines gets wrong, such as a key inside a long quotation."""
     try:
         before = parse("\n".join(old) + "\n")
     except Unreadable:
-        return
-    with suppress(Unreadable):
-        lines = [f"{key}: {scalar(value)}" for key, value in changes.items() if value is not None]
-        kept = {key: value for key, value in before.items() if key not in changes}
-        if parse("\n".join(new) + "\n") == kept | parse("\n".join(lines)):
-            return
-    raise RecallError(
-        f"This YAML cannot safely take a change to {', '.join(changes)}. Give it one "
-        "`key: value` to a line, within 64 KB, and try again; the file was not changed."
-    )
+        return True  # there is no reading of it to preserve
+    kept = {key: value for key, value in before.items() if key not in changes}
+    added = [f"{key}: {scalar(value)}" for key, value in changes.items() if value is not None]
+    try:
+        after = parse("\n".join(new) + "\n")
+        expected = kept | parse("\n".join(added))
+    except Unreadable:
+        return False
+    return after == expected
 
 
 def _set(block: list[str], key: str, value: object) -> None:
-    keyed = [(n, m) for n, line in enumerate(block) if (m := re.match(r"(\s*)" + _KEY, line))]
-    margin = keyed[0][1][1] if keyed else ""
-    places = [(n, m) for n, m in keyed if m[1] == margin and spell(m[2]) == key]
-    if not places and value is not None:
+    """Give `key` this value wherever the outer mapping has it, or else at the end."""
+    margin = _margin(block)
+    labels = _labels(block, key, margin)
+    if not labels and value is not None:
         block.append(f"{margin}{key}: {scalar(value)}")
-    for first, match in reversed(places):
-        last = first
-        for n in range(first + 1, len(block)):  # a value may run over several lines
-            rest = block[n][len(margin) :]
-            if rest.strip() and not rest.lstrip().startswith("#"):
-                if not rest.startswith((" ", "\t", "- ", "]")):
-                    break
-                last = n
-        comment = re.search(r"""(?<![ \t])[ \t]+#[^"']*$""", block[first])
-        label = match[0] if match[0][-1].isspace() else match[0] + " "
-        line = label + scalar(value) + (comment[0] if comment else "")
-        block[first : last + 1] = [] if value is None else [line]
+    for first, label in reversed(labels.items()):  # from the end, so that the numbers stay true
+        last = _last_line_of_value(block, first, margin)
+        if value is None:
+            del block[first : last + 1]
+        else:
+            block[first : last + 1] = [label + scalar(value) + _comment(block[first])]
+
+
+def _match_key(line: str) -> re.Match[str] | None:
+    return re.match(r"(?P<margin>\s*)" + _KEY, line)
+
+
+def _margin(block: list[str]) -> str:
+    """The indentation of the outer keys, which is that of the first."""
+    for line in block:
+        if match := _match_key(line):
+            return match["margin"]
+    return ""
+
+
+def _labels(block: list[str], key: str, margin: str) -> dict[int, str]:
+    """For each line that sets `key`, its text up to the value, as the person spelled it."""
+    labels = {}
+    for number, line in enumerate(block):
+        match = _match_key(line)
+        if match and match["margin"] == margin and spell(match["key"]) == key:
+            label = match[0]
+            labels[number] = label + " " if label.endswith(":") else label
+    return labels
+
+
+def _last_line_of_value(block: list[str], first: int, margin: str) -> int:
+    """A value may run over several lines. Blank lines and comments after it are not part of it."""
+    last = first
+    for number in range(first + 1, len(block)):
+        line = block[number][len(margin) :]
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        if not line.startswith(_CONTINUES_A_VALUE):
+            break
+        last = number
+    return last
+
+
+def _comment(line: str) -> str:
+    """The comment at the end of `line`, with the space before it; empty if there is none."""
+    match = re.search(_TRAILING_COMMENT, line)
+    return match[0] if match else ""
