@@ -22,8 +22,14 @@ Scores = dict[int, float]  # by row
 
 _BUSY_SECONDS = 0.25
 _COMMIT_SECONDS = 1.0
-_CREATED, _COMPLETE = 1, 2  # values of SQLite's user_version
+# Values of SQLite's user_version, which is 0 in a new file.
+_CREATED = 1  # it has its tables
+_COMPLETE = 2  # some refresh has looked at every file
 _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
+
+# These follow from the way that FTS5 computes BM25.
+_LEAST_RARITY = 1e-6  # its weight for a word that half of the texts have, or more
+_MAX_STRENGTH = 2.2  # k1 + 1, which a word approaches as it is repeated
 
 
 class Index:
@@ -34,12 +40,13 @@ class Index:
 
     def __init__(self, path: Path, seconds: float | None = None) -> None:
         """Open the index. A refresh stops after `seconds`, and what is ready answers."""
-        self.path, self.seconds = path, seconds
-        self.on_disk = True
+        self.path = path
+        self.seconds = seconds
+        self.on_disk = True  # False once we have had to move into memory
         self.behind = 0  # how many files the last refresh did not reach
         self.repairs = 0
-        self._trust_file = True
-        self._only: list[str] | None = None
+        self._trust_file = True  # whether an index in memory may start as a copy of the file
+        self._only: list[str] | None = None  # the files that the last refresh was limited to
         self._db: sqlite3.Connection | None = None
 
     def sources(self) -> Iterable[str]:
@@ -100,11 +107,13 @@ class Index:
         return int(self.rows("SELECT count(*) FROM fts_docsize")[0][0])
 
     def count(self, match: str) -> int:
+        """How many rows match."""
         return int(self.rows("SELECT count(*) FROM fts WHERE fts MATCH ?", match)[0][0])
 
     def matching(self, match: str, limit: int = -1) -> list[int]:
         """The rows that match, the last added first."""
         sql = "SELECT rowid AS row FROM fts WHERE fts MATCH ? ORDER BY rowid DESC LIMIT ?"
+        # One JSON array is quicker to fetch than thousands of rows.
         [(found,)] = self.rows(f"SELECT json_group_array(row) FROM ({sql})", match, limit)
         return list(json.loads(found))
 
@@ -116,8 +125,10 @@ class Index:
         """
         found = self.rows(f"SELECT rowid, {self.BM25} FROM fts WHERE fts MATCH ?", phrase)
         rarity = math.log((max(size - len(found), 0) + 0.5) / (len(found) + 0.5))
-        scale = -1 / (rarity if rarity > 0 else 1e-6)
-        return {row: min(score * scale, 2.2) for row, score in found}
+        if rarity <= 0:
+            rarity = _LEAST_RARITY
+        scale = -1 / rarity  # FTS5's scores are negative, so that the best sorts first
+        return {row: min(score * scale, _MAX_STRENGTH) for row, score in found}
 
     def discard(self) -> None:
         """Delete the index, so that the next refresh builds it anew."""
@@ -126,24 +137,32 @@ class Index:
             path.unlink(missing_ok=True)
 
     def close(self) -> None:
+        """Let go of the file. The next query opens it again."""
         if self._db:
             self._db.close()
         self._db = None
 
     def _connection(self) -> sqlite3.Connection:
         if self._db is None:
-            if self.on_disk:
-                files.prepare(self.path)
-            target = self.path if self.on_disk else ":memory:"
-            db = self._db = sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None)
-            db.execute("PRAGMA synchronous = OFF")  # after a power cut we can build it again
-            if not self.on_disk and self._trust_file:
-                self._copy_into(db)
-            if not db.execute("PRAGMA user_version").fetchone()[0]:
-                db.executescript(
-                    f"BEGIN IMMEDIATE; {self.SCHEMA} PRAGMA user_version = {_CREATED}; COMMIT"
-                )
+            self._db = self._connect()  # kept at once, so that `close` finds it if the rest fails
+            self._set_up(self._db)
         return self._db
+
+    def _connect(self) -> sqlite3.Connection:
+        target: Path | str = ":memory:"
+        if self.on_disk:
+            files.prepare(self.path)
+            target = self.path
+        return sqlite3.connect(target, timeout=_BUSY_SECONDS, isolation_level=None)
+
+    def _set_up(self, db: sqlite3.Connection) -> None:
+        db.execute("PRAGMA synchronous = OFF")  # after a power cut we can build it again
+        if not self.on_disk and self._trust_file:
+            self._copy_into(db)
+        if not _user_version(db):
+            db.executescript(
+                f"BEGIN IMMEDIATE; {self.SCHEMA} PRAGMA user_version = {_CREATED}; COMMIT"
+            )
 
     def _copy_into(self, db: sqlite3.Connection) -> None:
         uri = f"{self.path.as_uri()}?mode=ro"
@@ -153,44 +172,61 @@ class Index:
             source.backup(db)
 
     def _recover(self, error: Exception) -> None:
+        """Get a working index after `error`: a new file if that may help, or else one in memory."""
         self.repairs += 1
         self.close()
-        damaged = _is_damage(error)
-        if damaged and self.on_disk:
-            with suppress(sqlite3.Error, OSError, RecallError):
-                self.discard()
-                return self._catch_up()
-        self.on_disk, self._trust_file = False, self._trust_file and not damaged
+        if _is_damage(error):
+            if self.on_disk and self._rebuild_file():
+                return
+            self._trust_file = False
+        self._move_into_memory()
+
+    def _rebuild_file(self) -> bool:
+        """Delete the file and build it again, and say whether that worked."""
+        try:
+            self.discard()
+            self._catch_up()
+        except (sqlite3.Error, OSError, RecallError):
+            return False
+        return True
+
+    def _move_into_memory(self) -> None:
+        self.on_disk = False
         try:
             self.close()
             self._catch_up()
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
+        except (sqlite3.DatabaseError, UnicodeDecodeError):  # the copy brought damage with it
             self._trust_file = False
             self.close()
             self._catch_up()
 
     def _catch_up(self) -> None:
+        """Compare the files' stamps with those in the index, and take in what differs."""
         db = self._connection()
-        if self._only is None:
-            stored = dict(db.execute("SELECT path, stamp FROM files"))
-        else:
-            sql = "SELECT path, stamp FROM files WHERE path IN (SELECT value FROM json_each(?))"
-            stored = dict(db.execute(sql, [json.dumps(self._only)]))
-        now = {p: files.stamp(p) for p in (self.watched() if self._only is None else self._only)}
-        changed = {path: stamp for path, stamp in now.items() if stamp != stored.get(path, "")}
-        gone = stored.keys() - now.keys()
+        stored = self._stored_stamps(db)
+        paths = self.watched() if self._only is None else self._only
+        current = {path: files.stamp(path) for path in paths}
+        changed = {path: stamp for path, stamp in current.items() if stamp != stored.get(path, "")}
+        gone = stored.keys() - current.keys()
         self.behind = 0
         if changed or gone:
             self._add_all(db, [*gone, *self.in_order(changed)], changed)
-        whole = self._only is None and not self.behind
-        if whole and db.execute("PRAGMA user_version").fetchone()[0] != _COMPLETE:
+        saw_every_file = self._only is None and not self.behind
+        if saw_every_file and _user_version(db) != _COMPLETE:
             db.execute(f"PRAGMA user_version = {_COMPLETE}")
 
-    def _add_all(self, db: sqlite3.Connection, queue: list[str], changed: dict[str, str]) -> None:
+    def _stored_stamps(self, db: sqlite3.Connection) -> dict[str, str]:
+        if self._only is None:
+            return dict(db.execute("SELECT path, stamp FROM files"))
+        sql = "SELECT path, stamp FROM files WHERE path IN (SELECT value FROM json_each(?))"
+        return dict(db.execute(sql, [json.dumps(self._only)]))
+
+    def _add_all(self, db: sqlite3.Connection, queue: list[str], stamps: dict[str, str]) -> None:
+        """Add the files of `queue` until time runs out. One that has no stamp is gone."""
         started = committed = time.monotonic()
         db.execute("BEGIN IMMEDIATE")
         for done, path in enumerate(queue, 1):
-            self.add(db, path, changed.get(path, ""))
+            self.add(db, path, stamps.get(path, ""))
             if self.seconds is not None and time.monotonic() - started > self.seconds:
                 self.behind += len(queue) - done
                 break
@@ -199,6 +235,11 @@ class Index:
                 db.execute("BEGIN IMMEDIATE")
                 committed = time.monotonic()
         db.execute("COMMIT")
+
+
+def _user_version(db: sqlite3.Connection) -> int:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    return int(version)
 
 
 def _is_damage(error: Exception) -> bool:
