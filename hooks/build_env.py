@@ -11,92 +11,149 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import BinaryIO
 
 DEADLINE = 500  # seconds; the host gives SessionStart 600
+RETRY_AFTER = 5  # seconds; hooks that started together do not each repeat a failed build
+INPUTS = ("pyproject.toml", ".claude-plugin/plugin.json")  # a change to these calls for a build
+
+Recipe = list[list[str]]  # commands, to be run in order
 
 
-def main(source: str, environment: Path, force: bool) -> str:
-    """Returns what went wrong, or nothing."""
-    started, log = time.time(), Path(f"{environment}.log")
+def main() -> int:
+    source = sys.argv[1]
+    try:
+        environment = Path(sys.argv[2]).absolute()
+        problem = ensure_built(source, environment, force="--force" in sys.argv)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        problem = f"recall could not build its environment: {error}"
+    if not problem:
+        return 0
+    if "--for-json" in sys.argv:
+        problem = json.dumps(problem)[1:-1]  # the caller puts it between its own quotes
+    print(problem)
+    return 1
+
+
+def ensure_built(source: str, environment: Path, force: bool) -> str:
+    """Build the environment unless it is up to date. Returns what went wrong, or nothing."""
+    started = time.time()
+    log = Path(f"{environment}.log")  # it is there only after a build has failed
     environment.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with open(f"{environment}.lock", "a") as lock:
-        while not try_lock(lock.fileno()):
-            if time.time() > started + DEADLINE:
-                return "recall is still being set up by another session."
-            time.sleep(0.1)
-        if is_built(source, environment) and not force:
-            return ""
-        failed_just_now = log.exists() and log.stat().st_mtime > started - 5 and not force
-        if failed_just_now or not build(source, environment, log):
-            lines = log.read_text(errors="replace").strip().splitlines() or ["no output"]
-            return (
-                f"recall could not build its environment ({lines[-1].strip()[:200]}). See {log}. "
-                "It needs to reach PyPI once; offline, set RECALL_PYTHON."
-            )
+        if not wait_for_lock(lock.fileno(), until=started + DEADLINE):
+            return "recall is still being set up by another session."
+        if not force:
+            if is_built(source, environment):
+                return ""
+            if log.exists() and log.stat().st_mtime > started - RETRY_AFTER:
+                return describe_failure(log)
+        if not build(source, environment, log):
+            return describe_failure(log)
     return ""
 
 
-def inputs_changed(source: str) -> float:
-    return max(
-        Path(source, name).stat().st_mtime
-        for name in ("pyproject.toml", ".claude-plugin/plugin.json")
+def describe_failure(log: Path) -> str:
+    lines = log.read_text(errors="replace").strip().splitlines()
+    last_line = lines[-1].strip() if lines else "no output"
+    return (
+        f"recall could not build its environment ({last_line[:200]}). See {log}. "
+        "It needs to reach PyPI once; offline, set RECALL_PYTHON."
     )
 
 
 def is_built(source: str, environment: Path) -> bool:
-    stamp = environment / "built-from"
+    """Whether the environment was built from `source` as it is now."""
+    stamp = stamp_of(environment)
     if not stamp.exists() or not python_of(environment).exists():
         return False
-    return stamp.read_bytes() == os.fsencode(
-        source
-    ) + b"\n" and stamp.stat().st_mtime >= inputs_changed(source)
+    if stamp.read_bytes() != stamp_content(source):
+        return False
+    return stamp.stat().st_mtime >= inputs_changed_at(source)
 
 
 def build(source: str, environment: Path, log: Path) -> bool:
-    python, stamp = str(python_of(environment)), environment / "built-from"
-    stamp.unlink(missing_ok=True)
-    recipes = [
-        [
-            [sys.executable, "-m", "venv", str(environment)],
-            [python, "-m", "pip", "install", "--quiet", "--retries=1", "."],
-        ]
-    ]
-    if uv := shutil.which("uv"):
-        install = [
-            "pip",
-            "install",
-            "--compile-bytecode",
-            "--reinstall-package=recall-md",
-            "--python",
-            python,
-            ".",
-        ]
-        recipes.insert(
-            0, [[uv, "venv", "--python", sys.executable, str(environment)], [uv, *install]]
-        )
-    attempt = Path(f"{environment}.building")  # the log's presence means that a build has failed
-    with open(attempt, "wb") as output:
-        for steps in recipes:
-            shutil.rmtree(environment, ignore_errors=True)
-            if built := all(
-                subprocess.run(
-                    step, cwd=source, stdout=output, stderr=output, timeout=DEADLINE
-                ).returncode
-                == 0
-                for step in steps
-            ):
-                break
-    attempt.replace(log)
+    """Build from nothing, and say whether that worked. If not, the output is left in `log`."""
+    stamp_of(environment).unlink(missing_ok=True)
+    log_so_far = Path(f"{environment}.building")
+    with open(log_so_far, "wb") as output:
+        built = try_recipes(source, environment, output)
+    log_so_far.replace(log)
     if built:
         log.unlink()
-        stamp.write_bytes(os.fsencode(source) + b"\n")
-        if (changed := inputs_changed(source)) > time.time():  # or a slow clock rebuilds for ever
-            os.utime(stamp, (changed + 1, changed + 1))
+        write_stamp(source, environment)
     return built
+
+
+def try_recipes(source: str, environment: Path, output: BinaryIO) -> bool:
+    """Try uv, which is faster, if it is installed; and pip if that does not work."""
+    recipes = [with_pip(environment)]
+    if uv := shutil.which("uv"):
+        recipes.insert(0, with_uv(uv, environment))
+    for recipe in recipes:
+        shutil.rmtree(environment, ignore_errors=True)
+        if follow(recipe, source, output):
+            return True
+    return False
+
+
+def with_uv(uv: str, environment: Path) -> Recipe:
+    python = str(python_of(environment))
+    options = ["--compile-bytecode", "--reinstall-package=recall-md", "--python", python]
+    return [
+        [uv, "venv", "--python", sys.executable, str(environment)],
+        [uv, "pip", "install", *options, "."],
+    ]
+
+
+def with_pip(environment: Path) -> Recipe:
+    python = str(python_of(environment))
+    return [
+        [sys.executable, "-m", "venv", str(environment)],
+        [python, "-m", "pip", "install", "--quiet", "--retries=1", "."],
+    ]
+
+
+def follow(recipe: Recipe, source: str, output: BinaryIO) -> bool:
+    """Run the commands until one fails, and say whether none did."""
+    for command in recipe:
+        done = subprocess.run(command, cwd=source, stdout=output, stderr=output, timeout=DEADLINE)
+        if done.returncode != 0:
+            return False
+    return True
+
+
+def write_stamp(source: str, environment: Path) -> None:
+    stamp = stamp_of(environment)
+    stamp.write_bytes(stamp_content(source))
+    changed = inputs_changed_at(source)
+    if changed > time.time():  # or a slow clock rebuilds for ever
+        os.utime(stamp, (changed + 1, changed + 1))
+
+
+def stamp_of(environment: Path) -> Path:
+    """The file that says what the environment was built from, and by its time, when."""
+    return environment / "built-from"
+
+
+def stamp_content(source: str) -> bytes:
+    return os.fsencode(source) + b"\n"
+
+
+def inputs_changed_at(source: str) -> float:
+    return max(Path(source, name).stat().st_mtime for name in INPUTS)
 
 
 def python_of(environment: Path) -> Path:
     return environment / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
+def wait_for_lock(descriptor: int, until: float) -> bool:
+    while not try_lock(descriptor):
+        if time.time() > until:
+            return False
+        time.sleep(0.1)
+    return True
 
 
 def try_lock(descriptor: int) -> bool:
@@ -115,10 +172,4 @@ def try_lock(descriptor: int) -> bool:
 
 
 if __name__ == "__main__":
-    try:
-        problem = main(sys.argv[1], Path(sys.argv[2]).absolute(), "--force" in sys.argv)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        problem = f"recall could not build its environment: {error}"
-    if problem:
-        print(json.dumps(problem)[1:-1] if "--for-json" in sys.argv else problem)
-        sys.exit(1)
+    sys.exit(main())
