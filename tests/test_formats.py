@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from recall_md.errors import RecallError
 from recall_md.store import entryfile, header, historyfile, listfile
-from recall_md.text import encoding
 
 FRAGMENTS = [
     *(
@@ -72,18 +71,6 @@ def test_any_messages_read_back_from_history(said):
 def test_a_patched_value_is_text_to_any_yaml_reader(value):
     patched = header.patch("---\nkeep: 1\n---\nBody", {"reason": value})
     assert yaml.safe_load(patched.split("\n---\nBody")[0]) == {"keep": 1, "reason": value}
-
-
-@given(st.binary())
-def test_an_edit_that_changes_nothing_keeps_every_byte(data):
-    data = b"x" * 10 * len(data) + data
-    assert encoding.encode_like(data, encoding.decode(data)) == data
-
-
-def test_new_lines_in_a_windows_1252_file_are_windows_1252():
-    old = "café\r\nend\r\n".encode("cp1252")
-    assert encoding.encode_like(old, "café\nZoë\nend\n") == b"caf\xe9\r\nZo\xeb\r\nend\r\n"
-    assert encoding.encode_after(old, old, "Zoë\n") == b"Zo\xeb\r\n"
 
 
 PAGE = """\

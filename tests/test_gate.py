@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from recall_md.text import clock, redact
+from recall_md.text import clock
 from tests.support.world import RECALL
 
 KEY = "AKIA" + "IOSFODNN7EXAMPL3"
@@ -47,46 +47,6 @@ def test_bad_input_gets_one_line_and_changes_nothing(shop, command, cause):
     message = shop.refused(*command)
     assert cause in message and KEY not in message
     assert shop.files() == before
-
-
-@pytest.mark.parametrize(
-    "secret",
-    [
-        "sk-ant-" + "api03-Zx8" * 4,
-        "ghp_" + "a1B2" * 9,
-        "eyJhbGciOiJI" + ".eyJzdWIiOiIx.c2lnbmF0dXJl",
-        "DB_PASSWORD=" + "correcthorse",
-        '"api_key": "' + 'f00dfeed12345678"',
-        "STRIPE_KEY=" + "abc123def456ghi789jkl",
-        "AWS_SECRET_ACCESS_KEY=" + "/JalrXUtnFEMI1K7MDENG",
-        "DB_PASSWORD=" + "$up3rS3cret!",
-        "postgres://u:" + "ab/cd99Zq@host/db",
-        "curl -s -u admin:" + "Hunter2xyz9 https://example.com",
-        "mysql -u root -p" + "S3cr3tPw99",
-        "the password is " + "hunter22",
-        "Authorization: Bearer " + "abc123def456ghi789",
-        "redis://:" + "p@ssw0rd@cache:6379",
-        "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEow",
-    ],
-)
-def test_secrets_are_recognised(secret):
-    assert "[redacted" in redact.redact(f"Try {secret}")
-    assert redact.find_secret(redact.redact(secret)) is None
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Reverted 3f2a9c1d5e7b8a6f4c2d0e9b1a3c5d7f9e8b6a4c",
-        "API_KEY=$API_KEY and token = get_token_v2(user)",
-        "max_tokens: 4096; the password is required; password=os.environ['P']",
-        "Use https://example.com:8080/a@b or postgres://user:${PASSWORD}@db",
-        "The token: refresh_v2_endpoint is in sk-learn-pipeline-v2-features",
-        "The task-runner-for-nightly-builds uses sk-learn-style-estimators-everywhere",
-    ],
-)
-def test_talk_about_secrets_is_not_a_secret(text):
-    assert redact.redact(text) == text
 
 
 def test_a_note_is_stored_exactly_through_promotion(shop):

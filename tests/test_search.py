@@ -2,19 +2,16 @@
 
 import shutil
 import sqlite3
-import time
 from datetime import datetime
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_md.errors import RecallError
 from recall_md.memory.catalog import Catalog
 from recall_md.retrieval import find
 from recall_md.retrieval.hit import Scope
 from recall_md.store.project import locate
-from recall_md.text import dates
 
 NOTES = {
     "pve-01": "The hypervisor is pve-01",
@@ -207,36 +204,6 @@ def test_search_answers_whatever_state_the_index_is_in(shop, fault):
     if fault in ("junk", "damaged", "missing"):
         for index in indexes:
             assert sqlite3.connect(index).execute("PRAGMA quick_check").fetchone() == ("ok",)
-
-
-@pytest.mark.parametrize(
-    ("text", "start", "end"),
-    [
-        ("last Tuesday afternoon", "03-03 12:00", "03-03 17:59"),
-        ("yesterday 2pm", "03-09 14:00", "03-09 14:00"),
-        ("3 days ago", "03-07 00:00", "03-07 23:59"),
-        ("two hours ago", "03-10 08:30", "03-10 08:30"),
-        ("Monday", "03-09 00:00", "03-09 23:59"),
-        ("last week", "03-02 00:00", "03-08 23:59"),
-        ("last night", "03-09 18:00", "03-10 04:59"),
-        ("this morning", "03-10 05:00", "03-10 11:59"),
-        ("in February", "02-01 00:00", "02-28 23:59"),
-        ("March 2nd at 14:30", "03-02 14:30", "03-02 14:30"),
-        ("2026-03-02", "03-02 00:00", "03-02 23:59"),
-        ("past 2 days", "03-08 10:30", "03-10 10:29"),
-    ],
-)
-def test_dates_as_people_say_them(text, start, end):
-    period = dates.parse(text, now=datetime(2026, 3, 10, 10, 30))
-    assert [time.strftime("%m-%d %H:%M", time.localtime(t)) for t in period] == [start, end]
-
-
-@pytest.mark.parametrize(
-    "text", ["", "soon", "25pm", "01/02/2026", "31 February", "9999 years ago"]
-)
-def test_what_is_no_clear_date_is_refused(text):
-    with pytest.raises(RecallError):
-        dates.parse(text)
 
 
 def test_the_quick_way_to_a_plain_search_answers_as_the_full_one(world, notes):

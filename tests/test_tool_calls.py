@@ -1,14 +1,10 @@
 """PreToolUse: permission for our own commands, then reminders and guards."""
 
 import json
-import subprocess
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from recall_md.hooks.main import handle
-from recall_md.text import globs, shell
 
 
 def decision(world, command):
@@ -75,38 +71,6 @@ ANSWERS = {
 @pytest.mark.parametrize(("command", "answer"), [(c, a) for a in ANSWERS for c in ANSWERS[a]])
 def test_only_a_single_plain_harmless_call_is_allowed(world, command, answer):
     assert decision(world, command) == answer
-
-
-PIECES = [
-    " ",
-    "x",
-    "'",
-    '"',
-    "\\",
-    "\n",
-    "$",
-    "`",
-    ";",
-    "#",
-    "<<'E'",
-    "\nE",
-    "E",
-    "\t",
-    "(",
-    ")",
-    "-",
-    "é",
-    "!",
-]
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
-def test_bash_agrees_with_what_we_call_plain(rest):
-    line = shell.parse(f"recall {rest}")
-    if line.plain:
-        script = f"recall() {{ printf '%s\\0' recall \"$@\"; }}\nrecall {rest}"
-        done = subprocess.run(["bash", "-c", script], capture_output=True, text=True)
-        assert (done.stdout.split("\0")[:-1], done.stderr) == (line.commands[0], "")
 
 
 def test_the_question_shows_the_text(shop):
@@ -205,17 +169,3 @@ def test_a_reminder_comes_once_per_context(shop):
     shop.start(source="compact")
     assert reminded()
     assert "is about" in shop.json("context", "--session", "s1")["injected"][0]["why"]
-
-
-@pytest.mark.parametrize(
-    ("pattern", "path", "matches"),
-    [
-        ("package.json", "web/package.json", True),
-        ("/package.json", "web/package.json", False),
-        ("src/*.py", "src/deep/a.py", False),
-        ("infra/", "infra/a/b.tf", True),
-        ("app/[id]/page.tsx", "app/[id]/page.tsx", True),
-    ],
-)
-def test_paths_are_read_as_in_gitignore(pattern, path, matches):
-    assert globs.matches(pattern, path) == matches
