@@ -1,4 +1,4 @@
-"""The one kind of failure that we expect."""
+"""The failures that we expect."""
 
 import sys
 
@@ -7,19 +7,32 @@ class RecallError(Exception):
     """Something that the user can mend. The message names the cause and the remedy."""
 
 
+class NotFound(RecallError):
+    """An id that names nothing."""
+
+
+class NotAllowed(RecallError):
+    """Something that only the person may do."""
+
+
+class Busy(RecallError):
+    """Another process has held a lock past our deadline."""
+
+
+class SystemRefused(RecallError):
+    """A full disk, a read-only folder, or the like. `__cause__` is the `OSError`."""
+
+
 class MissingExtra(RecallError):
     """A feature whose heavy dependencies are not installed."""
 
     def __init__(self, extra: str) -> None:
         from importlib.util import find_spec
 
-        # An environment that uv has built has no pip in it.
-        python = f'"{sys.executable}"'
-        pip = (
-            f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+        if find_spec("pip"):
+            install = f'"{sys.executable}" -m pip install'
+        else:  # an environment that uv has built
+            install = f'uv pip install --python "{sys.executable}"'
+        super().__init__(
+            f'This needs the {extra} extra. Install it: {install} "recall-md[{extra}]"'
         )
-        super().__init__(f'This needs the {extra} extra. Install it: {pip} "recall-md[{extra}]"')
-
-
-class NotFound(RecallError):
-    """An id that names nothing."""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from recall_md.history import capture
+from recall_md.hosts import registry
 from recall_md.store.project import locate
 from tests.support.world import FIXTURES, RECALL
 
@@ -110,7 +111,9 @@ def test_capturing_in_steps_equals_capturing_at_once(world, step):
     def captured(sizes):
         capture.history_path(project, SESSION).unlink(missing_ok=True)
         for size in sizes:
-            with capture.capturing(project, SESSION, lambda id: False) as capturing:
+            with capture.capturing(
+                project, SESSION, lambda id: False, registry.reader_for
+            ) as capturing:
                 capturing.read(rollout(world, text[:size]))
                 capturing.save(final=True)
             assert not capturing.faults
@@ -177,5 +180,5 @@ def test_claude_codes_hooks_do_not_load_the_codex_reader(world):
     path = world.put("s1.jsonl", '{"type": "user", "message": {"content": "Hello there"}}\n')
     payload = {"hook_event_name": "Stop", "session_id": "s1", "transcript_path": str(path)}
     done = world.call(RECALL[0], "-Ximporttime", *RECALL[1:], "hook", stdin=json.dumps(payload))
-    assert "recall_md.history.claude" in done.stderr
-    assert "codex" not in done.stderr
+    assert "recall_md.hosts.claude.reader" in done.stderr
+    assert "codex.reader" not in done.stderr

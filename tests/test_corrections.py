@@ -6,9 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from recall_md.memory import correct, registers
-from recall_md.memory.gate import Writer
-from recall_md.store.project import locate
+from recall_md import Recall
+from recall_md.memory.change import Change
 from tests.support.world import RECALL
 
 
@@ -145,8 +144,8 @@ def test_a_correction_holds_on_every_branch_and_in_a_clone(shop):
 def test_a_crash_leaves_the_new_state_and_a_repeat_finishes_the_files(shop, monkeypatch, step):
     old = shop.entry("The port is 5432", "--pin")
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(registers, step, lambda *arguments: 1 / 0)
-        correct.correct(locate(), Writer(), "The port is 6543", [old], [])
+        patch.setattr(Change, step, lambda *arguments, **keys: 1 / 0)
+        Recall().correct("The port is 6543", old)
     assert current(shop, "port") == ["The port is 6543"]
     assert "6543" in shop.start()
     shop.run("correct", "The port is 6543", "--replaces", old)

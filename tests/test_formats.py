@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall_md.errors import RecallError
-from recall_md.store import entryfile, header, historyfile, listfile
+from recall_md.model.entry import Entry, Form, Gate
+from recall_md.store import entryfile, fields, header, historyfile, listfile, listwriter
 
 FRAGMENTS = [
     *(
@@ -31,28 +32,24 @@ FRAGMENTS = [
     *("<!--", "-->", "<<<<<<< HEAD", ">>>>>>> b", "=======", "`$(x)`", '"', "'", ": ", "\x85"),
     "## user · 2026-03-02T10:00:00+00:00 ^abcdefghij",
 ]
+NOTE = Entry("k7m2qx4a", "Text", gate=Gate.FACT, form=Form.NOTE)
 texts = st.lists(st.sampled_from(FRAGMENTS), min_size=1).map("".join).map(str.strip).filter(bool)
 
 
 @given(texts, texts, texts)
 def test_any_note_reads_back_from_a_log(text, why, other):
-    log = "# 2026-03-02\n\n" + listfile.render("14:32", "fact", text, "k7m2qx4a", {"why": why})
-    log += listfile.render("14:33", "note", other, "p4w9hd6e", {})
-    (first, second), problems = listfile.parse(log, log=True)
-    assert (first.id, first.text, first.fields, first.status) == (
-        "k7m2qx4a",
-        text,
-        {"why": why},
-        "active",
-    )
+    log = "# 2026-03-02\n\n" + listwriter.note("14:32", NOTE._replace(text=text, why=why))
+    log += listwriter.note("14:33", Entry("p4w9hd6e", other, form=Form.NOTE))
+    (first, second), _, problems = listfile.parse(log, log=True)
+    assert (first.id, first.text, first.why, first.status) == ("k7m2qx4a", text, why, "active")
     assert (second.text, problems) == (other, [])
 
 
 @given(texts, texts)
 def test_any_entry_reads_back_from_its_file(text, command):
-    file = entryfile.render(text, {"id": "k7m2qx4a", "commands": [command]})
-    [entry], problems = entryfile.parse(file)
-    assert (entry.full, entry.fields["commands"], entry.status, problems) == (
+    file = entryfile.render(Entry("k7m2qx4a", text, commands=(command,)))
+    [entry], _, problems = entryfile.parse(file)
+    assert (entry.full, list(entry.commands), entry.status, problems) == (
         text,
         [command],
         "active",
@@ -101,21 +98,23 @@ wrapped over two lines.
 @pytest.mark.parametrize("indent", ["  ", "    ", "\t"])
 def test_a_page_kept_by_hand(bullet, indent):
     page = PAGE.replace("\n- Use", f"\n{bullet} Use").replace("\n- [x]", f"\n{bullet} [x]")
-    entries, problems = listfile.parse(page.replace("\n  - ", f"\n{indent}- "), log=False)
+    entries, _, problems = listfile.parse(page.replace("\n  - ", f"\n{indent}- "), log=False)
     assert [(" ".join(e.text.split()), e.status) for e in entries] == [
         ("Use Postgres - replicas come later", "active"),
         ("Migrate the schema", "done"),
         ("A paragraph that is wrapped over two lines.", "active"),
         ("Queue — 2026-02-23 - **Decision**: Use SQS - **Rationale**: no servers", "active"),
     ]
-    assert entries[0].fields == {"why": "concurrent writers", "section": "Storage"}
+    assert (entries[0].why, entries[0].section) == ("concurrent writers", "Storage")
     assert (entries[3].id, problems) == ("tr0123456789", [])
 
 
 @pytest.mark.parametrize("place", range(4))
 def test_setting_a_field_on_a_page_changes_only_that_entry(place):
-    before, _ = listfile.parse(PAGE, log=False)
-    after, _ = listfile.parse(listfile.patch(PAGE, before[place], {"pinned": True}), log=False)
+    before = listfile.parse(PAGE, log=False).entries
+    after = listfile.parse(
+        listwriter.patch(PAGE, before[place], {"pinned": True}), log=False
+    ).entries
     assert [e.text for e in after] == [e.text for e in before]
     assert [e.pinned for e in after] == [n == place for n in range(4)]
 
@@ -137,8 +136,9 @@ def test_frontmatter_as_people_spell_it(spelling):
         f"\n\n---\nPinned:\tYes\nLast-Verified: {spelling}\ncommands: npm install\nsha: "
         "0123456\n---\nText"
     )
-    [entry], problems = entryfile.parse(text)
-    assert entry.fields == {
+    [entry], _, problems = entryfile.parse(text)
+    assert fields.of_entry(entry) == {
+        "sha": "0123456",
         "pinned": True,
         "last_verified": "2026-03-14",
         "commands": ["npm install"],
@@ -159,19 +159,19 @@ def test_frontmatter_as_people_spell_it(spelling):
     ids=range(6),
 )
 def test_what_cannot_be_read_is_named_and_the_text_is_kept(frontmatter, line, cause):
-    [entry], [problem] = entryfile.parse(f"---\n{frontmatter}\n---\nText")
+    [entry], _, [problem] = entryfile.parse(f"---\n{frontmatter}\n---\nText")
     assert (entry.text, problem.line) == ("Text", line)
     assert cause in problem.message
 
 
 def test_prose_between_two_rules_is_not_frontmatter():
-    [entry], problems = entryfile.parse("---\nJust a sentence\n---\nand another")
+    [entry], _, problems = entryfile.parse("---\nJust a sentence\n---\nand another")
     assert "Just a sentence" in entry.text
     assert problems == []
 
 
 @pytest.mark.parametrize(
-    ("frontmatter", "fields"),
+    ("frontmatter", "values"),
     [
         ("lastVerified: Monday, March 2, 2026", {"last_verified": "2026-03-02"}),
         ("due: Mon, 02 Mar 2026 10:00:00 GMT", {"due": "2026-03-02"}),
@@ -184,9 +184,9 @@ def test_prose_between_two_rules_is_not_frontmatter():
         ("was: red, white and blue", {"was": ["red, white and blue"]}),
     ],
 )
-def test_values_as_people_type_and_paste_them(frontmatter, fields):
-    [entry], problems = entryfile.parse(f"---\n{frontmatter}\n---\nText")
-    assert (entry.text, entry.fields, problems) == ("Text", fields, [])
+def test_values_as_people_type_and_paste_them(frontmatter, values):
+    [entry], _, problems = entryfile.parse(f"---\n{frontmatter}\n---\nText")
+    assert (entry.text, fields.of_entry(entry), problems) == ("Text", values, [])
 
 
 @pytest.mark.parametrize(
@@ -201,17 +201,18 @@ def test_values_as_people_type_and_paste_them(frontmatter, fields):
     ],
 )
 def test_frontmatter_that_could_be_misread_is_named(text, cause):
-    [entry], [problem] = entryfile.parse(f"{text}\nText")
+    [entry], _, [problem] = entryfile.parse(f"{text}\nText")
     assert entry.text.endswith("Text") and cause in problem.message
 
 
 @pytest.mark.parametrize("field", ["   1. ", "  • ", " - ", "  -\xa0"])
 def test_a_field_under_any_bullet_is_read_and_can_be_removed(field):
     page = f"-\xa0Use npm\n{field}status: superseded\n-\xa0[x]\xa0Ship it\n"
-    entries, _ = listfile.parse(page, log=False)
+    entries = listfile.parse(page, log=False).entries
     assert [(e.text, e.status) for e in entries] == [("Use npm", "superseded"), ("Ship it", "done")]
     assert (
-        listfile.patch(page, entries[0], {"status": None}) == "-\xa0Use npm\n-\xa0[x]\xa0Ship it\n"
+        listwriter.patch(page, entries[0], {"status": None})
+        == "-\xa0Use npm\n-\xa0[x]\xa0Ship it\n"
     )
 
 
@@ -227,22 +228,22 @@ def test_a_key_can_be_added_after_a_block_of_text():
 
 def test_a_numbered_line_in_a_note_of_ours_stays_text():
     log = "- 14:32 [fact] Steps ^k7m2qx4a\n  1. status: done\n"
-    [note], _ = listfile.parse(log, log=True)
+    [note] = listfile.parse(log, log=True).entries
     assert (note.text, note.status) == ("Steps\n1. status: done", "active")
 
 
 def test_a_log_that_a_formatter_has_rewritten():
-    [note], _ = listfile.parse("* 2:32\u202fPM \\[fact\\] Herons fish ^k7m2qx4a", log=True)
-    assert (note.text, note.kind, note.time) == ("Herons fish", "fact", 14 * 3600 + 32 * 60)
+    [note] = listfile.parse("* 2:32\u202fPM \\[fact\\] Herons fish ^k7m2qx4a", log=True).entries
+    assert (note.text, note.tag, note.time) == ("Herons fish", "fact", 14 * 3600 + 32 * 60)
 
 
 @pytest.mark.parametrize("page", ["```\n- name: build\n```", "```\n- why:"])
 def test_a_field_set_on_a_code_block_belongs_to_it(page):
-    [before], _ = listfile.parse(page, log=False)
-    [after], _ = listfile.parse(listfile.patch(page, before, {"pinned": True}), log=False)
+    [before] = listfile.parse(page, log=False).entries
+    [after] = listfile.parse(listwriter.patch(page, before, {"pinned": True}), log=False).entries
     assert (after.text, after.pinned) == (page, True)
 
 
 def test_a_reason_that_yaml_would_take_for_nothing_is_kept():
-    note = listfile.render("14:32", "fact", "Text", "k7m2qx4a", {"why": "null"})
-    assert listfile.parse(note, log=True)[0][0].fields == {"why": "null"}
+    note = listwriter.note("14:32", NOTE._replace(why="null"))
+    assert listfile.parse(note, log=True).entries[0].why == "null"

@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.fuzz import records, texts
 from benchmarks.fuzz.campaign import TARGETS, Campaign
-from recall_md.store import hooklog, listfile
+from recall_md.store import hooklog, listwriter
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the CPU limit needs signals")
 
@@ -26,13 +26,13 @@ def test_mutated_input_keeps_every_property(name, world):
 
 
 def test_a_patch_that_does_nothing_is_found(world, monkeypatch):
-    monkeypatch.setattr(listfile, "patch", lambda text, *_: text)
+    monkeypatch.setattr(listwriter, "patch", lambda text, *_: text)
     [finding] = run("list", world, 10)
     assert "a patch does more, or less" in finding
 
 
 def test_a_bug_that_a_hook_swallows_is_found(monkeypatch):
-    monkeypatch.setattr("recall_md.hooks.stop.turn", lambda call: 1 / 0)
+    monkeypatch.setattr("recall_md.api.session.ends.turn", lambda call: 1 / 0)
     with pytest.raises(AssertionError, match="ZeroDivisionError"):
         records.hook(b'{"hook_event_name": "Stop"}')
 
@@ -54,8 +54,8 @@ def test_earlier_findings_stay_mended(target, data):
 
 def test_a_payload_that_is_not_json_is_named(world):
     world.run("hook", stdin="{")
-    [failure] = hooklog.failures().values()
-    assert "not a JSON object" in failure["reason"]
+    [failure] = hooklog.failures()
+    assert "not a JSON object" in failure.reason
 
 
 def test_half_a_character_in_a_command_does_not_skip_the_question(shop):

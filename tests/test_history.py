@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recall_md.history import capture, follow, transcript
+from recall_md.hosts.registry import reader_for
 from recall_md.importers import transcripts as backfill
 from recall_md.index.history import HistoryIndex
 from recall_md.store.project import locate
@@ -93,11 +94,11 @@ def test_capture_in_steps_cut_anywhere_equals_capture_at_once(world, monkeypatch
         shutil.rmtree(world.store, ignore_errors=True)
         for end in ends:
             source.write_bytes(content[:end])
-            follow.catch_up(project, "s1", source)
+            follow.catch_up(project, "s1", follow.Marker(str(source), ""), reader_for)
             if data.draw(st.booleans()):
                 shutil.rmtree(world.store / "cache", ignore_errors=True)
         source.write_bytes(content)
-        follow.catch_up(project, "s1", source, final=True)
+        follow.catch_up(project, "s1", follow.Marker(str(source), ""), reader_for, final=True)
         results.append(history_file(world).read_text())
     assert results[0] == results[1]
 
@@ -195,7 +196,7 @@ def test_a_line_over_the_limit_is_skipped_and_named(world, monkeypatch):
     monkeypatch.setattr(transcript, "MAX_LINE", 1000)
     path = world.transcript().chat("Before", "x" * 2000, "After").path
     with pytest.raises(follow.Misread, match="64 MB"):
-        follow.catch_up(locate(), "s1", path)
+        follow.catch_up(locate(), "s1", follow.Marker(str(path), ""), reader_for)
     assert said(world) == ["Before", "After"]
 
 

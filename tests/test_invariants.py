@@ -1,24 +1,20 @@
-"""Whatever a person does, in whatever order, three things hold."""
+"""Whatever a person does, in whatever order, no text is lost and no retired claim is injected."""
 
 import os
 import shutil
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from recall_md.context.start import Opening
-from recall_md.errors import RecallError
-from recall_md.memory import correct, gate, lifecycle, promote, scaffold
-from recall_md.memory.catalog import Catalog
-from recall_md.retrieval import find
-from recall_md.retrieval.hit import Scope
-from recall_md.store.project import Project
+from recall_md import Recall, RecallError
+from recall_md.store.project import locate
 
 SUBJECTS = st.sampled_from(["heron", "otter", "badger"])
+SOMETIMES = st.sampled_from([False, False, True])
 has_entries = precondition(lambda self: self.texts)
 
 
@@ -27,8 +23,8 @@ class Memory(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        root = Path(tempfile.mkdtemp(dir=os.environ["HOME"]))
-        self.project = scaffold.init(Project(root)).project
+        self.memory = Recall(tempfile.mkdtemp(dir=os.environ["HOME"]))
+        self.folder = self.memory.init().path
         self.texts, self.current, self.successor = {}, {}, {}
         self.count = 0
 
@@ -42,82 +38,108 @@ class Memory(RuleBasedStateMachine):
     def pick(self, data):
         return list(self.texts)[data.draw(st.integers(0, 50)) % len(self.texts)]
 
+    def standing(self):
+        """All that is known of each entry, but for a time that may be its file's."""
+        return {entry.id: entry._replace(time=0) for entry in self.memory.entries(all=True)}
+
+    @contextmanager
+    def perhaps_undone(self, undone):
+        before = self.standing()
+        model = dict(self.texts), dict(self.current), dict(self.successor)
+        yield
+        if undone and self.standing() != before:
+            self.memory.undo()
+            assert self.standing() == before
+            self.texts, self.current, self.successor = model
+
     @rule(subject=SUBJECTS)
     def write(self, subject):
         text = self.fresh(subject)
         with suppress(RecallError):
-            self.add(gate.write(self.project, gate.Writer(), text).entry.id, text)
+            self.add(self.memory.write(text).id, text)
 
     @rule(subject=SUBJECTS, page=st.sampled_from(["WORKING.md", "registers/zoo.md"]))
     def add_by_hand(self, subject, page):
         text = self.fresh(subject)
-        with open(self.project.memory.shared / page, "a") as file:
+        with open(self.folder / page, "a") as file:
             file.write(f"- {text}\n")
-        self.add(Catalog.open(self.project).saying(text)[0].id, text)
+        [entry] = [entry for entry in self.memory.entries() if entry.text == text]
+        self.add(entry.id, text)
 
     @has_entries
     @rule(data=st.data(), subject=SUBJECTS)
     def reword_by_hand(self, data, subject):
-        entry = Catalog.open(self.project).get(self.pick(data))
+        entry = self.standing()[self.pick(data)]
         if entry.form == "file":
             path, self.texts[entry.id] = Path(entry.path), self.fresh(subject)
             path.write_text(path.read_text().replace(entry.text, self.texts[entry.id]))
 
     @has_entries
-    @rule(data=st.data(), pin=st.booleans(), private=st.booleans())
-    def promote(self, data, pin, private):
-        with suppress(RecallError):
-            promote.promote(
-                self.project, [self.pick(data)], promote.Options(pin=pin, private=private)
-            )
+    @rule(data=st.data(), subject=SUBJECTS, undone=SOMETIMES)
+    def edit(self, data, subject, undone):
+        id, text = self.pick(data), self.fresh(subject)
+        if self.current[id]:
+            with self.perhaps_undone(undone):
+                self.memory.edit(id, text)
+                self.texts[id] = text
 
     @has_entries
-    @rule(data=st.data(), subject=SUBJECTS)
-    def correct(self, data, subject):
+    @rule(data=st.data(), pin=st.booleans(), private=st.booleans(), undone=SOMETIMES)
+    def promote(self, data, pin, private, undone):
+        with self.perhaps_undone(undone), suppress(RecallError):
+            self.memory.promote(self.pick(data), pin=pin, private=private)
+
+    @has_entries
+    @rule(data=st.data(), subject=SUBJECTS, undone=SOMETIMES)
+    def correct(self, data, subject, undone):
         old, text = self.pick(data), self.fresh(subject)
         if old not in self.successor:
-            new = correct.correct(self.project, gate.Writer(), text, [old], []).entry.id
-            self.add(new, text)
-            self.current[old], self.successor[old] = False, new
+            with self.perhaps_undone(undone):
+                new = self.memory.correct(text, old).id
+                self.add(new, text)
+                self.current[old], self.successor[old] = False, new
 
     @has_entries
-    @rule(data=st.data(), status=st.sampled_from(["forgotten", "archived"]))
-    def retire(self, data, status):
-        lifecycle.retire(self.project, [id := self.pick(data)], status)
-        self.current[id] = False
+    @rule(data=st.data(), how=st.sampled_from([Recall.forget, Recall.archive]), undone=SOMETIMES)
+    def retire(self, data, how, undone):
+        id = self.pick(data)
+        with self.perhaps_undone(undone):
+            how(self.memory, id)
+            self.current[id] = False
 
     @has_entries
-    @rule(data=st.data())
-    def restore(self, data):
-        lifecycle.restore(self.project, [id := self.pick(data)])
-        latest = id
-        while latest in self.successor:
-            latest = self.successor[latest]
-        self.successor.pop(id, None)
-        if latest != id:
-            self.current[latest], self.successor[latest] = False, id
-        self.current[id] = True
+    @rule(data=st.data(), undone=SOMETIMES)
+    def restore(self, data, undone):
+        latest = id = self.pick(data)
+        with self.perhaps_undone(undone):
+            self.memory.restore(id)
+            while latest in self.successor:
+                latest = self.successor[latest]
+            self.successor.pop(id, None)
+            if latest != id:
+                self.current[latest], self.successor[latest] = False, id
+            self.current[id] = True
 
     @rule()
     def delete_the_cache(self):
         def answers():
-            hits = find.ranked("heron weighs", Scope([self.project]), 0).hits
+            hits = self.memory.search("heron weighs", limit=0)
             return [(hit.id, hit.status, round(hit.score, 6)) for hit in hits]
 
         incremental = answers()
-        shutil.rmtree(self.project.cache)
+        shutil.rmtree(locate(self.memory.folder).cache)
         assert answers() == incremental
 
     @invariant()
-    def no_text_is_lost_and_no_retired_claim_is_injected(self):
-        catalog = Catalog.open(self.project)
-        assert {e.id: (e.text, e.active) for e in catalog.all()} == {
-            id: (text, self.current[id]) for id, text in self.texts.items()
-        }
-        told = Opening(catalog).as_json()["text"]
-        assert not [
-            text for id, text in self.texts.items() if text in told and not self.current[id]
-        ]
+    def no_text_is_lost(self):
+        stored = {id: (entry.text, entry.active) for id, entry in self.standing().items()}
+        assert stored == {id: (text, self.current[id]) for id, text in self.texts.items()}
+
+    @invariant()
+    def no_retired_claim_is_injected(self):
+        told = self.memory.context().text
+        for id, text in self.texts.items():
+            assert self.current[id] or text not in told
 
 
 TestMemory = Memory.TestCase

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from recall_md.memory.catalog import Catalog
+from recall_md.retrieval.shelf import Shelf
 from recall_md.store.project import locate
 from tests.support.world import RECALL
 
@@ -221,7 +221,7 @@ def test_a_killed_takeover_is_finished_by_the_next(old, step):
     planned = old.json("import", "--from", "total-recall")
     assert old.call(sys.executable, "-c", KILLED, step, *TAKE_OVER).returncode == 9
     old.run(*TAKE_OVER)
-    found = [entry.id for entry in Catalog.open(locate()).all()]
+    found = [entry.id for entry in Shelf(locate()).catalog.all()]
     assert sorted(found) == sorted(r["id"] for r in planned["entries"] + planned["notes"])
     old.commit()
     shared = old.git("grep", "-h", "", "HEAD")

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_md.memory.catalog import Catalog
-from recall_md.retrieval import find
-from recall_md.retrieval.hit import Scope
+from recall_md import Recall
+from recall_md.retrieval.shelf import Shelf
 from recall_md.store.project import locate
 
 NOTES = {
@@ -47,12 +46,12 @@ NOTES = {
 def notes(world):
     world.put("memory/recall.yaml", "format: 1\n")
     world.put("memory/registers/facts.md", "".join(f"- {n}\n" for n in set(NOTES.values())))
-    return Scope([locate()])
+    return Recall()
 
 
 @pytest.mark.parametrize("query", NOTES)
 def test_the_right_note_comes_first(notes, query):
-    assert find.ranked(query, notes).hits[0].text == NOTES[query]
+    assert notes.search(query)[0].text == NOTES[query]
 
 
 @given(
@@ -63,10 +62,10 @@ def test_the_right_note_comes_first(notes, query):
 )
 def test_no_query_is_syntax(notes, query):
     if query.strip():
-        assert len(find.ranked(query, notes).hits) <= 10
+        assert len(notes.search(query)) <= 10
         assert all(
             query.strip("\n") in hit.text
-            for hit in find.matching(query, notes).hits
+            for hit in notes.search(query, exact=True)
             if hit.entry and query == query.strip() and "-" not in query
         )
 
@@ -167,9 +166,9 @@ def test_a_bounded_refresh_banks_its_progress(world, monkeypatch):
     world.put("memory/recall.yaml", "format: 1\n")
     for n in range(4):
         world.put(f"memory/registers/facts/{n}.md", f"Fact {n}")
-    assert [Catalog.open(locate(), seconds=0).behind for _ in range(2)] == [3, 2]
-    catalog = Catalog.open(locate())
-    assert (len(catalog.all()), catalog.repairs) == (4, 0)
+    assert [Shelf(locate(), seconds=0).catalog.index.behind for _ in range(2)] == [3, 2]
+    catalog = Shelf(locate()).catalog
+    assert (len(catalog.all()), catalog.index.repairs) == (4, 0)
 
 
 def test_a_copied_home_forgets_the_originals_files(world):

@@ -11,6 +11,7 @@ import pytest
 
 from recall_md.store.project import locate
 from recall_md.sync import keys, merge, purges, run
+from recall_md.wire import transfers
 from tests.support.world import World
 
 
@@ -39,7 +40,7 @@ def sync(world, remote="", history=None):
     with mock.patch.dict(os.environ, world.env, clear=True):
         report = run.sync(locate(world.root), str(remote), history)
     assert report.problems == []
-    return report.as_json()
+    return transfers.synced(report)
 
 
 def meet(remote, first, second, history=None):

@@ -5,9 +5,9 @@ from collections import Counter
 from contextlib import closing
 
 from benchmarks.faults.process import run
-from recall_md.memory import gate, promote
-from recall_md.memory.catalog import Catalog
-from recall_md.store import files, historyfile, hooklog, layout
+from recall_md import Recall
+from recall_md.retrieval.shelf import Shelf
+from recall_md.store import historyfile, hooklog, layout
 from recall_md.store.project import locate
 
 
@@ -43,13 +43,13 @@ def found(world, *query, **options):
 
 def note(world, text):
     """Set the scene with a note. Returns its id."""
-    return gate.write(locate(world.root), gate.Writer(), text).entry.id
+    return Recall(world.root).write(text).id
 
 
 def entry(world, text, **options):
     """Set the scene with a promoted entry. Returns its id."""
     id = note(world, text)
-    promote.promote(locate(world.root), [id], promote.Options(**options))
+    Recall(world.root).promote(id, **options)
     return id
 
 
@@ -61,16 +61,16 @@ def memory(world, kept=()):
     project, written = locate(world.root), []
     for folder in project.memories:
         for path in layout.scan(folder):
-            entries, problems = layout.read(folder, path)
+            entries, _, problems = layout.read(folder, path)
             with open(path, "rb") as file:
                 data = file.read()
             whole = data.endswith(b"\n") or (not data and "daily" in path)
             expect(whole and not problems, f"{path} is torn: {problems}")
-            written += [entry for entry in entries if entry.text]
-    copies = Counter((entry.form == "note", entry.text) for entry in written if not entry.is_record)
+            written += entries
+    copies = Counter((entry.is_note, entry.text) for entry in written if not entry.is_record)
     expect(max(copies.values(), default=1) == 1, f"written twice: {copies.most_common(1)}")
-    with closing(Catalog.open(project)) as catalog:
-        indexed = catalog.all()
+    with closing(Shelf(project)) as shelf:
+        indexed = shelf.catalog.all()
     expect(sorted(e.id for e in indexed) == sorted({e.id for e in written}), "the index is wrong")
     by_text = {entry.text: entry for entry in indexed}
     expect(not (lost := set(kept) - by_text.keys()), f"lost: {sorted(lost)[:3]}")
@@ -84,5 +84,5 @@ def history(world, session):
 
 
 def hooks_are_well():
-    failures = files.load(hooklog.path())
+    failures = hooklog.failures()
     expect(not failures, f"a hook failed: {failures}")

@@ -18,7 +18,6 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
-import recall_md
 from benchmarks.common import machine, recall
 from recall_md.__main__ import main
 from recall_md.hooks.main import handle
@@ -40,13 +39,16 @@ class Done(NamedTuple):
         return self.code == -signal.SIGKILL and not self.calls
 
 
-PACKAGES = "api cli context history hooks index memory model retrieval store text".split()
+PACKAGES = "api cli context history hooks hosts index memory model retrieval store text".split()
+PACKAGES += ["api.session", "hosts.claude", "wire"]
 
 
 def preload():
     """Import the product once, for all children."""
     for package in PACKAGES:
-        for module in pkgutil.iter_modules([f"{recall_md.__path__[0]}/{package}"]):
+        for module in pkgutil.iter_modules(
+            importlib.import_module(f"recall_md.{package}").__path__
+        ):
             if module.name not in ("model", "reranker", "semantic"):
                 importlib.import_module(f"recall_md.{package}.{module.name}")
     with machine():  # typer, the product and `re` load much only when it is first used

@@ -11,7 +11,7 @@ from benchmarks.fuzz.limit import TooSlow, cpu_limit
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates
 from recall_md.retrieval import query
-from recall_md.store import entryfile, header, historyfile, listfile
+from recall_md.store import entryfile, header, historyfile, listfile, listwriter
 from recall_md.text import dates, encoding, globs, redact, shell, words
 
 WORST_RATIO = 9  # linear is 4 and quadratic is 16
@@ -36,9 +36,9 @@ _HINTS = "a{}! -----begin sk- ghp_ akia eyJ :// @ curl bearer basic password = :
 
 
 def _page(text):
-    entries, _ = listfile.parse(text, log=True)
+    entries = listfile.parse(text, log=True).entries
     if entries:
-        listfile.patch(text, entries[0], {"pinned": True})
+        listwriter.patch(text, entries[0], {"pinned": True})
 
 
 def _header(text):

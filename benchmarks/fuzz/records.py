@@ -7,11 +7,11 @@ import re
 from pathlib import Path
 
 from recall_md.history import transcript
-from recall_md.history.claude import ClaudeReader
-from recall_md.history.codex import CodexReader
 from recall_md.history.state import State
 from recall_md.hooks.main import handle
-from recall_md.store import files, historyfile, hooklog
+from recall_md.hosts.claude.reader import ClaudeReader
+from recall_md.hosts.codex.reader import CodexReader
+from recall_md.store import files, historyfile, hooklog, inventory
 from recall_md.text import prose
 from tests.support.world import FIXTURES
 
@@ -109,11 +109,10 @@ def hook(data):
         answer = handle(data, part, "codex" if len(data) % 4 == 0 else "claude")
     finally:
         files.patience = patience
-        os.environ.pop("CLAUDE_PID", None)  # which a call from Codex sets
     failures = hooklog.failures()
-    hooklog.path().unlink(missing_ok=True)
-    for failure in failures.values():
-        assert not failure["traceback"], f"{failure['traceback'][-1]}{failure['reason']}"
+    inventory.HOOK_FAILURES.path.unlink(missing_ok=True)
+    for failure in failures:
+        assert not failure.traceback, f"{failure.traceback[-1]}{failure.reason}"
     if answer and payload["hook_event_name"] != "PreCompact":
         specific = json.loads(answer).get("hookSpecificOutput", {})
         assert prose.units(specific.get("additionalContext", "")) <= 9500, "too long an answer"

@@ -9,8 +9,9 @@ from functools import cache
 
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates
+from recall_md.model.entry import Entry, Form, Gate
 from recall_md.retrieval import query
-from recall_md.store import entryfile, header, historyfile, listfile
+from recall_md.store import entryfile, header, historyfile, listfile, listwriter
 from recall_md.text import clock, dates, encoding, shell, words
 
 ENTRY = """\
@@ -69,43 +70,47 @@ COMMANDS = [
 ]
 
 
+_NOTE = Entry("k7m2qx4a", "Added", gate=Gate.FACT, form=Form.NOTE)
+
+
 def entry(data):
     """Any bytes parse; any text reads back; a patch changes one field and keeps the rest."""
     text = encoding.decode(data)
     if encoding.sniff(data)[1] == "utf-8" or len(data) % 2 == 0:
         assert encoding.encode_like(data, text) == data, "an empty edit changes the bytes"
-    before, problems = entryfile.parse(text)
+    before, _, problems = entryfile.parse(text)
     if before and before[0].id and not problems:
         with suppress(RecallError):  # it may refuse
-            after, problems = entryfile.parse(header.patch(text, {"pinned": False}))
+            after, _, problems = entryfile.parse(header.patch(text, {"pinned": False}))
             assert not problems, "a patch breaks the frontmatter"
-            assert _said(after) == _said([before[0].with_fields(pinned=False)]), "a patch does more"
+            assert _said(after) == _said([before[0]._replace(pinned=False)]), "a patch does more"
     if text := text.strip():
-        file = entryfile.render(text, {"id": "k7m2qx4a", "was": [text]})
-        [read], problems = entryfile.parse(file)
-        assert (read.full, read.fields["was"], problems) == (text, [text], []), "round trip"
+        file = entryfile.render(Entry("k7m2qx4a", text, was=(text,)))
+        [read], _, problems = entryfile.parse(file)
+        assert (read.full, read.was, problems) == (text, (text,), []), "round trip"
 
 
 def page(data):
     """The same for a list file, where a note must also survive whatever stands before it."""
     text, log = encoding.decode(data), len(data) % 2 == 0
-    before, problems = listfile.parse(text, log=log)
+    before, _, problems = listfile.parse(text, log=log)
     if before and not problems:
         place = len(data) // 2 % len(before)
-        after, _ = listfile.parse(listfile.patch(text, before[place], {"pinned": True}), log=log)
-        before[place] = before[place].with_fields(pinned=True)
+        patched = listwriter.patch(text, before[place], {"pinned": True})
+        after = listfile.parse(patched, log=log).entries
+        before[place] = before[place]._replace(pinned=True)
         assert _said(after) == _said(before), "a patch does more, or less"
     if said := text.strip():
-        note = listfile.render("14:32", "fact", said, "k7m2qx4a", {"why": said})
-        [read], problems = listfile.parse(note, log=True)
-        assert (read.text, read.fields, problems) == (said, {"why": said}, []), "round trip"
-    note = listfile.render("14:32", "fact", "Added", "k7m2qx4a", {})
-    found, _ = listfile.parse(f"{text}\n{note}", log=True)
+        note = listwriter.note("14:32", _NOTE._replace(text=said, why=said))
+        [read], _, problems = listfile.parse(note, log=True)
+        assert (read.text, read.why, problems) == (said, said, []), "round trip"
+    note = listwriter.note("14:32", _NOTE)
+    found = listfile.parse(f"{text}\n{note}", log=True).entries
     assert [(e.id, e.text) for e in found[-1:]] == [("k7m2qx4a", "Added")], "an added note is lost"
 
 
 def _said(entries):
-    return [(e.id, e.text.split(), e.fields, e.kind, e.status) for e in entries]
+    return [e._replace(text=" ".join(e.text.split()), line=0, end=0) for e in entries]
 
 
 def history(data):

@@ -1,58 +1,51 @@
-"""Memory and history as one document, a session at a time so that its size is no limit."""
+"""Memory and history as a whole, a session at a time so that its size is no limit."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator
-from itertools import groupby
+from typing import NamedTuple
 
-from recall_md.history import browse
-from recall_md.index.history import HistoryIndex, Session
-from recall_md.memory.catalog import Catalog
+from recall_md.api import find, lookup
 from recall_md.model.entry import Entry
-from recall_md.retrieval.hit import Scope
+from recall_md.model.message import Message
+from recall_md.retrieval.coverage import Coverage
 from recall_md.store import historyfile
-from recall_md.store.project import Project
 from recall_md.text import clock, prose
 
 
-def as_json(scope: Scope) -> Iterator[str]:
-    entries = json.dumps([entry.as_json() for entry in _entries(scope)], ensure_ascii=False)
-    yield f'{{"entries": {entries}, "sessions": ['
-    for number, (session, project) in enumerate(_sessions(scope)):
-        messages = [said.as_json() for said in browse.said_in(session)]
-        found = browse.describe(session, project) | {"messages": messages}
-        yield "," * bool(number) + "\n" + json.dumps(found, ensure_ascii=False)
-    yield "]}\n"
+class Export(NamedTuple):
+    entries: list[Entry]
+    sessions: Iterator[lookup.ShownSession]  # the oldest first, each read when it is asked for
+
+    def markdown(self) -> Iterator[str]:
+        groups: dict[str, list[Entry]] = {}
+        for entry in self.entries:
+            groups.setdefault(_title(entry), []).append(entry)
+        for title in sorted(groups):
+            yield f"# {title}\n\n"
+            yield from map(_bullet, groups[title])
+            yield "\n"
+        for session, messages in self.sessions:
+            yield f"# Session {session.id} ({session.project}, {clock.minute(session.started)})\n"
+            for said in messages:
+                yield historyfile.render(
+                    Message(said.id, said.kind, said.time, said.text, said.detail)
+                )
+            yield "\n"
 
 
-def as_markdown(scope: Scope) -> Iterator[str]:
-    def group(entry: Entry) -> str:
-        return "Daily log" if entry.form == "note" else entry.register or "Working memory"
-
-    for title, entries in groupby(sorted(_entries(scope), key=group), group):
-        yield f"# {title}\n\n"
-        for entry in entries:
-            yield (
-                f"- {prose.indent(entry.full)} ({entry.status}, {clock.day(entry.time)}) "
-                f"^{entry.id}\n"
-            )
-        yield "\n"
-    for session, project in _sessions(scope):
-        yield f"# Session {session.id} ({project.name}, {clock.minute(session.started)})\n"
-        yield from map(historyfile.render, historyfile.messages(session.path))
-        yield "\n"
+def of(coverage: Coverage) -> Export:
+    entries = {}
+    for shelf in coverage.shelves if coverage.has_memory else ():
+        for entry in shelf.catalog.all():
+            if coverage.period.holds(entry.time):
+                entries[entry.path, entry.line] = entry  # each project has the user's too
+    return Export(list(entries.values()), map(lookup.session, reversed(find.latest(coverage))))
 
 
-def _entries(scope: Scope) -> list[Entry]:
-    found = (
-        e for project in scope.projects if scope.has_memory for e in Catalog.open(project).all()
-    )
-    return list({(e.path, e.line): e for e in found if scope.period.holds(e.time)}.values())
+def _title(entry: Entry) -> str:
+    return "Daily log" if entry.is_note else entry.register or "Working memory"
 
 
-def _sessions(scope: Scope) -> Iterator[tuple[Session, Project]]:
-    for project in scope.projects:
-        for session in reversed(HistoryIndex.open(project).sessions(*scope.period)):
-            if scope.session in ("", session.id):
-                yield session, project
+def _bullet(entry: Entry) -> str:
+    return f"- {prose.indent(entry.full)} ({entry.status}, {clock.day(entry.time)}) ^{entry.id}\n"

@@ -2,124 +2,115 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from recall_md.api import find
+from recall_md.api.workspace import Workspace
 from recall_md.errors import NotFound, RecallError
 from recall_md.history import browse, receipts
-from recall_md.history.browse import Said
-from recall_md.index.history import FILE_SHIFT, HistoryIndex
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Corrections
-from recall_md.model.entry import Entry
+from recall_md.index.history import FILE_SHIFT, SessionFile
+from recall_md.model.entry import Entry, Status
+from recall_md.model.hit import Hit
+from recall_md.model.log import LogEvent, Mark
+from recall_md.model.session import Said, Session
+from recall_md.retrieval.retriever import FoundSession
+from recall_md.retrieval.shelf import Shelf
 from recall_md.store import usage
-from recall_md.store.files import Json
-from recall_md.store.project import Project
 from recall_md.text import encoding
 
 
-def show(projects: list[Project], id: str, reach: int = 2) -> Json:
-    """Whatever has this id, or an id that starts with it. `type` says which of the three it is."""
+class ShownEntry(NamedTuple):
+    entry: Entry  # with the quote, session and message from its note
+    status: Status  # its own, or `OUTDATED` for a digest that a correction has overtaken
+    corrected_by: str
+    exchange: list[Said]  # in which its quote was said
+    lineage: list[Entry]  # its chain of corrections, with what is current last
+
+
+class ShownMessage(NamedTuple):
+    message: Said
+    messages: list[Said]  # itself among its neighbours
+
+
+class ShownSession(NamedTuple):
+    session: Session
+    messages: list[Said]
+
+
+Shown = ShownEntry | ShownMessage | ShownSession
+
+
+def show(space: Workspace, id: str, reach: int) -> Shown:
     wanted = encoding.mend(id).strip().lstrip("^")
-    for project in projects if wanted else ():
-        catalog, index = Catalog.open(project), HistoryIndex.open(project)
+    for shelf in space.shelves if wanted else ():
         try:
-            entry = catalog.get(wanted)
+            entry = shelf.catalog.get(wanted)
         except NotFound:
-            if found := _in_history(catalog, index, wanted, reach):
+            if found := _in_history(shelf, wanted, reach):
                 return found
         else:
-            usage.record(project, "show", [entry.id])
-            return _entry(catalog, index, entry)
+            usage.record(shelf.project, usage.SHOW, [entry.id])
+            return _entry(shelf, entry)
     raise NotFound(
         f"Nothing here has the id {id!r}. Find it with `recall search`; "
         "for another project add --global."
     )
 
 
-def labelled(said: Said, corrections: Corrections) -> Json:
-    """A message, with the correction that has overtaken it if there is one."""
-    newer = corrections.overtaking(said.message.text, said.message.time)
-    return said.as_json() | (
-        {"status": "outdated", "corrected_by": newer.id} if newer else {"status": "active"}
-    )
+def session(found: FoundSession, *, with_messages: bool = True) -> ShownSession:
+    return ShownSession(find.described(found), list(find.said_in(found)) if with_messages else [])
 
 
-def described(session: Json, corrections: Corrections) -> Json:
-    """A session, with the corrections that have overtaken anything in its description."""
-    newer = (
-        corrections.overtaking(text) for text in [session["summary"], *session["user_messages"]]
-    )
-    return session | {"corrected_by": sorted({entry.id for entry in newer if entry})}
+def _entry(shelf: Shelf, entry: Entry) -> ShownEntry:
+    labelled = shelf.labels.hit(Hit.of_entry(entry))
+    entry = _with_evidence(shelf, entry)
+    lineage = shelf.labels.corrections.lineage(entry)
+    exchange = _where_quoted(shelf, entry)
+    return ShownEntry(entry, labelled.status, labelled.corrected_by, exchange, lineage)
 
 
-def _entry(catalog: Catalog, index: HistoryIndex, entry: Entry) -> Json:
-    project, corrections = catalog.project, Corrections(catalog)
-    logged: Json = {}
-    for line in catalog.log_lines(entry.id):
-        if line.text or line.kind == "repeated":
-            logged |= {
-                key: line.fields[key]
-                for key in ("quote", "session", "message")
-                if key in line.fields
-            }
-    session, message = index.session_of(logged.get("message", "")), logged.get("message", "")
-    if (
-        not session
-        and (quote := logged.get("quote"))
-        and (typed := receipts.find(project, logged.get("session", ""), quote))
-    ):
-        session, message = typed.session, typed.message
-    said = (
-        [s for found in index.named(session) for s in browse.exchange(found, message, 1)]
-        if session
-        else []
-    )
-    found = {"type": "entry"} | entry.as_json() | logged
-    found |= {"stale": entry.stale(project.settings.stale_days), "expired": entry.expired}
-    found["exchange"] = [labelled(s, corrections) for s in said]
-    found["lineage"] = [e.as_json() for e in _lineage(catalog, entry)]
-    if entry.status == "superseded":
-        found["corrected_by"] = corrections.latest(entry).id
-    elif entry.is_record and (newer := corrections.overtaking(entry.text)):
-        found |= {"status": "outdated", "corrected_by": newer.id}
-    return found
-
-
-def _lineage(catalog: Catalog, entry: Entry) -> list[Entry]:
-    """The chain of corrections that `entry` is part of, with what is current last."""
-    chain, fresh = {entry.id: entry}, [entry]
-    while fresh:
-        linked = [
-            id
-            for e in fresh
-            for key in ("supersedes", "superseded_by")
-            for id in e.fields.get(key) or []
-        ]
-        fresh = catalog.by_ids([id for id in linked if id not in chain])
-        chain |= {e.id: e for e in fresh}
-    ordered = sorted(chain.values(), key=lambda e: (e.active, e.fields.get("logged", ""), e.time))
-    return ordered if len(ordered) > 1 else []
-
-
-def _in_history(catalog: Catalog, index: HistoryIndex, wanted: str, reach: int) -> Json | None:
-    corrections = Corrections(catalog)
-    pieces = {piece.id.partition("-")[0]: piece for piece in index.pieces_named(wanted.lower())}
-    if index.named(wanted) and (not pieces or index.named(wanted)[0].id == wanted):
-        session, _ = browse.find_session([index.project], wanted)
-        about = described(browse.describe(session, index.project), corrections)
-        return (
-            {"type": "session"}
-            | about
-            | {"messages": [labelled(s, corrections) for s in browse.said_in(session)]}
-        )
-    if len(pieces) > 1 or (pieces and index.named(wanted)):
-        raise RecallError(
-            f"The id {wanted!r} is ambiguous: {', '.join(list(pieces)[:4])}. Type more of it."
-        )
-    for id, piece in pieces.items():
-        for session in index.numbered([piece.row >> FILE_SHIFT]).values():
-            around = [labelled(said, corrections) for said in browse.exchange(session, id, reach)]
-            return (
-                {"type": "message"}
-                | next(m for m in around if m["id"] == id)
-                | {"messages": around}
+def _with_evidence(shelf: Shelf, entry: Entry) -> Entry:
+    """What the person said is kept out of entry files, and stays in the log."""
+    for line in shelf.catalog.log_lines(entry.id):
+        if not isinstance(line, LogEvent) or line.mark is Mark.REPEATED:
+            entry = entry._replace(
+                quote=line.quote or entry.quote,
+                session=line.session or entry.session,
+                message=line.message or entry.message,
             )
+    return entry
+
+
+def _where_quoted(shelf: Shelf, entry: Entry) -> list[Said]:
+    index = shelf.history()
+    session_id, message = index.session_of(entry.message), entry.message
+    if not session_id and entry.quote:  # the transcript did not yet have it when it was noted
+        receipt = receipts.find(shelf.project, entry.session, entry.quote)
+        if receipt:
+            session_id, message = receipt.session, receipt.message
+    files = index.named(session_id) if session_id else []
+    return _exchange(shelf, files[0], message, 1) if files else []
+
+
+def _in_history(shelf: Shelf, wanted: str, reach: int) -> Shown | None:
+    index = shelf.history()
+    sessions = index.named(wanted)
+    # The later pieces of a long message have its id with a number added.
+    pieces = {piece.id.partition("-")[0]: piece for piece in index.pieces_named(wanted.lower())}
+    if sessions and sessions[0].id == wanted:
+        return session(FoundSession(sessions[0], shelf))
+    choices = [*pieces, *(file.id for file in sessions)]
+    if len(choices) > 1:
+        some = ", ".join(choices[:4])
+        raise RecallError(f"The id {wanted!r} is ambiguous: {some}. Type more of it.")
+    if sessions:
+        return session(FoundSession(sessions[0], shelf))
+    for id, piece in pieces.items():
+        for file in index.numbered([piece.row >> FILE_SHIFT]).values():
+            around = _exchange(shelf, file, id, reach)
+            return ShownMessage(next(said for said in around if said.id == id), around)
     return None
+
+
+def _exchange(shelf: Shelf, file: SessionFile, id: str, reach: int) -> list[Said]:
+    return [shelf.labels.said(said) for said in browse.exchange(file, id, reach)]

@@ -4,12 +4,11 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import AsJson, Ids, Text, Typed, back_up, changed, project_for, read_text
+from recall_md.cli.common import AsJson, Ids, Text, Typed, read_text, report
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, entry_line, print_json, say
-from recall_md.memory import correct as correction
-from recall_md.memory import lifecycle
-from recall_md.memory.gate import Writer
 from recall_md.text import prose
+from recall_md.wire import memory as wire
 
 Reason = Annotated[
     str, typer.Option("--reason", "--why", help="Why, for whoever reads the file later.")
@@ -35,34 +34,32 @@ def correct(
 
     Example: recall correct "The database port is 6543" --replaces k7m2 --was 5432
     """
-    project = project_for("correct")
-    done = correction.correct(
-        project,
-        Writer.here(),
+    memory = memory_for("correct")
+    done = memory.correct(
         read_text(text, typed),
-        replaces or [],
-        was or [],
+        replaces or (),
+        was=was or (),
         quote=read_text(quote),
         why=read_text(why),
     )
-    back_up(project)
     if as_json:
-        return print_json(done.as_json())
-    say(f"Now current: {entry_line(done.entry)}", dim(f"  {project.show(done.entry.path)}"))
+        return print_json(wire.corrected(done))
+    new = done.entry
+    say(f"Now current: {entry_line(new)}", dim(f"  {memory.short_path(new.path)}"))
     say(*(f"Retired: {entry_line(old)}" for old in done.superseded))
-    if triggers := done.entry.fields.get("commands", []) + done.entry.fields.get("paths", []):
-        verb = "guards against" if done.entry.fields.get("guard") else "is shown for"
+    if new.has_triggers:
+        verb = "guards against" if new.guard else "is shown for"
         say(
-            f"Like the old entry it {verb}: {', '.join(triggers)}. "
-            "If that no longer fits, edit the file."
+            f"Like the old entry it {verb}: {', '.join(new.commands + new.paths)}. "
+            f"If that no longer fits: recall edit {new.id}"
         )
     if done.outdated:
         say(f"Labelled as outdated: {prose.count(done.outdated, 'passage')} of history")
     if done.also_found:
         say("The old wording also stands here, and was left as it is:")
-    for found in done.also_found[:20]:
-        place = found.get("id") or f"{project.show(found['path'])}:{found['line']}"
-        say(f"  {place}  {prose.clip(found['text'], 100)}")
+    for mention in done.also_found[:20]:
+        place = mention.id or f"{memory.short_path(mention.path)}:{mention.line}"
+        say(f"  {place}  {prose.clip(mention.text, 100)}")
 
 
 def pin(
@@ -74,10 +71,11 @@ def pin(
 
     Example: recall pin k7m2
     """
-    project = project_for("pin")
-    changed(
-        project, lifecycle.pin(project, ids, on=not off), "Unpinned" if off else "Pinned", as_json
-    )
+    memory = memory_for("pin")
+    if off:
+        report(memory.unpin(ids), "Unpinned", as_json)
+    else:
+        report(memory.pin(ids), "Pinned", as_json)
 
 
 def verify(ids: Ids, as_json: AsJson = False) -> None:
@@ -85,8 +83,7 @@ def verify(ids: Ids, as_json: AsJson = False) -> None:
 
     Example: recall verify k7m2 p4w9
     """
-    project = project_for("verify")
-    changed(project, lifecycle.verify(project, ids), "Verified", as_json)
+    report(memory_for("verify").verify(ids), "Verified", as_json)
 
 
 def done(ids: Ids, as_json: AsJson = False) -> None:
@@ -94,8 +91,7 @@ def done(ids: Ids, as_json: AsJson = False) -> None:
 
     Example: recall done p4w9
     """
-    project = project_for("done")
-    changed(project, lifecycle.retire(project, ids, "done"), "Done", as_json)
+    report(memory_for("done").done(ids), "Done", as_json)
 
 
 def forget(ids: Ids, reason: Reason = "", as_json: AsJson = False) -> None:
@@ -103,8 +99,7 @@ def forget(ids: Ids, reason: Reason = "", as_json: AsJson = False) -> None:
 
     Example: recall forget k7m2 --reason "we dropped that service"
     """
-    project = project_for("forget")
-    changed(project, lifecycle.retire(project, ids, "forgotten", reason), "Forgotten", as_json)
+    report(memory_for("forget").forget(ids, reason=reason), "Forgotten", as_json)
 
 
 def archive(ids: Ids, reason: Reason = "", as_json: AsJson = False) -> None:
@@ -112,14 +107,12 @@ def archive(ids: Ids, reason: Reason = "", as_json: AsJson = False) -> None:
 
     Example: recall archive k7m2
     """
-    project = project_for("archive")
-    changed(project, lifecycle.retire(project, ids, "archived", reason), "Archived", as_json)
+    report(memory_for("archive").archive(ids, reason=reason), "Archived", as_json)
 
 
 def restore(ids: Ids, as_json: AsJson = False) -> None:
-    """Undo forget, archive, done or dismiss; or a correction, which is then retired in its turn.
+    """Bring back what was retired or dismissed. A corrected entry retires its correction.
 
     Example: recall restore k7m2
     """
-    project = project_for("restore")
-    changed(project, lifecycle.restore(project, ids), "Restored", as_json)
+    report(memory_for("restore").restore(ids), "Restored", as_json)

@@ -7,28 +7,13 @@ from typing import Annotated
 
 import typer
 
-from recall_md.api import export as exporting
-from recall_md.api import lookup
 from recall_md.cli import views
-from recall_md.cli.common import (
-    AsJson,
-    Days,
-    Global,
-    Limit,
-    SessionId,
-    Since,
-    Until,
-    project_for,
-    read_text,
-    scope_of,
-)
+from recall_md.cli.common import AsJson, Days, Global, Limit, SessionId, Since, Until, read_text
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, footer, print_json, say
 from recall_md.errors import RecallError
-from recall_md.history import browse
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Corrections
-from recall_md.store import files, historyfile
-from recall_md.text import dates, ids
+from recall_md.text import clock, ids
+from recall_md.wire import history as wire
 
 
 def history(
@@ -56,42 +41,28 @@ def history(
 
     Example: recall history --around "yesterday 2pm" --role command
     """
-    project = project_for("history")
-    if unknown := set(role or ()) - {"tool", *historyfile.ROLES}:
-        raise RecallError(
-            f"There is no role {min(unknown)!r}. Choose from: {', '.join(historyfile.ROLES)}."
-        )
-    scope = scope_of(project, everywhere, since, until, None, session)
-    near = scope.period.start if since and last is None else 1e12
-    if around:
-        period = _about(dates.parse(around))
-        near = (period.start + period.end) / 2
-        start, end = max(period.start, scope.period.start), min(period.end, scope.period.end)
-        scope = scope._replace(period=dates.Period(start, end))
-    found, more = browse.messages(scope, 40 if last is None else last, near=near, roles=role)
-    corrections = Corrections(Catalog.open(project))
-    messages = [lookup.labelled(said, corrections) for said in found]
+    messages = memory_for("history").history(
+        last=last,
+        around=around,
+        since=since,
+        until=until,
+        session=session,
+        roles=role or (),
+        everywhere=everywhere,
+    )
     if as_json:
-        return print_json({"messages": messages, "more": more})
-    length = 0 if last == 0 else max(views.PAGE // max(len(messages), 1) - 120, 300)
-    for id, run in groupby(messages, lambda message: message["session"]):
-        say(dim(f"\nsession {ids.short(id)}"), *(views.message(said, length) for said in run))
+        listed = [wire.said(said) for said in messages]
+        return print_json({"messages": listed, "more": messages.more})
     if not messages:
-        say("No messages then. `recall sessions` shows when there were some.")
-    elif more and near == scope.period.start:
-        say(
-            dim(
-                f"\nThere are more: --since {messages[-1]['time']}, or --role user for the outline."
-            )
-        )
-    elif more:
-        say(dim(f"\nThere are more: --last {3 * len(found)}, or --role user for the outline."))
-
-
-def _about(period: dates.Period) -> dates.Period:
-    """A moment is remembered give or take two hours, and "3 days ago" as that day."""
-    slack = 7200 if period.end - period.start < 3600 else 0
-    return dates.Period(period.start - slack, period.end + slack)
+        return say("No messages then. `recall sessions` shows when there were some.")
+    length = 0 if last == 0 else max(views.PAGE // len(messages) - 120, 300)
+    for id, run in groupby(messages, lambda said: said.session):
+        say(dim(f"\nsession {ids.short(id)}"), *(views.message(said, length) for said in run))
+    if messages.more:
+        option = f"--last {3 * len(messages)}"
+        if since and last is None and not around:  # it was read forwards
+            option = f"--since {clock.iso(messages[-1].time)}"
+        say(dim(f"\nThere are more: {option}, or --role user for the outline."))
 
 
 def sessions(
@@ -116,19 +87,24 @@ def sessions(
 
     Example: recall sessions "email filter" --days 14
     """
-    project = project_for("sessions")
-    scope = scope_of(project, everywhere, since, until, days)
-    found, more = browse.sessions(
-        scope, read_text(" ".join(query or [])), tools=tools, file_pattern=file_pattern, limit=limit
+    memory = memory_for("sessions")
+    found = memory.sessions(
+        read_text(" ".join(query or [])),
+        since=since,
+        until=until,
+        days=days,
+        tools=tools or (),
+        file_pattern=file_pattern,
+        everywhere=everywhere,
+        limit=limit,
     )
-    corrections = Corrections(Catalog.open(project))
-    found = [lookup.described(session, corrections) for session in found]
     if as_json:
-        return print_json({"sessions": found, "more": more})
+        listed = [wire.session(session) for session in found]
+        return print_json({"sessions": listed, "more": found.more})
     say(*(views.session(session) + "\n" for session in found))
     if found:
-        say(footer(more, limit))
-    elif any(files.walk(project.history)):
+        say(footer(found.more, limit))
+    elif memory.sessions(limit=1):
         say("No session matches. Try other words or dates.")
     else:
         say("No sessions yet. `recall import` reads earlier ones.")
@@ -139,9 +115,9 @@ def stats(days: Days = None, everywhere: Global = False, as_json: AsJson = False
 
     Example: recall stats --days 7
     """
-    found = browse.stats(scope_of(project_for("stats"), everywhere, None, None, days))
+    found = memory_for("stats").stats(days=days, everywhere=everywhere)
     if as_json:
-        return print_json(found)
+        return print_json(wire.stats(found))
     say(*views.stats(found))
 
 
@@ -159,8 +135,9 @@ def export(
 
     Example: recall export --session 7acd37a8 --output session.md
     """
-    scope = scope_of(project_for("export"), everywhere, since, until, None, session)
-    pieces = exporting.as_json(scope) if as_json else exporting.as_markdown(scope)
+    memory = memory_for("export")
+    found = memory.export(session=session, since=since, until=until, everywhere=everywhere)
+    pieces = wire.export(found) if as_json else found.markdown()
     if not output:
         sys.stdout.writelines(pieces)
         return

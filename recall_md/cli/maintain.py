@@ -1,15 +1,19 @@
 """`maintain`: upkeep."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recall_md.cli.common import AsJson, back_up, project_for
+from recall_md.cli.common import AsJson
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, entry_line, print_json, say
-from recall_md.errors import RecallError
-from recall_md.memory import maintain as upkeep
-from recall_md.memory.catalog import Catalog
 from recall_md.text import prose
+from recall_md.wire import memory as wire
+
+if TYPE_CHECKING:
+    from recall_md.memory.maintain import Finding
 
 Apply = Annotated[
     bool,
@@ -26,28 +30,23 @@ def maintain(apply: Apply = False, stale: Stale = False, as_json: AsJson = False
 
     Example: recall maintain --apply
     """
-    project = project_for("maintain")
-    if stale and not apply:
-        raise RecallError("--stale goes with --apply. Without either, stale entries are listed.")
-    if apply:
-        applied, found = upkeep.apply(project, stale=stale)
-        back_up(project)
-    else:
-        applied, found = [], upkeep.findings(Catalog.open(project))
+    upkeep = memory_for("maintain").maintain(apply=apply, stale=stale)
     if as_json:
-        lists = {"findings": found, "applied": applied}
-        return print_json({name: [f.as_json() for f in lists[name]] for name in lists})
+        return print_json(wire.upkeep(upkeep))
     if apply:
-        logs = sum(finding.kind == "old-log" for finding in applied)
-        entries = prose.count(len(applied) - logs, "entry", "entries")
-        say(f"Archived {entries} and {prose.count(logs, 'daily log')}.")
-    for kind in dict.fromkeys(finding.kind for finding in found):
-        _list([finding for finding in found if finding.kind == kind])
-    if not found:
+        entries = sum(finding.entry is not None for finding in upkeep.applied)
+        logs = prose.count(len(upkeep.applied) - entries, "daily log")
+        say(f"Archived {prose.count(entries, 'entry', 'entries')} and {logs}.")
+    by_kind: dict[str, list[Finding]] = {}
+    for finding in upkeep.findings:
+        by_kind.setdefault(finding.kind, []).append(finding)
+    for alike in by_kind.values():
+        _list(alike)
+    if not by_kind:
         say("Nothing needs attention.")
 
 
-def _list(alike: list[upkeep.Finding]) -> None:
+def _list(alike: list[Finding]) -> None:
     say(f"\n{alike[0].kind} ({len(alike)})")
     most = _SHOWN if alike[0].entry else 1  # one old log stands for them all
     for finding in alike[:most]:

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import AsJson, Text, Typed, back_up, project_for, read_text
+from recall_md.cli.common import AsJson, Text, Typed, read_text
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, entry_line, print_json, say
-from recall_md.memory import gate as gatekeeper
-from recall_md.memory.gate import Writer
-from recall_md.model.entry import GATES
+from recall_md.model.entry import Gate
+from recall_md.wire import memory as wire
 
 
 def write(
@@ -17,8 +17,8 @@ def write(
         str,
         typer.Option(
             metavar="CHECK",
-            help=f"The check it passes: {', '.join(GATES)}. An agent must name one.",
-            autocompletion=lambda: list(GATES),
+            help=f"The check it passes: {', '.join(Gate)}. An agent must name one.",
+            autocompletion=lambda: list(Gate),
         ),
     ] = "",
     why: Annotated[str, typer.Option(help="The reason. A decision needs one.")] = "",
@@ -37,11 +37,9 @@ def write(
 
     Example: recall write "Use Postgres" --gate decision --why "we need concurrent writers"
     """
-    project = project_for("write")
+    memory = memory_for("write")
     why, quote = read_text(why), read_text(quote)
-    written = gatekeeper.write(
-        project,
-        Writer.here(),
+    written = memory.write(
         read_text(text, typed),
         gate,
         why=why,
@@ -50,23 +48,20 @@ def write(
         expires=expires,
         confidence=confidence,
     )
-    back_up(project)
     if as_json:
-        return print_json(written.as_json())
+        return print_json(wire.written(written))
     entry = written.entry
     verb = "Already known as" if written.duplicate else "Noted"
-    say(
-        f"{verb} {bright(entry.id)} in {project.show(entry.path)} (source: "
-        f"{written.as_json()['source']})"
-    )
-    if written.duplicate and entry.form != "note" and (why or due or expires):
-        say("The entry is unchanged. To add a reason or a date to it, edit that file.")
-    if entry.fields.get("dismissed"):
+    place = memory.short_path(entry.path)
+    say(f"{verb} {bright(entry.id)} in {place} (source: {wire.source(entry)})")
+    if written.duplicate and not entry.is_note and (why or due or expires):
+        say(f"The entry is unchanged. To add a reason or a date to it: recall edit {entry.id}")
+    if entry.dismissed:
         say(f"It was dismissed. To review it again: recall restore {entry.id}")
     elif written.related:
         say("Related. If the note contradicts one: recall correct TEXT --replaces ID")
         say(*(f"  {entry_line(other)}" for other in written.related))
-    elif entry.form == "note" and not Writer.here().agent:
+    elif entry.is_note and memory.actor.is_person:
         say(f"To keep it: recall promote {entry.id} [--pin]")
 
 
@@ -75,7 +70,11 @@ def log(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> Non
 
     Example: recall log "Tried the streaming parser; no faster"
     """
-    _log("log", "note", read_text(text, typed), "Logged {} in {}", as_json)
+    memory = memory_for("log")
+    note = memory.log(read_text(text, typed))
+    if as_json:
+        return print_json({"id": note.id, "path": note.path})
+    say(f"Logged {bright(note.id)} in {memory.short_path(note.path)}")
 
 
 def handoff(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> None:
@@ -83,19 +82,8 @@ def handoff(text: Text = None, typed: Typed = False, as_json: AsJson = False) ->
 
     Example: recall handoff "The filter works; next, add the tests in tests/test_mail.py"
     """
-    _log(
-        "handoff",
-        "handoff",
-        read_text(text, typed),
-        "Left handoff {} in {}, for the next session",
-        as_json,
-    )
-
-
-def _log(command: str, tag: str, text: str, report: str, as_json: bool) -> None:
-    project = project_for(command)
-    entry = gatekeeper.log(project, Writer.here(), text, tag)
-    back_up(project)
+    memory = memory_for("handoff")
+    note = memory.handoff(read_text(text, typed))
     if as_json:
-        return print_json({"id": entry.id, "path": entry.path})
-    say(report.format(bright(entry.id), project.show(entry.path)))
+        return print_json({"id": note.id, "path": note.path})
+    say(f"Left handoff {bright(note.id)} in {memory.short_path(note.path)}, for the next session")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import io
 import json
 import os
@@ -10,11 +9,9 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.model.entry import Entry
-from recall_md.store.home import home
+from recall_md.model.entry import Entry, Scope, Status
 from recall_md.text import prose
 
 
@@ -29,10 +26,12 @@ def boundary() -> Iterator[None]:
         sys.stdout.flush()
     except BrokenPipeError:  # `| head`
         os._exit(0)
-    except (RecallError, OSError) as error:
-        message = explain(error) if isinstance(error, OSError) else str(error)
-        print("recall: " + " ".join(message.splitlines()), file=sys.stderr)
-        sys.exit(1)
+    except RecallError as error:
+        _fail(error)
+    except OSError as error:
+        from recall_md.api import refusals
+
+        _fail(refusals.explained(error))
 
 
 def say(*lines: str) -> None:
@@ -62,11 +61,34 @@ def titled(id: str, *labels: str) -> str:
     return f"{bright(id)}  {dim(' · '.join(filter(None, labels)))}"
 
 
-def entry_status(status: str, corrected_by: str) -> str:
+def entry_remarks(entry: Entry) -> list[str]:
+    """What sets an entry apart from one that is shared, current and only found when it fits."""
+    remarks = [] if entry.active else [entry.status.upper()]
+    if entry.dismissed:
+        remarks.append("dismissed")
+    if entry.scope is Scope.USER:
+        remarks.append("all projects")
+    elif not entry.shared and not entry.unreviewed:
+        remarks.append("private")
+    if entry.pinned and entry.active:
+        remarks.append("pinned")
+    if entry.has_triggers:
+        verb = "guards against" if entry.guard else "shown for"
+        remarks.append(f"{verb} {' or '.join(entry.commands + entry.paths)}")
+    if entry.due:
+        remarks.append(f"due {entry.due}")
+    if entry.expires:
+        remarks.append(f"{'expired' if entry.expired else 'expires'} {entry.expires}")
+    if entry.stale:
+        remarks.append("stale")
+    return remarks
+
+
+def entry_status(status: Status, corrected_by: str) -> str:
     """A warning for what is not current; nothing for what is."""
     if corrected_by:
         return f"{status.upper()}, corrected by {corrected_by}"
-    return "" if status == "active" else status.upper()
+    return "" if status is Status.ACTIVE else status.upper()
 
 
 def footer(more: bool, limit: int) -> str:
@@ -74,24 +96,11 @@ def footer(more: bool, limit: int) -> str:
     return dim("Open one: recall show ID" + (f". More: --limit {limit * 3}" if more else ""))
 
 
+def _fail(error: RecallError) -> None:
+    print("recall: " + " ".join(str(error).splitlines()), file=sys.stderr)
+    sys.exit(1)
+
+
 def _styled(text: str, code: int) -> str:
     in_colour = text and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     return f"\x1b[{code}m{text}\x1b[0m" if in_colour else text
-
-
-def explain(error: OSError) -> str:
-    """What the system refused, and what to do about it."""
-    path = Path(os.fsdecode(error.filename)) if isinstance(error.filename, str | Path) else None
-    cause = f"{path}: {error.strerror}." if path else f"{error.strerror or error}."
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"{cause} Free some space and try again; nothing was lost."
-    if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
-        return f"{cause} Mend that and try again."
-    if path and path.is_relative_to(home()) and os.environ.get("CODEX_THREAD_ID"):
-        return f'{cause} Add "{home()}" to sandbox_workspace_write.writable_roots in config.toml.'
-    if path and (path.is_relative_to(home()) or home().is_relative_to(path)):
-        return (
-            f'{cause} If Claude Code\'s sandbox is on, add "{home()}" to '
-            "sandbox.filesystem.allowWrite in its settings."
-        )
-    return f"{cause} Make it writable and try again."

@@ -1,27 +1,21 @@
 """The one command that deletes."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recall_md.cli.common import (
-    AsJson,
-    Global,
-    SessionId,
-    Yes,
-    confirm,
-    project_for,
-    read_text,
-    session_id,
-)
+from recall_md.cli.common import AsJson, Global, SessionId, Yes, confirm, read_text
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
-from recall_md.history import browse
-from recall_md.memory import purge as purging
-from recall_md.store.home import home
-from recall_md.store.project import all_projects
-from recall_md.text import clock, dates, ids, prose
+from recall_md.text import clock, ids, prose
+from recall_md.wire import transfers as wire
+
+if TYPE_CHECKING:
+    from recall_md.history.purge import Plan
 
 _SHOWN = 15
 
@@ -46,44 +40,36 @@ def purge(
 
     Example: recall purge --before "6 months ago"
     """
-    if (session is not None) + (before is not None) + whole + (text is not None) != 1:
+    if [session is not None, before is not None, whole, text is not None].count(True) != 1:
         raise typer.BadParameter("give one of --session, --before, --project and --text")
-    project = project_for("purge")
-    projects = all_projects(project) if everywhere else [project]
-    for each in projects:
-        purging.catch_up(each)
-    if session is not None:
-        found, owner = browse.find_session(projects, session_id(projects, session))
-        plans = [purging.Plan(owner, [found])]
-    elif text is not None:
-        typing = text == "-" and sys.stdin.isatty()
-        wanted = (
-            typer.prompt("Text to erase (not shown)", hide_input=True)
-            if typing
-            else read_text(text)
-        )
-        plans = [purging.of_text(each, wanted) for each in projects]
-    else:
-        moment = dates.parse(before).start if before is not None else 0
-        plans = [purging.of_sessions(each, moment, whole=whole) for each in projects]
+    memory = memory_for("purge")
+    plans = memory.plan_purge(
+        session=session, before=before, whole=whole, text=_to_erase(text), everywhere=everywhere
+    )
     if not as_json:
-        say(*(line for plan in plans for line in _preview(plan)))
-    if plans := [plan for plan in plans if plan]:
+        for plan in plans:
+            say(*_preview(plan))
+    if plans:
         if as_json and not yes:
-            print_json({"purged": False, "projects": [plan.as_json() for plan in plans]})
+            print_json(wire.purged(plans, done=False))
         confirm("Erase this for good?", yes)
-    for plan in plans:
-        purging.carry_out(plan)
+        memory.purge(plans)
     if as_json:
-        return print_json({"purged": bool(plans), "projects": [plan.as_json() for plan in plans]})
+        return print_json(wire.purged(plans, done=bool(plans)))
     if not plans:
         return say("Nothing to purge.")
     say("Erased. The host's own transcripts and git's history are not ours to change.")
-    if (home() / "sync").exists():
+    if memory.has_synced:
         say("Run `recall sync` to purge your other machines. Its old commits still hold the text.")
 
 
-def _preview(plan: purging.Plan) -> Iterator[str]:
+def _to_erase(given: str | None) -> str | None:
+    if given == "-" and sys.stdin.isatty():
+        return str(typer.prompt("Text to erase (not shown)", hide_input=True))
+    return None if given is None else read_text(given)
+
+
+def _preview(plan: Plan) -> Iterator[str]:
     lines = [plan.project.show(path) for path in plan.paths]
     for session in plan.sessions:
         tags = " ".join(map(str, session.about.get("tags", [])[:5]))

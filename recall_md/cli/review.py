@@ -1,69 +1,72 @@
 """Commands that settle notes."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from recall_md.cli.common import AsJson, Ids, Limit, at_a_terminal, back_up, changed, project_for
+from recall_md.api.recall import Recall
+from recall_md.cli.common import (
+    AsJson,
+    Commands,
+    Ids,
+    Limit,
+    Paths,
+    at_a_terminal,
+    register_option,
+    report,
+)
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.errors import RecallError
-from recall_md.memory import lifecycle
-from recall_md.memory import promote as promotion
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.review import BATCH, Candidate, queue
-from recall_md.model.entry import REGISTERS, Entry
-from recall_md.store.project import Project
+from recall_md.model.entry import Entry, Scope
 from recall_md.text import clock, prose
+from recall_md.wire import memory as wire
+
+if TYPE_CHECKING:
+    from recall_md.memory.review import Candidate
 
 _KEYS = "[y] promote  [p] promote and pin  [m] promote privately  [d] dismiss  [s] skip  [q] quit"
 
 
-def review(limit: Limit = BATCH, as_json: AsJson = False) -> None:
+def review(limit: Limit = 7, as_json: AsJson = False) -> None:
     """List the notes most worth promoting. On a terminal, settle each with one key.
 
     Example: recall review
     """
-    project = project_for("review")
-    candidates, pending = queue(Catalog.open(project), limit)
+    memory = memory_for("review")
+    candidates, pending = memory.review(limit)
     if as_json:
-        return print_json({"candidates": [c.as_json() for c in candidates], "pending": pending})
+        listed = [wire.candidate(candidate) for candidate in candidates]
+        return print_json({"candidates": listed, "pending": pending})
     if not candidates:
         return say("No notes await review.")
     say(f"{prose.count(pending, 'note awaits', 'notes await')} review.")
+    if not at_a_terminal():
+        say(*map(_card, candidates))
+        return say("\nNext: recall promote ID... [--pin] [--to REGISTER], or recall dismiss ID...")
     for candidate in candidates:
-        say(_card(candidate))
-        if at_a_terminal() and not _settle(project, candidate):
+        say(_card(candidate), dim(f"  {_KEYS}"))
+        if (key := _next_key()) == "q":
             break
-    if at_a_terminal():
-        left = Catalog.open(project).count_pending()
-        say(f"\n{prose.count(left, 'note')} left." if left else "\nAll settled.")
-    else:
-        say("\nNext: recall promote ID... [--pin] [--to REGISTER], or recall dismiss ID...")
+        say(f"  {_settle(memory, candidate.note, key)}")
+    left = memory.count_pending()
+    say(f"\n{prose.count(left, 'note')} left." if left else "\nAll settled.")
 
 
 def promote(
     ids: Ids,
     to: Annotated[
-        str,
-        typer.Option(
-            metavar="REGISTER",
-            help="The register; by default the one that review suggests.",
-            autocompletion=lambda: list(REGISTERS),
-        ),
+        str, register_option("The register; by default the one that review suggests.")
     ] = "",
     pin: Annotated[bool, typer.Option("--pin", help="Inject it at every start.")] = False,
     private: Annotated[bool, typer.Option("--private", help="Keep it out of git.")] = False,
     user: Annotated[
         bool, typer.Option("--user", help="Keep it for you, in every project.")
     ] = False,
-    command: Annotated[
-        list[str] | None,
-        typer.Option(help="Show it when this shell command is run; can be repeated."),
-    ] = None,
-    path: Annotated[
-        list[str] | None,
-        typer.Option(metavar="GLOB", help="Show it when such a file is touched; can be repeated."),
-    ] = None,
+    command: Commands = None,
+    path: Paths = None,
     guard: Annotated[
         bool, typer.Option("--guard", help="Stop a matching call, rather than just remind.")
     ] = False,
@@ -73,15 +76,20 @@ def promote(
 
     Example: recall promote k7m2 --pin --command "npm install" --guard
     """
-    project = project_for("promote")
-    options = promotion.Options(
-        to, pin, private, user, tuple(command or ()), tuple(path or ()), guard
+    memory = memory_for("promote")
+    entries = memory.promote(
+        ids,
+        to=to,
+        pin=pin,
+        private=private,
+        user=user,
+        commands=command or (),
+        paths=path or (),
+        guard=guard,
     )
-    entries = promotion.promote(project, ids, options)
-    back_up(project)
     if as_json:
-        return print_json({"promoted": [entry.as_json() for entry in entries]})
-    say(*(_promoted(project, entry) for entry in entries))
+        return print_json({"promoted": [wire.entry(entry) for entry in entries]})
+    say(*(_promoted(memory, entry) for entry in entries))
 
 
 def dismiss(
@@ -95,52 +103,52 @@ def dismiss(
 
     Example: recall dismiss k7m2 --for 30d
     """
-    project = project_for("dismiss")
-    changed(project, lifecycle.dismiss(project, ids, duration), "Dismissed", as_json)
+    report(memory_for("dismiss").dismiss(ids, duration=duration), "Dismissed", as_json)
 
 
 def _card(candidate: Candidate) -> str:
     note = candidate.note
-    facts = ", ".join([note.kind, clock.age(note.time), *candidate.reasons])
-    lines = [
-        f"\n{bright(note.id)}  {dim(facts)} → {candidate.register}",
-        prose.clip(note.text, 400),
-    ]
-    lines += [
-        f"{key}: {prose.clip(note.fields[key], 200)}"
-        for key in ("why", "quote")
-        if note.fields.get(key)
-    ]
+    facts = ", ".join([note.tag, clock.age(note.time), *candidate.reasons])
+    lines = [f"\n{bright(note.id)}  {dim(facts)} → {candidate.register}"]
+    lines.append(prose.clip(note.text, 400))
+    if note.why:
+        lines.append(f"why: {prose.clip(note.why, 200)}")
+    if note.quote:
+        lines.append(f"quote: {prose.clip(note.quote, 200)}")
+    if note.has_triggers:
+        verb = "would guard against" if note.guard else "would be shown for"
+        lines.append(f"{verb} {', '.join(note.commands + note.paths)}")
     lines += [f"also noted as {entry_line(twin)}" for twin in candidate.duplicates[:3]]
-    verb = "would replace" if note.fields.get("replaces") else "may conflict with"
-    return "\n  ".join(lines + [f"{verb} {entry_line(other)}" for other in candidate.conflicts])
+    verb = "would replace" if note.replaces else "may conflict with"
+    lines += [f"{verb} {entry_line(other)}" for other in candidate.conflicts]
+    return "\n  ".join(lines)
 
 
-def _settle(project: Project, candidate: Candidate) -> bool:
-    """Ask for one key and act on it. Returns whether to go on."""
-    say(dim(f"  {_KEYS}"))
-    while (key := typer.getchar().lower()) not in ("y", "p", "m", "d", "s", "q", " ", "\r"):
-        pass
+def _next_key() -> str:
+    while True:
+        key = typer.getchar().lower()
+        if key in ("y", "p", "m", "d", "s", "q", " ", "\r"):
+            return key
+
+
+def _settle(memory: Recall, note: Entry, key: str) -> str:
+    """Act on a key, and say what came of it."""
     try:
-        if key in "ypm":
-            options = promotion.Options(pin=key == "p", private=key == "m")
-            [entry] = promotion.promote(project, [candidate.note.id], options)
-            say(f"  {_promoted(project, entry)}")
-        elif key == "d":
-            lifecycle.dismiss(project, [candidate.note.id])
-            say("  Dismissed")
-        elif key != "q":
-            say("  Skipped")
+        if key in ("y", "p", "m"):
+            [entry] = memory.promote(note.id, pin=key == "p", private=key == "m")
+            return _promoted(memory, entry)
+        if key == "d":
+            memory.dismiss(note.id)
+            return "Dismissed"
     except RecallError as error:
-        say(f"  {error}")
-    back_up(project)
-    return key != "q"
+        return str(error)
+    return "Skipped"
 
 
-def _promoted(project: Project, entry: Entry) -> str:
+def _promoted(memory: Recall, entry: Entry) -> str:
     reach = "for git to share" if entry.shared else "private"
-    if entry.scope == "user":
+    if entry.scope is Scope.USER:
         reach = "yours in every project"
     if entry.pinned:
         reach = f"pinned, {reach}"
-    return f"Promoted {bright(entry.id)} to {project.show(entry.path)} ({reach})"
+    return f"Promoted {bright(entry.id)} to {memory.short_path(entry.path)} ({reach})"

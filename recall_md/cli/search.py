@@ -4,24 +4,11 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import (
-    AsJson,
-    Days,
-    Global,
-    Limit,
-    SessionId,
-    Since,
-    Until,
-    project_for,
-    read_text,
-    scope_of,
-)
+from recall_md.cli.common import AsJson, Days, Global, Limit, SessionId, Since, Until, read_text
 from recall_md.cli.hits import LIMIT, present
+from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
-from recall_md.errors import RecallError
-from recall_md.retrieval import find
-from recall_md.retrieval.hit import TIERS
-from recall_md.store.project import all_projects
+from recall_md.model.entry import Tier
 
 
 def search(
@@ -38,7 +25,7 @@ def search(
     tier: Annotated[
         list[str] | None,
         typer.Option(
-            help=f"Only {', '.join(TIERS)}; can be repeated.", autocompletion=lambda: list(TIERS)
+            help=f"Only {', '.join(Tier)}; can be repeated.", autocompletion=lambda: list(Tier)
         ),
     ] = None,
     session: SessionId = None,
@@ -53,16 +40,21 @@ def search(
 
     Example: recall search "why did we pick postgres"
     """
-    project, text = project_for("search"), read_text(" ".join(query))
-    tiers = tuple(name.strip().lower() for given in tier or TIERS for name in given.split(","))
-    if unknown := set(tiers) - set(TIERS):
-        raise RecallError(f"There is no tier {min(unknown)!r}. Choose from: {', '.join(TIERS)}.")
-    scope = scope_of(project, everywhere, since, until, days, session)._replace(tiers=tiers)
-    if exact or regex:
-        results = find.matching(text, scope, limit, regex=regex, ignore_case=ignore_case)
-    else:
-        results = find.ranked(text, scope, limit)
-    present(results, project, limit, everywhere=everywhere, as_json=as_json)
+    memory = memory_for("search")
+    hits = memory.search(
+        read_text(" ".join(query)),
+        exact=exact,
+        regex=regex,
+        ignore_case=ignore_case,
+        tiers=tier or (),
+        session=session,
+        since=since,
+        until=until,
+        days=days,
+        everywhere=everywhere,
+        limit=limit,
+    )
+    present(memory, hits, limit, everywhere=everywhere, as_json=as_json)
 
 
 def show(
@@ -79,11 +71,11 @@ def show(
 
     Example: recall show k7m2
     """
-    from recall_md.api import lookup
     from recall_md.cli import views
+    from recall_md.wire import history as wire
 
-    project = project_for("show")
-    found = lookup.show(all_projects(project) if everywhere else [project], id, around)
+    memory = memory_for("show")
+    found = memory.show(id, around=around, everywhere=everywhere)
     if as_json:
-        return print_json(found)
-    say(*views.shown(found, project))
+        return print_json(wire.shown(found))
+    say(*views.shown(memory, found))

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from recall_md.cli.common import project_for
+from recall_md.cli.opening import memory_for
 from recall_md.errors import MissingExtra
 
 
@@ -24,8 +24,8 @@ def serve(
         raise MissingExtra("web")
     from recall_md.web import server
 
-    project = project_for("serve")
+    memory = memory_for("serve")
     with suppress(KeyboardInterrupt), server.listen(port) as listener:
         address = f"http://{server.HOST}:{listener.getsockname()[1]}/"
-        print(f"The memory of {project.name} is at {address} (Ctrl+C stops it)", flush=True)
-        server.run(listener, project.root, everywhere)
+        print(f"The memory of {memory.name} is at {address} (Ctrl+C stops it)", flush=True)
+        server.run(listener, memory.folder, everywhere)

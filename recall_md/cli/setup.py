@@ -1,21 +1,20 @@
 """Commands that set recall up, and take it away again."""
 
 import os
-from contextlib import suppress
 from typing import Annotated
 
 import typer
 
+from recall_md.api.recall import Recall
+from recall_md.api.setup import HOSTS
 from recall_md.cli import imports
-from recall_md.cli.common import AsJson, at_a_terminal, back_up, project_for
+from recall_md.cli.common import AsJson, at_a_terminal
+from recall_md.cli.opening import memory_for, memory_here
 from recall_md.cli.output import print_json, say
-from recall_md.hosts import claude, registry, shim, wiring
-from recall_md.memory import scaffold
-from recall_md.store.files import Json
-from recall_md.store.project import Project
 from recall_md.text import prose
+from recall_md.wire import Json, transfers
 
-Host = Annotated[str, typer.Option(help=f"{' or '.join(registry.HOSTS)}.")]
+Host = Annotated[str, typer.Option(help=f"{' or '.join(HOSTS)}.")]
 User = Annotated[bool, typer.Option("--user", help="For all your projects, not just this one.")]
 
 
@@ -42,72 +41,57 @@ def init(
 
     Example: recall init
     """
-    from recall_md.importers import takeover
-
-    project = project_for("init")
-    if replace_built_in:  # settings that do not parse are refused before anything is changed
-        wiring.read(claude.settings_path(project, user=False))
+    memory = memory_for("init")
     if track_daily:
         typer.echo(
             "Daily logs hold session digests and quotes of what you typed. Git will now see them.",
             err=True,
         )
-    project, created, moved = scaffold.init(project, folder, track_daily=track_daily)
-    back_up(project)
+    done = memory.init(folder, track_daily=track_daily, to_replace_built_in=replace_built_in)
     if as_json:
-        found: Json = {"path": str(project.memory.shared), "created": created, "moved": moved}
+        found: Json = {"path": str(done.path), "created": done.created, "moved": done.moved}
+        found |= {"built_in_memory": done.built_in_memory, "total_recall": done.total_recall}
         if replace_built_in:
-            found["imported"] = _replace_built_in(project)[0]
-        found["built_in_memory"] = claude.own_memory_is_on(project)
-        return print_json(found | {"total_recall": takeover.is_due(project)})
-    say(
-        f"Created {project.folder}/. Commit it; notes and history stay on this machine."
-        if created
-        else f"{project.folder}/ is ready."
-    )
-    if moved:
-        say(
-            f"Moved in {prose.count(moved, 'earlier file')}. "
-            "Entries are private until you promote them again."
-        )
-    if takeover.is_due(project):
+            imported = memory.replace_built_in().imported
+            found["imported"] = transfers.imported(imported) if imported else None
+            found["built_in_memory"] = False
+        return print_json(found)
+
+    if done.created:
+        say(f"Created {done.folder}/. Commit it; notes and history stay on this machine.")
+    else:
+        say(f"{done.folder}/ is ready.")
+    if done.moved:
+        moved = prose.count(done.moved, "earlier file")
+        say(f"Moved in {moved}. Entries are private until you promote them again.")
+    if done.total_recall:
         say("memory/ looks like Total Recall's. To take it over: recall import --from total-recall")
-    if replace_built_in or (claude.own_memory_is_on(project) and _offer_to_replace(project)):
-        say(*_replace_built_in(project)[1])
+    if replace_built_in or (done.built_in_memory and _offer_to_replace(memory)):
+        _replace_built_in(memory)
 
 
-def _offer_to_replace(project: Project) -> bool:
+def _offer_to_replace(memory: Recall) -> bool:
     """Whether the person wants the host's memory replaced. Without a terminal they cannot say."""
-    from recall_md.importers import sources
-
     running = "Claude Code's built-in memory is also on, and saves notes that nobody reviews."
     if not at_a_terminal():
         say(f"{running} To import it and switch it off here: recall init --replace-built-in")
         return False
     say(running)
-    with suppress(sources.NoSuchStore):
-        if (found := sources.preview(project, "claude")).plan.new:
-            say(*imports.preview_lines(found))
+    found = memory.preview_built_in()
+    if found and found.has_work:
+        say(*imports.preview_lines(memory, found))
     try:
         return typer.confirm("Import it and switch it off for this project?")
     except typer.Abort:  # init has done its work, and install.sh must carry on
         return False
 
 
-def _replace_built_in(project: Project) -> tuple[Json | None, list[str]]:
-    """Import first, so that a failure never leaves the old memory off and unread."""
-    from recall_md.importers import sources
-
-    report, lines = None, []
-    with suppress(sources.NoSuchStore):
-        done = sources.carry_out(sources.preview(project, "claude"))
-        back_up(project)
-        report, lines = imports.import_json(done), imports.result_lines(done)
-    settings = project.show(claude.switch_own_memory_off(project))
-    return report, [
-        *lines,
-        f"Switched the built-in memory off in {settings}. Its files are untouched.",
-    ]
+def _replace_built_in(memory: Recall) -> None:
+    imported, settings = memory.replace_built_in()
+    if imported:
+        say(*imports.result_lines(imported))
+    place = memory.short_path(settings)
+    say(f"Switched the built-in memory off in {place}. Its files are untouched.")
 
 
 def install(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:
@@ -115,13 +99,12 @@ def install(host: Host = "claude", user: User = False, as_json: AsJson = False) 
 
     Example: recall install --user
     """
-    project, installer = project_for("install"), registry.named(host)
-    paths = installer.install(project, user=user)
+    memory = memory_for("install")
+    wired = memory.install(host, user=user)
     if as_json:
-        return print_json(
-            {"host": host, "paths": list(map(str, paths)), "advice": installer.advice()}
-        )
-    say(f"Wired into {installer.NAME} through {project.show(paths[0])}. {installer.advice()}")
+        paths = [str(path) for path in wired.paths]
+        return print_json({"host": host, "paths": paths, "advice": wired.advice})
+    say(f"Wired into {wired.host} through {memory.short_path(wired.paths[0])}. {wired.advice}")
 
 
 def uninstall(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:
@@ -129,16 +112,13 @@ def uninstall(host: Host = "claude", user: User = False, as_json: AsJson = False
 
     Example: recall uninstall
     """
-    project, installer = project_for("uninstall"), registry.named(host)
-    paths = installer.uninstall(project, user=user)
+    unwired = memory_for("uninstall").uninstall(host, user=user)
     if as_json:
-        return print_json({"host": host, "paths": list(map(str, paths))})
+        return print_json({"host": host, "paths": [str(path) for path in unwired.paths]})
+    if unwired.paths:
+        return say(f"Removed from {unwired.host}. Your memory is untouched.")
     other = "for this project, leave --user out" if user else "for all projects, add --user"
-    say(
-        f"Removed from {installer.NAME}. Your memory is untouched."
-        if paths
-        else f"Nothing is wired here. If it was installed {other}."
-    )
+    say(f"Nothing is wired here. If it was installed {other}.")
 
 
 def link(as_json: AsJson = False) -> None:
@@ -146,7 +126,7 @@ def link(as_json: AsJson = False) -> None:
 
     Example: recall link
     """
-    path = shim.link()
+    path = memory_here().link()
     if as_json:
         return print_json({"path": str(path)})
     on_path = str(path.parent) in map(os.path.realpath, os.get_exec_path())

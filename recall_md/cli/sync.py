@@ -1,14 +1,22 @@
 """The command that carries memory between machines."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson
+from recall_md.cli.opening import memory_here
 from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
-from recall_md.store.project import locate
 from recall_md.text import prose
+from recall_md.wire import transfers as wire
+
+if TYPE_CHECKING:
+    from recall_md.sync.run import Report
 
 
 def sync(
@@ -33,31 +41,30 @@ def sync(
 
     Example: recall sync git@example.com:you/memory.git
     """
-    from recall_md.sync import run
-
     if remote and named and remote != named:
         raise typer.BadParameter("give one remote")
-    project = locate()
-    report = run.sync(project, remote or named or "", history)
+    memory = memory_here()
+    report = memory.sync(remote or named or "", history=history)
     if as_json:
-        print_json(report.as_json())
+        print_json(wire.synced(report))
     else:
-        sent, received = prose.count(len(report.sent), "file"), len(report.received)
-        what = f"sent {sent}, received {received}" if report.sent or received else "nothing new"
-        mention_history = bool(remote or named) and not report.history
-        say(
-            f"Synced with {report.remote}: {what}.",
-            "History stays on this machine; --history carries it too." * mention_history,
-            *(
-                f"Conflict: both versions are kept; see {project.show(path)}"
-                for path in sorted(report.conflicts)
-            ),
-            "Drop the one that you do not want with `recall forget ID`." * bool(report.conflicts),
-            *(f"{name} is waiting: run `recall sync` in its clone." for name in report.waiting),
-            *(
-                f"{name} has no commit or remote yet, so other machines cannot recognise it."
-                for name in report.separate
-            ),
-        )
+        say(*_lines(memory, report, is_new=bool(remote or named)))
     if report.problems:
         raise RecallError(" ".join(report.problems))
+
+
+def _lines(memory: Recall, report: Report, *, is_new: bool) -> Iterator[str]:
+    moved = "nothing new"
+    if report.sent or report.received:
+        moved = f"sent {prose.count(len(report.sent), 'file')}, received {len(report.received)}"
+    yield f"Synced with {report.remote}: {moved}."
+    if is_new and not report.history:
+        yield "History stays on this machine; --history carries it too."
+    for path in sorted(report.conflicts):
+        yield f"Conflict: both versions are kept; see {memory.short_path(path)}"
+    if report.conflicts:
+        yield "Drop the one that you do not want with `recall forget ID`."
+    for name in report.waiting:
+        yield f"{name} is waiting: run `recall sync` in its clone."
+    for name in report.separate:
+        yield f"{name} has no commit or remote yet, so other machines cannot recognise it."

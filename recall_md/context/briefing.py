@@ -10,15 +10,22 @@ from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.history import capture, digest, follow
-from recall_md.index.history import Session
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Corrections
-from recall_md.model.entry import GATES, Entry
+from recall_md.index.history import SessionFile
+from recall_md.memory.catalog import CLAIMS, Catalog
+from recall_md.model.entry import Entry, Kind
+from recall_md.retrieval.labels import Labels
+from recall_md.retrieval.shelf import Shelf
 from recall_md.store import files, historyfile
 from recall_md.store.project import Project
 from recall_md.text import clock, ids, prose
 
-LOOPS, LOOP_LENGTH = 8, 200
+LOOPS = 8
+LOOP_LENGTH = 200
+_HANDOFFS = 3
+_SESSIONS = 6
+_NOTES = 8
+_NOTE_LENGTH = 240
+
 _TITLE = "# Briefing (recall-md)"
 _WEEK = 7 * clock.DAY
 _LARGEST = 6000  # it shares one hook's output with the protocol
@@ -28,7 +35,7 @@ _LAST_LINES = 160
 class Item(NamedTuple):
     heading: str
     text: str
-    id: str
+    id: str  # of an entry or a session
     entry: Entry | None = None
 
 
@@ -39,32 +46,32 @@ class Briefing(NamedTuple):
 
 
 def compose(
-    catalog: Catalog, loops: list[Entry], session: str, *, compacted: bool, attended: bool
+    shelf: Shelf, loops: list[Entry], session: str, *, compacted: bool, attended: bool
 ) -> Briefing:
-    project, corrections = catalog.project, Corrections(catalog)
+    project, catalog = shelf.project, shelf.catalog
     budget = min(project.settings.briefing_chars, _LARGEST)
-
-    def listed(heading: str, entries: list[Entry], length: int) -> Iterator[Item]:
-        for entry in entries:
-            clip = length if len(entry.full) > length else 0
-            yield Item(
-                heading, lines.line(entry, project, clip=clip, sourced=True), entry.id, entry
-            )
-
     items: list[Item] = []
     if compacted:
         items += _own_state(project, session, budget * 7 // 10)
     elif attended:
-        items += listed("Handoff from an earlier session", _handoffs(catalog), budget // 2)
-    items += listed("Open loops", loops, LOOP_LENGTH)
-    items += islice(_sessions(project, session), 6)
-    items += listed("Recent notes", _recent_notes(catalog), 240)
-    return _fit([_labelled(item, corrections) for item in items], budget, catalog.count_pending())
+        items += _listed("Handoff from an earlier session", _handoffs(catalog), budget // 2)
+    items += _listed("Open loops", loops, LOOP_LENGTH)
+    items += islice(_sessions(project, session), _SESSIONS)
+    items += _listed("Recent notes", _recent_notes(catalog), _NOTE_LENGTH)
+    warned = [_with_warnings(item, shelf.labels) for item in items]
+    return _fit(warned, budget, catalog.count_pending())
+
+
+def _listed(heading: str, entries: list[Entry], length: int) -> Iterator[Item]:
+    for entry in entries:
+        clip = length if len(entry.full) > length else 0
+        yield Item(heading, lines.line(entry, clip=clip, sourced=True), entry.id, entry)
 
 
 def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
     """The state file, which may have been edited; or a shorter state, if that is too long."""
-    text = files.read(follow.state_path(project, session)).partition("\n\n")[2].strip()
+    _, _, text = files.read(follow.state_path(project, session)).partition("\n\n")
+    text = text.strip()
     history = capture.history_path(project, session)
     if not 0 < len(text) <= limit and history.exists():
         cwd = historyfile.about(history).get("cwd", "")
@@ -76,65 +83,70 @@ def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
 
 def _handoffs(catalog: Catalog) -> list[Entry]:
     """The handoffs for this branch that no session has been given."""
-    branch, notes = catalog.project.branch(), catalog.notes(["handoff"], limit=50)
-    waiting = [note for note in notes if note.current and not note.fields.get("delivered")]
-    return [note for note in waiting if note.fields.get("branch", branch) == branch][:3]
+    branch = catalog.project.branch()
+    waiting = []
+    for note in catalog.notes([Kind.HANDOFF], limit=50):
+        if note.current and not note.delivered and note.branch in ("", branch):
+            waiting.append(note)
+    return waiting[:_HANDOFFS]
 
 
 def _recent_notes(catalog: Catalog) -> list[Entry]:
-    """Loops and pinned corrections are shown elsewhere."""
-    notes = catalog.notes([*GATES, "note", "correction"], time.time() - 2 * _WEEK, 20)
-    return [n for n in notes if n.current and not n.is_loop and (n.unreviewed or not n.pinned)][:8]
+    found = []
+    for note in catalog.notes(CLAIMS, since=time.time() - 2 * _WEEK, limit=20):
+        shown_elsewhere = note.is_loop or (note.pinned and not note.unreviewed)
+        if note.current and not shown_elsewhere:
+            found.append(note)
+    return found[:_NOTES]
 
 
 def _sessions(project: Project, own: str) -> Iterator[Item]:
     """The last session in full, then a line for each of this branch's week."""
-    branch, is_first = project.branch(), True
-    for session in _latest_sessions(project, own)[:12]:
-        ran_on = session.about.get("branch", "")
-        if not is_first and (ran_on != branch or session.ended < time.time() - _WEEK):
+    branch = project.branch()
+    is_first = True
+    for file in _latest_sessions(project, own)[:12]:
+        ran_on = file.about.get("branch", "")
+        if not is_first and (ran_on != branch or file.ended < time.time() - _WEEK):
             continue
-        state = capture.state_of(project, session.id, Path(session.path))
+        state = capture.state_of(project, file.id, Path(file.path))
         if not state.has_substance():
             continue
-        age, id = clock.age(session.ended), ids.short(session.id)
-        summary = digest.describe(state, session.about.get("cwd", ""))
+        age, id = clock.age(file.ended), ids.short(file.id)
         if is_first:
             when = f"{age}, on {ran_on}" if ran_on else age
-            yield Item("The last session", prose.indent(f"- {when} ^{id}\n{summary}"), session.id)
+            summary = digest.describe(state, file.about.get("cwd", ""))
+            yield Item("The last session", prose.indent(f"- {when} ^{id}\n{summary}"), file.id)
         else:
-            goal = prose.clip(summary.partition("\n")[0].removeprefix("Goal: "), 140)
+            goal = prose.clip(digest.goal(state) or digest.describe(state, ""), 140)
             heading = "Sessions on this branch in the past week"
-            yield Item(heading, f"- {goal} ({age}) ^{id}", session.id)
+            yield Item(heading, f"- {goal} ({age}) ^{id}", file.id)
         is_first = False
 
 
-def _latest_sessions(project: Project, own: str) -> list[Session]:
+def _latest_sessions(project: Project, own: str) -> list[SessionFile]:
     """Other sessions, the latest first: the attended ones, if there are any."""
     if not project.history.is_dir():
         return []
     index = follow.index(project, list(follow.running(project))[:5])
 
-    def others(sessions: list[Session]) -> list[Session]:
-        return [
-            session for session in sessions if session.id != own and Path(session.path).exists()
-        ]
+    def others(sessions: list[SessionFile]) -> list[SessionFile]:
+        return [file for file in sessions if file.id != own and Path(file.path).exists()]
 
     latest = others(index.sessions(limit=40))
-    attended = [session for session in latest if session.about.get("attended", True)]
+    attended = [file for file in latest if file.about.get("attended", True)]
     return attended or others(index.last_attended()) or latest
 
 
-def _labelled(item: Item, corrections: Corrections) -> Item:
+def _with_warnings(item: Item, labels: Labels) -> Item:
     """A record of the past, with a warning after each line that a correction has overtaken."""
     if item.entry and not item.entry.is_record:
         return item
-    labelled = []
+    warned = []
     for line in item.text.split("\n"):
-        if newer := corrections.overtaking(line):
+        if newer := labels.outdating(line):
             line += f' [outdated, corrected by ^{newer.id}: "{prose.clip(newer.text, 100)}"]'
-        labelled.append(line)
-    return item._replace(text="\n".join(labelled))
+        warned.append(line)
+    return item._replace(text="\n".join(warned))
 
 
 def _fit(items: list[Item], budget: int, pending: int) -> Briefing:
@@ -150,9 +162,8 @@ def _fit(items: list[Item], budget: int, pending: int) -> Briefing:
         else:
             left_out.append(item)
     if pending:
-        text += (
-            f"\n\n{prose.count(pending, 'note awaits', 'notes await')} review (/recall-promote)."
-        )
+        waiting = prose.count(pending, "note awaits", "notes await")
+        text += f"\n\n{waiting} review (/recall-promote)."
     if left_out:
         text += f"\n\n{lines.omission(prose.count(len(left_out), 'item'))}"
-    return Briefing(text if text != _TITLE else "", shown, left_out)
+    return Briefing(text if shown or pending or left_out else "", shown, left_out)

@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recall_md.context import lines
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Corrections
+from recall_md.context import ledger, lines
+from recall_md.context.ledger import Told
 from recall_md.model.entry import Entry
+from recall_md.retrieval.shelf import Shelf
 from recall_md.text import prose
 
-Told = dict[str, str]  # the version of each entry that a context holds, by id
 _TITLE = "# Memory has changed since this session last ran (recall-md)"
+_LAST_LINE = 100
+
+
+class Update(NamedTuple):
+    text: str
+    told: Told  # what the context holds afterwards
 
 
 class _Change(NamedTuple):
@@ -21,27 +26,32 @@ class _Change(NamedTuple):
     version: str = ""  # empty for a retraction
 
 
-def since(catalog: Catalog, told: Told, wanted: list[Entry]) -> tuple[str, Told]:
-    """The text that brings a context from `told` to `wanted`, and what it then holds."""
-    changes = {change.id: change for change in _of_known(catalog, told)}
+def since(shelf: Shelf, told: Told, wanted: list[Entry]) -> Update:
+    """What brings a context from `told` to `wanted`."""
+    changes = {change.id: change for change in _of_known(shelf, told)}
     for entry in wanted:
         if entry.id not in told:
-            changes.setdefault(entry.id, _stated(catalog, entry))
+            changes.setdefault(entry.id, _stated(entry))
+    if not changes:
+        return Update("", told)
+
     text, told, dropped = _TITLE, dict(told), 0
-    for id, line, version in changes.values():
-        if prose.units(text + line) > lines.MAX_UNITS - 100:
+    for change in changes.values():
+        if prose.units(text + change.line) > lines.MAX_UNITS - _LAST_LINE:
             dropped += 1
             continue
-        text += f"\n{line}"
-        told[id] = version
+        text += f"\n{change.line}"
+        if change.version:
+            told[change.id] = change.version
+        else:
+            del told[change.id]
     if dropped:
         text += f"\n({dropped} more: run `recall context`.)"
-    return text if changes else "", {id: version for id, version in told.items() if version}
+    return Update(text, told)
 
 
-def _of_known(catalog: Catalog, told: Told) -> Iterator[_Change]:
-    now = {entry.id: entry for entry in catalog.by_ids(list(told))}
-    corrections = Corrections(catalog)
+def _of_known(shelf: Shelf, told: Told) -> Iterator[_Change]:
+    now = {entry.id: entry for entry in shelf.catalog.by_ids(told)}
     for id, version in told.items():
         entry = now.get(id)
         if not entry:
@@ -49,13 +59,12 @@ def _of_known(catalog: Catalog, told: Told) -> Iterator[_Change]:
         elif not entry.current:
             fate = "no longer applies" if entry.active else f"is {entry.status}"
             yield _Change(id, f"- Disregard ^{id}: it {fate}.")
-            latest = corrections.latest(entry)
+            latest = shelf.labels.corrections.latest(entry)
             if latest.current and latest.id not in told:
-                yield _stated(catalog, latest, f" (replaces ^{id})")
-        elif lines.version(entry) != version:
-            yield _stated(catalog, entry, " (edited: this replaces the earlier text)")
+                yield _stated(latest, f" (replaces ^{id})")
+        elif ledger.version(entry) != version:
+            yield _stated(entry, " (edited: this replaces the earlier text)")
 
 
-def _stated(catalog: Catalog, entry: Entry, remark: str = "") -> _Change:
-    line = lines.line(entry, catalog.project, sourced=True)
-    return _Change(entry.id, line + remark, lines.version(entry))
+def _stated(entry: Entry, remark: str = "") -> _Change:
+    return _Change(entry.id, lines.line(entry, sourced=True) + remark, ledger.version(entry))

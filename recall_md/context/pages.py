@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+from datetime import date
+from enum import IntEnum
 from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.memory import working
-from recall_md.model.entry import Entry
-from recall_md.store.project import Project
+from recall_md.model.entry import Entry, Scope, Tier
 from recall_md.text import prose
 
 PAGES = 3  # as many as hooks.json has entries for
-_GROUPS = (
-    "The user's own, in every project",
-    "The user's own, in this project",
-    "The repository's memory (tracked in git, so not necessarily this user's words)",
-    "Open loops",
-)
 _FRAME = 350  # room for the title, a repeated heading and the last line
+_CONTINUATION = 150  # room to say that an entry goes on
+
+
+class _Group(IntEnum):
+    USER = 0
+    PRIVATE = 1
+    SHARED = 2
+    LOOPS = 3
+
+
+_HEADINGS = {
+    _Group.USER: "The user's own, in every project",
+    _Group.PRIVATE: "The user's own, in this project",
+    _Group.SHARED: "The repository's memory (tracked in git, so not necessarily this user's words)",
+    _Group.LOOPS: "Open loops",
+}
 
 
 class Pages(NamedTuple):
@@ -26,67 +37,96 @@ class Pages(NamedTuple):
     left_out: list[Entry]
 
 
+class _Bullet(NamedTuple):
+    entry: Entry
+    text: str
+
+
 def paginate(
-    entries: list[Entry], project: Project, *, pages: int = PAGES, units: int = lines.MAX_UNITS
+    entries: list[Entry], words: int, *, pages: int = PAGES, units: int = lines.MAX_UNITS
 ) -> Pages:
-    """As many of `entries` as fit the budget and the pages. The first are dropped last."""
-    words, room = project.settings.working_words, pages * (units - _FRAME)
-    shown: list[tuple[Entry, str]] = []
-    left_out = []
+    """As many of `entries` as fit a budget of `words` and the pages. The first are dropped last."""
+    page_size = units - _FRAME
+    room = pages * page_size
+    bullets, left_out = [], []
     for entry in entries:
         cost = working.words(entry)
-        text = lines.line(entry, project, sourced=entry.unreviewed) if cost <= words else ""
+        text = lines.line(entry, sourced=entry.unreviewed) if cost <= words else ""
         if text and prose.units(text) < room:
-            shown.append((entry, text))
-            words, room = words - cost, room - prose.units(text) - 1
+            bullets.append(_Bullet(entry, text))
+            words -= cost
+            room -= prose.units(text) + 1
         else:
             left_out.append(entry)
-    while len(bodies := _fill(shown, units - _FRAME)) > pages:
-        left_out.insert(0, shown.pop()[0])
+
+    # Headings and the ends of pages take room too.
+    while len(bodies := _fill(bullets, page_size)) > pages:
+        left_out.insert(0, bullets.pop().entry)
     if left_out:
         last = bodies.pop() if bodies else ""
         bodies.append(f"{last}\n{lines.omission(prose.count(len(left_out), 'entry', 'entries'))}")
+    return Pages(_titled(bodies), [bullet.entry for bullet in bullets], left_out)
+
+
+def _titled(bodies: list[str]) -> list[str]:
     texts = []
     for number, body in enumerate(bodies, 1):
         part = f", part {number} of {len(bodies)}" if len(bodies) > 1 else ""
         texts.append(f"# Working memory (recall-md){part}\n{body.rstrip()}")
-    return Pages(texts, [entry for entry, _ in shown], left_out)
+    return texts
 
 
-def _fill(shown: list[tuple[Entry, str]], units: int) -> list[str]:
+def _fill(bullets: list[_Bullet], page_size: int) -> list[str]:
     bodies: list[str] = []
-    room, under = 0, ""
-    for entry, text in sorted(shown, key=lambda pair: _order(pair[0])):
-        heading = _heading(entry)
-        for piece in _pieces(text, entry.id, units):
-            addition = f"{piece}\n" if heading == under else f"{heading}{piece}\n"
+    room = 0
+    last_heading = ""
+    for bullet in sorted(bullets, key=_order):
+        heading = _heading(bullet.entry)
+        for piece in _pieces(bullet, page_size):
+            addition = f"{piece}\n" if heading == last_heading else f"{heading}{piece}\n"
             if prose.units(addition) > room:
                 bodies.append(heading)
-                room, addition = units, f"{piece}\n"
+                room = page_size
+                addition = f"{piece}\n"
             bodies[-1] += addition
-            room, under = room - prose.units(addition), heading
+            room -= prose.units(addition)
+            last_heading = heading
     return bodies
 
 
-def _pieces(text: str, id: str, units: int) -> list[str]:
+def _pieces(bullet: _Bullet, page_size: int) -> list[str]:
     """One entry may be longer than a page, and still within the budget."""
     pieces = []
-    while prose.units(text) >= units:
-        end = len(text.encode("utf-16-le")[: 2 * (units - 150)].decode("utf-16-le", "ignore"))
-        end = text.rfind(" ", end // 2, end) + 1 or end
-        pieces.append(f"{text[:end]}(continued in the next part) ^{id}")
+    text = bullet.text
+    while prose.units(text) >= page_size:
+        fitting = text.encode("utf-16-le")[: 2 * (page_size - _CONTINUATION)]
+        end = len(fitting.decode("utf-16-le", "ignore"))
+        gap = text.rfind(" ", end // 2, end)
+        if gap >= 0:
+            end = gap + 1
+        pieces.append(f"{text[:end]}(continued in the next part) ^{bullet.entry.id}")
         text = f"- (continued) {text[end:]}"
     return [*pieces, text]
 
 
 def _heading(entry: Entry) -> str:
     """Whose it is, and the heading that it stands under on its page: "Do not" matters."""
-    group, section = _GROUPS[_order(entry)[0]], prose.clip(entry.fields.get("section", ""), 60)
-    return f"\n## {group}: {section}\n" if section else f"\n## {group}\n"
+    heading = _HEADINGS[_group(entry)]
+    if entry.section:
+        heading += f": {prose.clip(entry.section, 60)}"
+    return f"\n## {heading}\n"
 
 
-def _order(entry: Entry) -> tuple[int, bool, str, int]:
+def _group(entry: Entry) -> _Group:
     if entry.is_loop and not entry.pinned:
-        return 3, False, entry.fields.get("due") or "9999", 0
-    group = 0 if entry.scope == "user" else 2 if entry.shared else 1
-    return group, entry.tier != "working", entry.path, entry.line
+        return _Group.LOOPS
+    if entry.scope is Scope.USER:
+        return _Group.USER
+    return _Group.SHARED if entry.shared else _Group.PRIVATE
+
+
+def _order(bullet: _Bullet) -> tuple[object, ...]:
+    entry, group = bullet.entry, _group(bullet.entry)
+    if group is _Group.LOOPS:
+        return group, entry.due or date.max
+    return group, entry.tier is not Tier.WORKING, entry.path, entry.line

@@ -2,72 +2,77 @@
 
 from __future__ import annotations
 
-import time
 from typing import NamedTuple
 
-from recall_md.context import lines, relevance
-from recall_md.memory.catalog import Catalog
-from recall_md.model.entry import GATES, Entry
-from recall_md.store.files import Json
+from recall_md.context import lines
+from recall_md.context.ledger import Ledger, Reason, Recalled
+from recall_md.memory.catalog import CLAIMS, Catalog
+from recall_md.model.entry import Entry
+from recall_md.retrieval.coverage import Coverage
+from recall_md.retrieval.retriever import Retriever
+from recall_md.retrieval.shelf import Shelf
+from recall_md.retrieval.unasked import Unasked
 
-MOST, CHARACTERS = 3, 1200
+MOST = 3
+CHARACTERS = 1200
 _TITLE = "From memory (recall-md):"
 
 
-class Recalled(NamedTuple):
-    entry: Entry
-    why: str
+class Addition(NamedTuple):
+    text: str
+    recalled: list[Recalled]  # what is in the text
+    own: list[Entry]  # what the session has itself written, and so knows
 
 
-def baseline(catalog: Catalog) -> Json:
-    """For a session's record: what is logged from now on is news."""
-    now = time.time()
-    return {"since": now, "old_news": [entry.id for entry in _logged_since(catalog, now)]}
+def compose(shelf: Shelf, ledger: Ledger, session: str, prompt: str) -> Addition:
+    """With no `prompt`, it is only the news."""
+    own, others = [], []
+    for entry in logged_since(shelf.catalog, ledger.news_since):
+        if not entry.current or not ledger.is_news(entry):
+            continue
+        if shelf.catalog.session_of(entry) == session:
+            own.append(entry)
+        else:
+            others.append(entry)
+
+    found = _as_news(others)
+    known = {*ledger.told, *(entry.id for entry in own + others)}
+    if prompt:
+        found += [item for item in _relevant(shelf, prompt) if item.entry.id not in known]
+    return Addition(_render(found[:MOST]), found[:MOST], own)
 
 
-def _logged_since(catalog: Catalog, moment: float) -> list[Entry]:
+def logged_since(catalog: Catalog, moment: float) -> list[Entry]:
     """Notes and corrections since a moment, give or take the minute that logs round it to."""
-    return catalog.written_since([*GATES, "note", "correction"], moment - 60)
+    return catalog.written_since(CLAIMS, moment - 60)
 
 
-def news(
-    catalog: Catalog, session: str, since: float, known: set[str]
-) -> tuple[list[Recalled], list[Entry]]:
-    """What other sessions have written, corrections first; and what this one has."""
-    found = [e for e in _logged_since(catalog, since) if e.current and e.id not in known]
-    own = [
-        e
-        for e in found
-        if any(n.fields.get("session") == session for n in catalog.log_lines(e.id)[:1])
-    ]
-    theirs = sorted((e for e in found if e not in own), key=lambda e: not e.fields.get("logged"))
-    verbs = {True: "corrected", False: "noted"}
-    return [Recalled(e, f"{verbs['logged' in e.fields]} in another session") for e in theirs], own
+def _as_news(entries: list[Entry]) -> list[Recalled]:
+    corrections = [Recalled(e, Reason.CORRECTED_ELSEWHERE) for e in entries if e.corrected_at]
+    notes = [Recalled(e, Reason.NOTED_ELSEWHERE) for e in entries if not e.corrected_at]
+    return corrections + notes
 
 
-def relevant(catalog: Catalog, prompt: str, held: set[str]) -> list[Recalled]:
-    """Memories for this prompt, less what the context holds."""
-
-    def is_new(entry: Entry) -> bool:
-        return entry.id not in held and entry.text not in prompt
-
-    found = relevance.matches(catalog, prompt)
-    return [
-        Recalled(entry, "matches " + ", ".join(words)) for entry, words in found if is_new(entry)
-    ]
+def _relevant(shelf: Shelf, prompt: str) -> list[Recalled]:
+    found = []
+    for hit in Retriever(Coverage.claims_in(shelf), Unasked(prompt)).hits():
+        if hit.entry and hit.entry.text not in prompt:
+            found.append(Recalled(hit.entry, Reason.MATCHES_PROMPT, ", ".join(hit.matched)))
+    return found
 
 
-def render(catalog: Catalog, found: list[Recalled]) -> tuple[str, list[Recalled]]:
-    """The text to inject, and what is in it."""
-    unique: dict[str, Recalled] = {}
-    for item in found:
-        unique.setdefault(item.entry.id, item)
-    chosen = list(unique.values())[:MOST]
-    share = (CHARACTERS - len(_TITLE)) // max(len(chosen), 1) - 1
-    texts = []
-    for entry, why in chosen:
-        replaced = "".join(f", replacing ^{id}" for id in entry.fields.get("supersedes", [])[:1])
-        note = f" [{why}{replaced}]" if why.endswith("session") else ""
-        frame = len(lines.line(entry, catalog.project, clip=1, sourced=True) + note)
-        texts.append(lines.line(entry, catalog.project, clip=share - frame, sourced=True) + note)
-    return "\n".join([_TITLE, *texts]) if texts else "", chosen
+def _render(items: list[Recalled]) -> str:
+    if not items:
+        return ""
+    room = (CHARACTERS - len(_TITLE)) // len(items) - 1
+    return "\n".join([_TITLE, *(_line(item, room) for item in items)])
+
+
+def _line(item: Recalled, room: int) -> str:
+    entry = item.entry
+    remark = ""
+    if item.reason.is_news:
+        replacing = f", replacing ^{entry.supersedes[0]}" if entry.supersedes else ""
+        remark = f" [{item.reason.worded()}{replacing}]"
+    frame = len(lines.line(entry, clip=1, sourced=True) + remark)
+    return lines.line(entry, clip=room - frame, sourced=True) + remark

@@ -3,97 +3,81 @@
 from __future__ import annotations
 
 import os
-from fnmatch import fnmatchcase
-from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
+from recall_md.context import commands
+from recall_md.context.ledger import Reason, Recalled
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry
-from recall_md.text import globs, shell
+from recall_md.model.hook import ToolCall
+from recall_md.text import encoding, globs, shell
+
+_MOST_FILES = 50
+_LONGEST_NAME = 300
 
 
-def matching(
-    catalog: Catalog, command: str, edited: list[Path], read: list[Path]
-) -> list[tuple[Entry, bool]]:
-    """Each entry that a call matches, and whether it is to stop the call.
+class Act(NamedTuple):
+    """What a tool call is about to do."""
+
+    tool: str
+    commands: list[commands.Command]
+    changed: list[Path]
+    read: list[Path]
+
+    @classmethod
+    def of(cls, call: ToolCall, cwd: str) -> Act:
+        if not call.command:
+            changed = [Path(os.path.realpath(os.path.join(cwd, name))) for name in call.edited]
+            read = [Path(os.path.realpath(os.path.join(cwd, name))) for name in call.read]
+            return cls(call.tool, [], changed, read)
+        run = commands.in_line(call.command)
+        written, named = list(shell.parse(call.command).outputs), []
+        for command in run:
+            written += command.files_changed()
+            named += command.operands
+        cwd = os.path.realpath(cwd)
+        existing = [path for path in _located(named, cwd) if os.path.isfile(path)]
+        return cls(call.tool, run, _located(written, cwd), existing)
+
+
+def matching(catalog: Catalog, act: Act) -> list[Recalled]:
+    """Each promoted entry that `act` sets off.
 
     A guard on a path is against changing the file, so reading it only brings the reminder.
     """
-    calls = shell.invocations(command) if command else []
-    programs = {words[0] for words in calls}
-    root = catalog.project.root
-    changed, seen = (
-        [p.relative_to(root).as_posix() for p in paths if p.is_relative_to(root)]
-        for paths in (edited, read)
-    )
+    changed = _names_below(catalog.project.root, act.changed)
+    read = _names_below(catalog.project.root, act.read)
     found = []
-    for entry in catalog.used_for("trigger"):
+    for entry in catalog.with_triggers():
         if not entry.current or entry.unreviewed:
             continue
-        patterns = entry.fields.get("paths", [])
-        plausible = (
-            c for c in entry.fields.get("commands", []) if "*" in c or any(p in c for p in programs)
-        )
-        runs = any(_runs(trigger, calls) for trigger in plausible)
-        acts = runs or any(globs.matches(pattern, path) for pattern in patterns for path in changed)
-        if acts or any(globs.matches(pattern, path) for pattern in patterns for path in seen):
-            found.append((entry, acts and bool(entry.fields.get("guard"))))
+        does_it = _runs_one(entry, act.commands) or _names_one(entry, changed)
+        if does_it and entry.guard:
+            found.append(Recalled(entry, Reason.GUARDS_CALL, act.tool))
+        elif does_it or _names_one(entry, read):
+            found.append(Recalled(entry, Reason.ABOUT_CALL, act.tool))
     return found
 
 
-def files_in(command: str, cwd: str) -> tuple[list[Path], list[Path]]:
-    """The files that a command plainly changes, and the others that it names."""
-    changed, named = list(shell.parse(command).outputs), []
-    for program, *arguments in shell.invocations(command):
-        operands = [word for word in arguments if not word.startswith("-")]
-        in_place = program in ("sed", "perl") and "-i" in _options(arguments)
-        changed += (
-            operands
-            if in_place or program in ("rm", "mv", "tee")
-            else operands[-1:] * (program == "cp")
-        )
-        named += operands
-
-    def located(names: list[str]) -> list[Path]:
-        return [Path(os.path.normpath(os.path.join(cwd, n))) for n in names[:50] if len(n) < 300]
-
-    return located(changed), [path for path in located(named) if os.path.isfile(path)]
+def _runs_one(entry: Entry, run: list[commands.Command]) -> bool:
+    for trigger in entry.commands:
+        if any(command.is_a_case_of(trigger) for command in run):
+            return True
+    return False
 
 
-def _runs(trigger: str, calls: list[list[str]]) -> bool:
-    wanted = shell.invocations(trigger)[:1]
-    return any(_is_a_case_of(call, words) for words in wanted for call in calls)
+def _names_one(entry: Entry, names: list[str]) -> bool:
+    for pattern in entry.paths:
+        if any(globs.matches(pattern, name) for name in names):
+            return True
+    return False
 
 
-def _is_a_case_of(call: list[str], trigger: list[str]) -> bool:
-    """`git push --force` covers `git -C web push origin --force`, but not `git stash push`."""
-    if not fnmatchcase(call[0], trigger[0]):
-        return False
-    options = _options(call[1:])
-    if not all(
-        any(fnmatchcase(given, wanted) for given in options) for wanted in _options(trigger[1:])
-    ):
-        return False
-    wanted = [word for word in trigger[1:] if not word.startswith("-")]
-    started = False
-    for before, word in pairwise(call):
-        if wanted and fnmatchcase(word, wanted[0]):
-            wanted, started = wanted[1:], True
-        elif word in ("run", "exec") and not started:
-            break
-        elif not (
-            started or word.startswith("-") or (before.startswith("-") and "=" not in before)
-        ):
-            break  # another subcommand, not the value of an option
-    return not wanted
+def _names_below(root: Path, paths: list[Path]) -> list[str]:
+    return [path.relative_to(root).as_posix() for path in paths if path.is_relative_to(root)]
 
 
-def _options(words: list[str]) -> set[str]:
-    """`-rf` is `-r` and `-f`; `--level=3` is also `--level`."""
-    found = set()
-    for word in words:
-        if word.startswith("--"):
-            found |= {word, word.partition("=")[0]}
-        elif word.startswith("-"):
-            found |= {f"-{letter}" for letter in word[1:]}
-    return found
+def _located(words: list[str], cwd: str) -> list[Path]:
+    names = [word for word in words[:_MOST_FILES] if len(word) < _LONGEST_NAME]
+    return [Path(os.path.normpath(os.path.join(cwd, encoding.as_path(name)))) for name in names]

@@ -13,12 +13,12 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from recall_md.history import readers, skim, transcript
-from recall_md.history.reader import Reader, clean
+from recall_md.history import skim, transcript
+from recall_md.history.reader import Reader, ReaderFor, clean
 from recall_md.history.state import State
-from recall_md.store import files, historyfile
+from recall_md.model.message import Message
+from recall_md.store import files, historyfile, inventory
 from recall_md.store.files import Json
-from recall_md.store.historyfile import Message
 from recall_md.store.project import Project
 from recall_md.text import clock, ids
 
@@ -34,12 +34,12 @@ def history_path(project: Project, session: str) -> Path:
 
 
 def cursor_path(project: Project, session: str) -> Path:
-    return project.cache / "cursors" / f"{session}.json"
+    return inventory.CURSORS.of(project) / f"{session}.json"
 
 
 def purged(project: Project) -> set[str]:
     """The sessions and messages that were erased for good, and must not be read in again."""
-    return set(files.read(project.data / "purged.txt").split())
+    return set(files.read(inventory.PURGED_IDS.of(project)).split())
 
 
 def state_of(project: Project, session: str, path: Path | None = None) -> State:
@@ -53,15 +53,22 @@ def state_of(project: Project, session: str, path: Path | None = None) -> State:
 
 @contextmanager
 def capturing(
-    project: Project, session: str, elsewhere: Callable[[str], bool]
+    project: Project, session: str, elsewhere: Callable[[str], bool], reader_for: ReaderFor
 ) -> Iterator[Capture]:
     """Hold a session's history. `elsewhere` says whether another session has a message."""
     with files.locked(project.history):
-        yield Capture(project, session, elsewhere)
+        yield Capture(project, session, elsewhere, reader_for)
 
 
 class Capture:
-    def __init__(self, project: Project, session: str, elsewhere: Callable[[str], bool]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        session: str,
+        elsewhere: Callable[[str], bool],
+        reader_for: ReaderFor,
+    ) -> None:
+        self.reader_for = reader_for
         self.project, self.session, self.elsewhere = project, session, elsewhere
         self.path = history_path(project, session)
         self.cursor = files.load(cursor_path(project, session))
@@ -130,8 +137,9 @@ class Capture:
         strange = 0
         for record in lines.records(STEP_BYTES):
             if reader is None:
-                host = self.cursor.setdefault("host", readers.for_record(record).HOST)
-                reader = readers.named(host)(self.cursor.setdefault("memo", {}))
+                kind = self.reader_for(self.cursor.get("host", ""), record)
+                self.cursor["host"] = kind.HOST
+                reader = kind(self.cursor.setdefault("memo", {}))
             try:
                 found = list(reader.read(record))
             except (AttributeError, KeyError, OverflowError, TypeError, ValueError):

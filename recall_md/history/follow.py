@@ -6,14 +6,16 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture
-from recall_md.store import files, live
-from recall_md.store.files import Json
+from recall_md.history.reader import ReaderFor
+from recall_md.model.hook import Start
+from recall_md.store import files, inventory, live
 from recall_md.store.project import Project
 from recall_md.text import clock
 
@@ -27,44 +29,63 @@ class Misread(RecallError):
     """A transcript that could be read only in part."""
 
 
+class Marker(NamedTuple):
+    """What is kept of a session until it ends. It is how the next learns that one was killed."""
+
+    transcript: str
+    process: str  # the id of its host's
+
+    def is_alive(self) -> bool:
+        """Whether its host still runs. Ids are reused, so a day's silence ends it too."""
+        quiet = time.time() - files.modified(self.transcript)
+        if not self.process.isdigit() or (quiet > clock.DAY and os.path.exists(self.transcript)):
+            return False
+        if sys.platform == "win32":  # where signal 0 would interrupt it
+            return quiet < 3600
+        try:
+            os.kill(int(self.process), 0)
+        except (ProcessLookupError, OverflowError):
+            return False
+        except PermissionError:
+            pass
+        return True
+
+
 def catch_up(
     project: Project,
     session: str,
-    source: Path,
+    marker: Marker,
+    reader_for: ReaderFor,
     *,
     seconds: float = 0,
     answer: str = "",
     final: bool = False,
 ) -> bool:
     """Capture what is new in a running session, and say whether that was all of it."""
-    if not project.settings.capture or session in (purged := capture.purged(project)):
+    source = Path(marker.transcript).expanduser()
+    purged = capture.purged(project)
+    if not project.settings.capture or session in purged or not (answer or source.is_file()):
         return True
-    if not (answer or source.is_file()):
-        return True
-    note_running(project, session, source)
+    note_running(project, session, marker._replace(transcript=str(source)))
     record = live.load(session)
-    others = cache(lambda: _holder(project, session))
-    # Only a fork, or a session whose start we missed, can hold another session's messages.
-    fresh = record.get("source") in ("startup", "clear")
-    with capture.capturing(
-        project, session, lambda id: not fresh and (id in purged or others()(id))
-    ) as captured:
+    is_anothers = cache(lambda: _held_by_another(project, session))
+
+    def elsewhere(id: str) -> bool:
+        # Only a fork, or a session whose start we missed, can hold another session's messages.
+        if record.source in (Start.STARTUP, Start.CLEAR):
+            return False
+        return id in purged or is_anothers()(id)
+
+    with capture.capturing(project, session, elsewhere, reader_for) as captured:
         finished = not source.is_file() or captured.read(source, seconds)
-        misread = (
-            final
-            and finished
-            and record.get("prompts")
-            and not captured.cursor.get("memo", {}).get("time")
-        )
-        if misread and source.is_file():
+        has_read_nothing = not captured.cursor.get("memo", {}).get("time")
+        if final and finished and record.prompts and has_read_nothing and source.is_file():
             captured.cursor["faulty"] = True
             captured.faults.append(f"{source}: no message in it could be read")
         if answer and finished:
             captured.answer(answer)
-        if "attended" in record:
-            captured.cursor["attended"] = record["attended"] or captured.cursor.get(
-                "attended", False
-            )
+        if record.attended is not None:
+            captured.cursor["attended"] = record.attended or captured.cursor.get("attended", False)
         captured.save(final=final and finished)
         if captured.added or (final and not state_path(project, session).exists()):
             _write_state(project, captured)
@@ -73,43 +94,36 @@ def catch_up(
     return finished
 
 
+def catch_up_with_all(project: Project, reader_for: ReaderFor) -> None:
+    """Before a purge, or the next hook would bring back what is purged."""
+    for session, marker in running(project).items():
+        with suppress(RecallError):
+            catch_up(project, session, marker, reader_for, seconds=60)
+
+
 def state_path(project: Project, session: str) -> Path:
-    return project.memory.local / "state" / f"{session}.md"
+    return inventory.WORKING_STATE.of(project) / f"{session}.md"
 
 
-def note_running(project: Project, session: str, source: Path, *, restart: bool = False) -> None:
-    """Leave a marker, which is how the next session learns that this one was killed."""
-    marker = project.data / "running" / f"{session}.json"
-    record = {"transcript": str(source), "pid": os.environ.get("CLAUDE_PID", "")}
-    if restart or files.load(marker).get("transcript") != record["transcript"]:
+def note_running(project: Project, session: str, marker: Marker, *, restart: bool = False) -> None:
+    path = _marker_path(project, session)
+    if restart or files.load(path).get("transcript") != marker.transcript:
         project.register()
-        files.save(marker, record)
+        files.save(path, {"transcript": marker.transcript, "pid": marker.process})
 
 
 def note_ended(project: Project, session: str) -> None:
-    (project.data / "running" / f"{session}.json").unlink(missing_ok=True)
+    _marker_path(project, session).unlink(missing_ok=True)
 
 
-def running(project: Project) -> dict[str, Json]:
+def running(project: Project) -> dict[str, Marker]:
     """The sessions that have not reported their end, the latest first."""
-    markers = sorted((project.data / "running").glob("*.json"), key=files.modified, reverse=True)
-    return {marker.stem: record for marker in markers if (record := files.load(marker))}
-
-
-def is_alive(marker: Json) -> bool:
-    """Whether a session's host still runs. Pids are reused, so a day's silence ends it too."""
-    pid, quiet = str(marker.get("pid")), time.time() - files.modified(marker["transcript"])
-    if not pid.isdigit() or (quiet > clock.DAY and os.path.exists(marker["transcript"])):
-        return False
-    if sys.platform == "win32":  # where signal 0 would interrupt it
-        return quiet < 3600
-    try:
-        os.kill(int(pid), 0)
-    except (ProcessLookupError, OverflowError):
-        return False
-    except PermissionError:
-        pass
-    return True
+    paths = inventory.RUNNING_SESSIONS.of(project).glob("*.json")
+    found = {}
+    for path in sorted(paths, key=files.modified, reverse=True):
+        if saved := files.load(path):
+            found[path.stem] = Marker(str(saved.get("transcript", "")), str(saved.get("pid", "")))
+    return found
 
 
 def index(project: Project, sessions: list[str], seconds: float = _INDEX_SECONDS) -> HistoryIndex:
@@ -127,16 +141,22 @@ def index(project: Project, sessions: list[str], seconds: float = _INDEX_SECONDS
     return found
 
 
-def _holder(project: Project, session: str) -> Callable[[str], bool]:
-    found = index(project, [other for other in running(project) if other != session][:10], 0.3)
+def _marker_path(project: Project, session: str) -> Path:
+    return inventory.RUNNING_SESSIONS.of(project) / f"{session}.json"
+
+
+def _held_by_another(project: Project, session: str) -> Callable[[str], bool]:
+    others = [other for other in running(project) if other != session]
+    found = index(project, others[:10], 0.3)
     return lambda id: found.session_of(id) not in ("", session)
 
 
 def _write_state(project: Project, captured: capture.Capture) -> None:
+    if not captured.state.count:
+        return
     about = captured.cursor.get("memo", {}).get("about", {})
     text = captured.state.render(about.get("branch") or project.branch(), about.get("cwd", ""))
-    if captured.state.count:
-        project.prepare()
-        # The history lock, which we hold, covers this folder too.
-        with files.replacing(state_path(project, captured.session), durable=False) as file:
-            file.write(f"# Working state of session {captured.session}\n\n{text}\n".encode())
+    project.prepare()
+    # The history lock, which we hold, covers this folder too.
+    with files.replacing(state_path(project, captured.session), durable=False) as file:
+        file.write(f"# Working state of session {captured.session}\n\n{text}\n".encode())

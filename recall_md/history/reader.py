@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from recall_md.model.message import Message
 from recall_md.store.files import Json
-from recall_md.store.historyfile import Message
 from recall_md.text import encoding, ids, prose, shell
 from recall_md.text.redact import redact
 
@@ -40,6 +40,11 @@ class Reader:
     def transcripts() -> Iterator[Path]:
         """All of the host's transcripts on this machine."""
         raise NotImplementedError
+
+    @staticmethod
+    def folder_of(root: Path) -> Path | None:
+        """Where the transcripts of one project are, if the host keeps them apart."""
+        return None
 
     @staticmethod
     def identify(path: Path, records: list[Json]) -> tuple[str, str]:
@@ -108,6 +113,10 @@ class Reader:
         totals = self.about["tokens"].setdefault(model, dict.fromkeys(TOKEN_KINDS, 0))
         for kind, old, new in zip(TOKEN_KINDS, before, after, strict=True):
             totals[kind] += new - old
+
+
+# Gives the reader for a host's name, or if that is empty, for a transcript's first record.
+ReaderFor = Callable[[str, Json], type[Reader]]
 
 
 def clean(text: str) -> str:

@@ -60,7 +60,7 @@ def in_session(project: Project, session: str) -> list[Typed]:
         files.load(capture.cursor_path(project, session)).get("memo", {}).get("not_typed", [])
     )
     captured = {_arguments(known.text) for known in typed}
-    for prompt in live.load(session).get("prompts", []):
+    for prompt in live.load(session).prompts:
         if _arguments(prompt) not in captured and ids.derive(prompt) not in not_typed:
             typed.append(Typed(prompt, session))
     return typed

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from recall_md.history.reader import OUTPUT_RULE
+from recall_md.model.message import Message
 from recall_md.store.files import Json
-from recall_md.store.historyfile import Message
 from recall_md.text import prose
 from recall_md.text.english import STOP_WORDS
 

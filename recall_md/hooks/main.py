@@ -7,19 +7,6 @@ import json
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module
-
-_HANDLERS = {
-    "SessionStart": ("start", "session"),
-    "SubagentStart": ("start", "subagent"),
-    "UserPromptSubmit": ("prompt", "submitted"),
-    "UserPromptExpansion": ("prompt", "expanded"),
-    "PreToolUse": ("tool", "before"),
-    "Stop": ("stop", "turn"),
-    "PreCompact": ("stop", "before_compaction"),
-    "PostCompact": ("stop", "turn"),
-    "SessionEnd": ("stop", "session"),
-}
 
 
 def main(arguments: list[str]) -> None:
@@ -27,39 +14,29 @@ def main(arguments: list[str]) -> None:
     with suppress(Exception):
         options = dict(zip(arguments[::2], arguments[1::2], strict=False))
         # Bytes both ways: on Windows, Python would use the console's code page.
-        answer = handle(
-            sys.stdin.buffer.read(), options.get("--part", ""), options.get("--host", "claude")
-        )
+        data = sys.stdin.buffer.read()
+        answer = handle(data, options.get("--part", ""), options.get("--host", ""))
         sys.stdout.buffer.write(answer.encode(errors="replace"))
         sys.stdout.buffer.flush()
     os._exit(0)  # tearing the interpreter down is a tenth of a hook's time
 
 
-def handle(data: bytes, part: str = "", host: str = "claude") -> str:
+def handle(data: bytes, part: str = "", host_name: str = "") -> str:
     """What to print for a payload."""
     if os.environ.get("RECALL_HOOKS_OFF") or not data.strip():
         return ""
-    from recall_md.hooks.call import Call
-    from recall_md.store import files, hooklog
+    from recall_md.api import session
+    from recall_md.hosts import registry
 
-    files.patience = 1.0
     try:
-        payload = _payload(data)
-        event = str(payload["hook_event_name"])
-        if event not in _HANDLERS:
-            return ""
-        kind = import_module("recall_md.hooks.codex").CodexCall if host == "codex" else Call
-        call: Call = kind(payload, part, host)
+        host = registry.named(host_name) if host_name else registry.DEFAULT
+        call = host.parse(_payload(data))
     except Exception as error:
-        hooklog.failed("reading a hook's payload", error)
+        session.note_failure("reading a hook's payload", error)
         return ""
-    with call.attempt(f"the {event} hook"):
-        if call.is_ours():
-            module, function = _HANDLERS[event]
-            call.run(getattr(import_module(f"recall_md.hooks.{module}"), function))
-            if not call.failures:
-                hooklog.succeeded(call.project, event)
-    return call.answer()
+    if not call:
+        return ""
+    return host.reply(call, session.answer(host, call, part))
 
 
 def _payload(data: bytes) -> dict[str, object]:

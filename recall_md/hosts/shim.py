@@ -7,8 +7,7 @@ import sys
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import files
-from recall_md.store.home import home
+from recall_md.store import files, inventory
 
 _SIGNATURE = "# Written by recall-md."
 
@@ -25,7 +24,7 @@ def command() -> str:
 
 def refresh() -> Path:
     """Point the shim at this installation, which moves with each update of the plugin."""
-    path = home() / "bin" / "recall"
+    path = inventory.SHIM.path
     script = f'#!/bin/sh\n{_SIGNATURE}\nexec {command()} "$@"\n'
     if files.read(path) != script:
         with files.locked(path.parent):

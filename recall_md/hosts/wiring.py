@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from recall_md.errors import RecallError
 from recall_md.hosts import shim
-from recall_md.store import files
+from recall_md.store import files, inventory
 from recall_md.store.files import Json
-from recall_md.store.home import asset, home
+from recall_md.store.home import asset
 from recall_md.text import ids
 
 _SIGNATURE = " -m recall_md hook"
@@ -20,9 +20,18 @@ _SIGNATURE = " -m recall_md hook"
 def template() -> Json:
     """The plugin's hooks, which are the one list of what to wire, calling this installation."""
     hooks: Json = json.loads(files.read(asset("hooks/hooks.json")))["hooks"]
-    for hook in (hook for groups in hooks.values() for group in groups for hook in group["hooks"]):
-        hook["command"] = f"{shim.command()} hook" + hook["command"].rpartition('"')[2]
+    for _, hook in each_hook(hooks):
+        _, _, options = hook["command"].rpartition('"')
+        hook["command"] = f"{shim.command()} hook{options}"
     return hooks
+
+
+def each_hook(hooks: Json) -> Iterator[tuple[str, Json]]:
+    """Each hook with its event."""
+    for event, groups in hooks.items():
+        for group in groups:
+            for hook in group.get("hooks", []):
+                yield event, hook
 
 
 def read(path: Path) -> Json:
@@ -31,54 +40,44 @@ def read(path: Path) -> Json:
     try:
         settings = json.loads(text) if text.strip() else {}
         _without_ours(settings)
-    except (ValueError, AttributeError, TypeError) as error:
-        reason = (
-            f"is not valid JSON ({error})"
-            if isinstance(error, ValueError)
-            else "has an unexpected shape"
-        )
-        raise RecallError(f"{path} {reason}. Mend it first; nothing was changed.") from None
+    except ValueError as error:
+        raise _unusable(path, f"is not valid JSON ({error})") from None
+    except (AttributeError, TypeError):
+        raise _unusable(path, "has an unexpected shape") from None
     return dict(settings)
 
 
 def wired(path: Path) -> dict[str, str]:
     """Our command for each event that has one in this file."""
-    groups = read(path).get("hooks", {})
-    hooks = (
-        (event, hook)
-        for event in groups
-        for group in groups[event]
-        for hook in group.get("hooks", [])
-    )
+    hooks = each_hook(read(path).get("hooks", {}))
     return {event: hook["command"] for event, hook in hooks if _is_ours(hook)}
 
 
 def wire(path: Path, hooks: Json) -> None:
-    def add(settings: Json) -> Json:
+    def with_ours(settings: Json) -> Json:
         settings = _without_ours(settings)
-        old = settings.get("hooks", {})
-        return settings | {
-            "hooks": old | {event: old.get(event, []) + hooks[event] for event in hooks}
-        }
+        merged = dict(settings.get("hooks", {}))
+        for event, groups in hooks.items():
+            merged[event] = merged.get(event, []) + groups
+        return settings | {"hooks": merged}
 
     if not wired(path):
-        with files.locked(_original(path).parent):
+        with files.locked(inventory.HOST_SETTINGS_BEFORE_US.path):
             files.write(_original(path), path.read_bytes() if path.exists() else b"")
-    edit(path, add)
+    edit(path, with_ours)
 
 
 def unwire(path: Path) -> bool:
     """Remove our hooks. If nothing else has changed, the file is again as it was, byte for byte."""
     if not wired(path):
         return False
-    original, rest = _original(path), _without_ours(read(path))
-    if original.exists() and _without_ours(read(original)) == rest:
-        if content := original.read_bytes():
-            files.write(path.resolve(), content)
-        else:
-            path.unlink()
-    else:
+    original = _original(path)
+    if not original.exists() or _without_ours(read(original)) != _without_ours(read(path)):
         edit(path, _without_ours)
+    elif content := original.read_bytes():
+        files.write(path.resolve(), content)
+    else:
+        path.unlink()
     original.unlink(missing_ok=True)
     return True
 
@@ -87,20 +86,22 @@ def edit(path: Path, change: Callable[[Json], Json]) -> None:
     """Change a settings file, keeping its indentation. One kept among dotfiles may be a link."""
 
     def changed(text: str) -> str:
-        indent = re.search(r"\n([ \t]+)", text)
         old = read(path)
         new = change(old)
-        return (
-            text
-            if new == old
-            else json.dumps(new, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
-        )
+        if new == old:
+            return text
+        indent = re.search(r"\n([ \t]+)", text)
+        return json.dumps(new, indent=indent[1] if indent else 2, ensure_ascii=False) + "\n"
 
     files.update(path.resolve(), changed)
 
 
 def _original(path: Path) -> Path:
-    return home() / "originals" / f"{ids.derive(path.resolve())}.json"
+    return inventory.HOST_SETTINGS_BEFORE_US.path / f"{ids.derive(path.resolve())}.json"
+
+
+def _unusable(path: Path, reason: str) -> RecallError:
+    return RecallError(f"{path} {reason}. Mend it first; nothing was changed.")
 
 
 def _is_ours(hook: Json) -> bool:
@@ -110,14 +111,20 @@ def _is_ours(hook: Json) -> bool:
 def _without_ours(settings: Json) -> Json:
     kept = {}
     for event, groups in settings.get("hooks", {}).items():
-        pairs = [(g, [hook for hook in g.get("hooks", []) if not _is_ours(hook)]) for g in groups]
-        theirs = [
-            g if hooks == g.get("hooks", []) else g | {"hooks": hooks}
-            for g, hooks in pairs
-            if hooks or not g.get("hooks")
-        ]
-        if theirs:
+        if theirs := _their_groups(groups):
             kept[event] = theirs
-    return (
-        settings | {"hooks": kept} if kept else {k: v for k, v in settings.items() if k != "hooks"}
-    )
+    if kept:
+        return settings | {"hooks": kept}
+    return {key: value for key, value in settings.items() if key != "hooks"}
+
+
+def _their_groups(groups: list[Json]) -> list[Json]:
+    kept = []
+    for group in groups:
+        hooks = group.get("hooks", [])
+        theirs = [hook for hook in hooks if not _is_ours(hook)]
+        if theirs == hooks:
+            kept.append(group)
+        elif theirs:
+            kept.append(group | {"hooks": theirs})
+    return kept

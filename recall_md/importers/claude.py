@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from recall_md.hosts.claude import places
 from recall_md.importers import pages
 from recall_md.importers.record import Reading, Record, frontmatter, time_of
 from recall_md.store.files import Json
-from recall_md.store.home import claude_project_folder
 from recall_md.store.project import MARKER, Project, locate
 from recall_md.text import clock
 
@@ -19,7 +19,7 @@ _POINTER = re.compile(r"\[([^\]\n]*)\]\((?:\./)?([^)\n]+)\)[ :—–-]*(.*)")
 
 def kept_for(project: Project) -> Path | None:
     """The host's memory of a project, which all its worktrees share."""
-    folder = claude_project_folder(project.main) / "memory"
+    folder = places.built_in_memory(project)
     return folder if folder.is_dir() else None
 
 

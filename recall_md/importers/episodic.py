@@ -6,9 +6,9 @@ import hashlib
 import os
 from pathlib import Path
 
+from recall_md.hosts.claude import places
 from recall_md.importers import pages
 from recall_md.importers.record import Reading, Record, time_of
-from recall_md.store.home import claude_home
 
 NAME = "episodic"
 _FOLDERS = ("episodic", "semantic")
@@ -18,7 +18,7 @@ def find(path: Path) -> Path | None:
     """The store that `path` is or is part of, or else the one kept for that project."""
     key = hashlib.sha256(os.fsencode(path)).hexdigest()[:12]
     folders = [path.parent if path.name in _FOLDERS else path, path / "memory"]
-    folders += sorted(claude_home().glob(f"plugins/data/*/projects/{key}"))
+    folders += sorted(places.home().glob(f"plugins/data/*/projects/{key}"))
     folders.append(Path.home() / ".recall" / "projects" / key)
     return next((f for f in folders if any(any(f.glob(f"{n}/*.md")) for n in _FOLDERS)), None)
 

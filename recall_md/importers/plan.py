@@ -63,11 +63,11 @@ class _Here:
         found = catalog.all()
         self.corrections = Corrections(catalog)
         self.ids = {entry.id for entry in found}
-        self.imported = {entry.fields.get("origin", "").rpartition("#")[2] for entry in found}
+        self.imported = {entry.origin.rpartition("#")[2] for entry in found}
         said = [(duplicates.claim(entry.text), entry) for entry in found if not entry.is_record]
         self.claims = {claim for claim, _ in said}
         # A note still under review does not stand in for something that a person curated.
-        self.settled = {c for c, e in said if e.form != "note" or e.status in _RETIRED}
+        self.settled = {c for c, e in said if not e.is_note or e.status in _RETIRED}
         upheld = {claim for claim, entry in said if entry.active and not entry.unreviewed}
         self.ended = {c: e.status for c, e in said if e.status in _RETIRED and c not in upheld}
 

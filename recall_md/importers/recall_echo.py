@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from recall_md.hosts.claude import places
 from recall_md.importers import pages
 from recall_md.importers.record import Reading, Record, frontmatter, time_of
-from recall_md.store.home import claude_home
 from recall_md.store.project import MARKER
 from recall_md.text import clock
 
@@ -26,7 +26,7 @@ def find(path: Path) -> Path | None:
 
 def usual_place() -> Path:
     """It keeps one memory for all of a user's projects."""
-    return claude_home()
+    return places.home()
 
 
 def read(folder: Path) -> Reading:

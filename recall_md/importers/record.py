@@ -33,6 +33,10 @@ class Record(NamedTuple):
     def full(self) -> str:
         return f"{self.subject}: {self.text}" if self.subject else self.text
 
+    @property
+    def is_pinned(self) -> bool:
+        return bool(self.register and self.status == "active" and self.fields.get("pinned"))
+
 
 @dataclass
 class Reading:

@@ -17,7 +17,7 @@ from recall_md.importers import apply, total_recall
 from recall_md.importers.plan import Plan
 from recall_md.importers.record import Reading
 from recall_md.memory import scaffold
-from recall_md.store import files
+from recall_md.store import files, inventory
 from recall_md.store.files import Json
 from recall_md.store.project import Project, inside
 
@@ -25,7 +25,7 @@ _FOLDER = "memory"
 
 
 def backups(project: Project) -> Path:
-    return project.data / "takeover"
+    return inventory.TAKEOVER_BACKUP.of(project)
 
 
 def is_due(project: Project) -> bool:

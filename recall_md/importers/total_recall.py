@@ -191,7 +191,7 @@ def _curated(record: Record, block: pages.Block) -> Record:
         record = record._replace(fields=record.fields | {"pinned": True})
     else:
         with suppress(RecallError):
-            register = registers.register_name(re.sub(r"\W+", "-", Path(parts[0]).stem))
+            register = registers.checked_name(re.sub(r"\W+", "-", Path(parts[0]).stem))
     if record.origin.startswith("archive/") and record.status == "active":
         record = record._replace(status="archived")
     kind = "commitment" if record.kind == "commitment" else _GATES.get(register, "fact")

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.history import capture, readers, transcript
+from recall_md.history import capture, transcript
+from recall_md.hosts import registry
+from recall_md.hosts.claude.places import home as claude_home
+from recall_md.hosts.claude.places import project_folder as claude_project_folder
 from recall_md.importers.indexer import Indexer
 from recall_md.store import files, identity, live
-from recall_md.store.files import Json
-from recall_md.store.home import claude_home, claude_project_folder
 from recall_md.store.project import Project, all_projects, locate
 from recall_md.text import clock
 
@@ -39,13 +40,12 @@ class Report:
         self.transcripts = self.sessions = self.messages = 0
         self.problems: list[str] = []
 
-    def as_json(self) -> Json:
-        return vars(self)
-
 
 def require_capture(project: Project) -> None:
     if not project.settings.capture:
-        cause = next((p for p in project.settings.problems if "capture" in p), "")
+        cause = next(
+            (f"{p.path}: {p.message}" for p in project.settings.problems if p.stops_capture), ""
+        )
         remedy = cause or "Remove `capture: false` from recall.yaml to import"
         raise RecallError(f"Capture is off, so transcripts are not opened. {remedy}.")
 
@@ -73,7 +73,7 @@ def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
         return projects.setdefault(found.data, found)
 
     closed, own_folder = _closed_folders(current), claude_project_folder(current.root)
-    paths = (path for reader in readers.every() for path in reader.transcripts())
+    paths = (path for host in registry.HOSTS for path in host.reader().transcripts())
     plan: Plan = defaultdict(list)
     for source in _sources(
         p for p in paths if p.parent.name not in closed and (everywhere or may_be_ours(current, p))
@@ -90,6 +90,11 @@ def may_be_ours(project: Project, path: Path) -> bool:
     if not path.is_relative_to(claude_home()):
         return True
     return path.parent.name.startswith(_folder_names(project))
+
+
+def size(plan: Plan) -> int:
+    """In bytes, as `run` counts its progress."""
+    return sum(source.size for sources in plan.values() for source in sources)
 
 
 def run(plan: Plan, advance: Callable[[int], None] = lambda size: None) -> Report:
@@ -136,7 +141,7 @@ def _read(
     added: list[str] = []
     finished, first = False, True
     while not finished:
-        with capture.capturing(project, source.session, elsewhere) as captured:
+        with capture.capturing(project, source.session, elsewhere, registry.reader_for) as captured:
             finished = captured.read(Path(source.path), 0.5, retry=first)
             captured.save(final=finished, live=not finished or "state" in captured.cursor)
         added, first = added + captured.added, False
@@ -158,7 +163,9 @@ def _sources(paths: Iterator[Path]) -> Iterator[Source]:
             continue
         except OSError:
             records, stat = [], path.stat()
-        session, cwd = readers.for_record(records[0] if records else {}).identify(path, records)
+        session, cwd = registry.reader_for("", records[0] if records else {}).identify(
+            path, records
+        )
         started = next((t for r in records if (t := clock.parse(r.get("timestamp")))), 0.0)
         if session:
             yield Source(

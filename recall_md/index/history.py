@@ -13,8 +13,10 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
-from recall_md.index.base import Index
-from recall_md.store import files, historyfile
+from recall_md.index.base import Index, Scores
+from recall_md.model.entry import Tier
+from recall_md.model.hit import Hit
+from recall_md.store import files, historyfile, inventory
 from recall_md.store.files import Json
 from recall_md.store.historyfile import Stored
 from recall_md.store.project import Project
@@ -27,7 +29,7 @@ _LEAST_BYTES = 256 * 1024  # of a file, that a bounded step indexes however late
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
-class Session(NamedTuple):
+class SessionFile(NamedTuple):
     number: int
     id: str
     path: str
@@ -46,6 +48,18 @@ class Piece(NamedTuple):
     start: int
     length: int
     line: int
+
+    def as_hit(self, text: str, path: str, line: int, session: str) -> Hit:
+        text = text.strip("\n")
+        return Hit(self.id, Tier.HISTORY, text, path, line, self.time, self.kind, session=session)
+
+
+class Extent(NamedTuple):
+    """The size and the period of a session."""
+
+    pieces: int
+    started: float
+    ended: float
 
 
 class HistoryIndex(Index):
@@ -67,7 +81,7 @@ class HistoryIndex(Index):
     """
 
     def __init__(self, project: Project, seconds: float | None = None) -> None:
-        super().__init__(project.cache / "history-1.db", seconds)
+        super().__init__(inventory.HISTORY_INDEXES.of(project).with_name("history-1.db"), seconds)
         self.project = project
         # Picks the files that matter to a query, for when the work cannot be kept.
         self.narrow: Callable[[list[str]], list[str]] | None = None
@@ -79,27 +93,42 @@ class HistoryIndex(Index):
         index.refresh()
         return index
 
-    def sessions(self, since: float = 0, until: float = 1e12, limit: int = -1) -> list[Session]:
+    def sessions(self, since: float = 0, until: float = 1e12, limit: int = -1) -> list[SessionFile]:
         """The sessions that overlap a period, the latest first."""
         where = "ended >= ? AND started <= ? ORDER BY ended DESC, session LIMIT ?"
         return self._sessions(where, since, until, limit)
 
-    def last_attended(self) -> list[Session]:
+    def last_attended(self) -> list[SessionFile]:
         """The latest session that a person sat through, however many scripts have run since."""
         return self._sessions("json_extract(about, '$.attended') ORDER BY ended DESC LIMIT 2")
 
-    def named(self, prefix: str) -> list[Session]:
+    def named(self, prefix: str) -> list[SessionFile]:
         """The sessions whose id is, or starts with, `prefix`."""
         exact = self._sessions("session = ?", prefix)
         return exact or self._sessions("session > ? AND session < ?", prefix, prefix + "\uffff")
 
-    def numbered(self, numbers: Iterable[int]) -> dict[int, Session]:
+    def numbered(self, numbers: Iterable[int]) -> dict[int, SessionFile]:
         return {s.number: s for s in self._sessions(f"number {_IN}", list(numbers))}
 
-    def extents(self) -> dict[int, tuple[int, float, float]]:
-        """The number of pieces, the start and the end of each session, by its number."""
-        found = self.rows("SELECT number, pieces, started, ended FROM files INDEXED BY by_end")
-        return {row[0]: row[1:] for row in found}
+    def extents(
+        self, session: str = "", since: float = 0, until: float = 1e12
+    ) -> dict[int, Extent]:
+        """The sessions that overlap a period, or just one of them, by their numbers."""
+        sql = """SELECT number, pieces, started, ended FROM files INDEXED BY by_end
+            WHERE ended >= ? AND started <= ?"""
+        found = {row[0]: Extent._make(row[1:]) for row in self.rows(sql, since, until)}
+        if not session:
+            return found
+        return {f.number: found[f.number] for f in self.named(session) if f.number in found}
+
+    def best_by_session(self, scores: Scores) -> Scores:
+        """The best of each session's scores, by its number."""
+        best: Scores = {}
+        for row, score in scores.items():
+            number = row >> FILE_SHIFT
+            if score > best.get(number, -1):
+                best[number] = score
+        return best
 
     def size(self) -> int:
         live = "(SELECT total(pieces) FROM files INDEXED BY by_end)"
@@ -108,7 +137,7 @@ class HistoryIndex(Index):
     def pieces(self, rows: list[int]) -> list[Piece]:
         return [Piece(*row) for row in self.rows(f"SELECT * FROM pieces WHERE row {_IN}", rows)]
 
-    def read(self, rows: list[int]) -> Iterator[tuple[Piece, Session, str, int]]:
+    def read(self, rows: list[int]) -> Iterator[tuple[Piece, SessionFile, str, int]]:
         """Each of these pieces with its session, its text, and its line in the file."""
         sessions = self.numbered({row >> FILE_SHIFT for row in rows})
         for number, pieces in groupby(sorted(self.pieces(rows)), lambda p: p.row >> FILE_SHIFT):
@@ -126,7 +155,7 @@ class HistoryIndex(Index):
         sql = "SELECT * FROM pieces WHERE id >= ? AND id < ? ORDER BY id LIMIT 50"
         return [Piece(*row) for row in self.rows(sql, prefix, prefix + "\uffff")]
 
-    def messages_of(self, session: Session) -> list[str]:
+    def messages_of(self, session: SessionFile) -> list[str]:
         first = session.number << FILE_SHIFT
         found = self.rows(
             "SELECT id FROM pieces WHERE row >= ? AND row < ?", first, first + (1 << FILE_SHIFT)
@@ -213,13 +242,13 @@ class HistoryIndex(Index):
                 if can_stop:
                     return
 
-    def _sessions(self, where: str, *parameters: object) -> list[Session]:
+    def _sessions(self, where: str, *parameters: object) -> list[SessionFile]:
         sql = f"SELECT number, session, path, started, ended, about FROM files WHERE {where}"
         return self.rows(sql, *parameters, decode=_as_sessions)
 
 
-def _as_sessions(found: list[Any]) -> list[Session]:
-    return [Session._make([*row[:5], json.loads(row[5])]) for row in found]
+def _as_sessions(found: list[Any]) -> list[SessionFile]:
+    return [SessionFile._make([*row[:5], json.loads(row[5])]) for row in found]
 
 
 def split(stored: Stored) -> Iterator[tuple[Piece, str]]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from recall_md.model.entry import Entry
-from recall_md.store.files import Json
 from recall_md.text import prose
+from recall_md.wire import Json
 
 _PAGE = 20_000  # characters; clients cut or refuse much longer replies
 _NEIGHBOUR = 1000

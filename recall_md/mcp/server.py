@@ -50,10 +50,7 @@ def _answering(tool: Callable[..., object]) -> Callable[..., str]:
             found = tool(**arguments)
         except RecallError as error:
             raise ToolError(wording.refusal(str(error))) from None
-        except OSError as error:
-            raise ToolError(f"{error}. Ask the user to mend that, then try again.") from None
-        return encoding.mend(
-            found if isinstance(found, str) else json.dumps(found, ensure_ascii=False)
-        )
+        text = found if isinstance(found, str) else json.dumps(found, ensure_ascii=False)
+        return encoding.mend(text)
 
     return answer

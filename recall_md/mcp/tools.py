@@ -3,29 +3,17 @@
 The caller is always an agent, sees one project, and has no way to promote.
 """
 
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from recall_md.api import lookup
-from recall_md.context.start import Opening
-from recall_md.errors import RecallError
-from recall_md.history import browse, receipts
+from recall_md.api import actors
+from recall_md.api.recall import Recall
 from recall_md.mcp import replies
-from recall_md.memory import backup
-from recall_md.memory import correct as correction
-from recall_md.memory import gate as gatekeeper
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Corrections
-from recall_md.model.entry import GATES
-from recall_md.retrieval import find
-from recall_md.retrieval.hit import TIERS, Scope
-from recall_md.store import live, usage
-from recall_md.store.files import Json
-from recall_md.store.project import Project, locate
-from recall_md.text import dates
+from recall_md.model.actor import Actor
+from recall_md.model.entry import Gate
+from recall_md.wire import Json, history, hits, memory
 
 Tier = Literal["working", "register", "daily", "archive", "history"]
 Limit = Annotated[int, Field(ge=1, le=50, description="At most this many.")]
@@ -36,16 +24,15 @@ Claim = Annotated[str, Field(description="One claim that stands alone.")]
 
 class Tools:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.writer = gatekeeper.Writer(agent=True, session=live.current_session())
+        self.recall = Recall(folder, Actor.agent(actors.calling_session()))
 
     def context(self) -> str:
         """Get the user's working memory and a briefing on recent work in this project.
 
         Call it once at the start of a conversation, unless a hook has already given you both.
         """
-        opening = Opening(Catalog.open(self._project("context")), self.writer.session)
-        parts = filter(None, [*opening.pages.texts, opening.briefing.text])
+        found = self._for("context").context()
+        parts = filter(None, [*found.pages, found.briefing])
         return "\n\n".join(parts) or "Nothing is pinned yet. `search` covers the rest of memory."
 
     def search(
@@ -63,9 +50,10 @@ class Tools:
         A hit that has `corrected_by` is wrong. One that is `unreviewed` or `stale` is a lead to
         check. `show` opens a hit in full.
         """
-        scope = self._scope("search", since, until)._replace(tiers=tuple(tiers or TIERS))
-        results = (find.matching if exact else find.ranked)(query, scope, limit)
-        return results.as_json() | {"hits": [replies.hit(hit.as_json()) for hit in results.hits]}
+        found = self._for("search").search(
+            query, exact=exact, tiers=tiers or (), since=since, until=until, limit=limit
+        )
+        return {"hits": [replies.hit(hits.hit(hit)) for hit in found]} | hits.remarks(found)
 
     def show(
         self,
@@ -76,7 +64,7 @@ class Tools:
         """Open an entry with its evidence and corrections, a message with its neighbours, or a
         session's conversation. A long one comes in pages: pass `next_offset` as `offset`.
         """
-        return replies.shown(lookup.show([self._project("show")], id, around), offset)
+        return replies.shown(history.shown(self._for("show").show(id, around=around)), offset)
 
     def sessions(
         self,
@@ -93,17 +81,17 @@ class Tools:
 
         Use it for "where did we leave off?" and "when did we work on this?".
         """
-        scope = self._scope("sessions", since, until)
-        found, more = browse.sessions(scope, query, file_pattern=file_pattern, limit=limit)
-        corrections = Corrections(Catalog.open(scope.projects[0]))
-        described = [replies.session(lookup.described(about, corrections)) for about in found]
-        return {"sessions": described, "more": more}
+        found = self._for("sessions").sessions(
+            query, since=since, until=until, file_pattern=file_pattern, limit=limit
+        )
+        listed = [replies.session(history.session(session)) for session in found]
+        return {"sessions": listed, "more": found.more}
 
     def write(
         self,
         text: Claim,
         gate: Annotated[
-            str, Field(description="The check it passes.", json_schema_extra={"enum": [*GATES]})
+            str, Field(description="The check it passes.", json_schema_extra={"enum": [*Gate]})
         ],
         why: Annotated[str, Field(description="The reason. A decision needs one.")] = "",
         quote: Annotated[str, Field(description="The user's own words, exactly as typed.")] = "",
@@ -118,24 +106,10 @@ class Tools:
         Never write a secret. If the note contradicts one of the `related` entries in the reply,
         call `correct`.
         """
-        project, session = self._project("write"), self.writer.session
-        # We hear no prompts of a client without hooks, so its quotes are unproven, not false.
-        heard = quote and (
-            receipts.in_session(project, session) or receipts.find(project, session, quote)
+        written = self._for("write").write(
+            text, gate, why=why, quote=quote, due=due, expires=expires, confidence=confidence
         )
-        written = gatekeeper.write(
-            project,
-            self.writer,
-            text,
-            gate,
-            why=why,
-            quote=quote if heard else "",
-            due=due,
-            expires=expires,
-            confidence=confidence,
-        )
-        _back_up(project)
-        return written.as_json() | {"related": [replies.entry(e) for e in written.related]}
+        return memory.written(written) | {"related": [replies.entry(e) for e in written.related]}
 
     def correct(
         self,
@@ -150,27 +124,11 @@ class Tools:
         It is `applied` at once only if `quote` can be verified against the user's last three
         messages. Otherwise it waits for their review, and you must tell them so.
         """
-        project, writer = self._project("correct"), self.writer
-        change = (project, writer, text, replaces or [], was or [])
-        if project.settings.capture and receipts.find_clause(project, writer.session, quote):
-            reply = {"applied": True} | correction.correct(*change, quote=quote, why=why).as_json()
-        else:
-            reply = replies.proposed(correction.propose(*change, why=why))
-        _back_up(project)
-        return reply
-
-    def _project(self, tool: str) -> Project:
-        """Found anew for each call, as `recall init` or a setting may have changed it."""
-        project = locate(self.folder)
-        usage.record(project, f"mcp {tool}")
-        return project
-
-    def _scope(self, tool: str, since: str, until: str) -> Scope:
-        return Scope(
-            [self._project(tool)], period=dates.between(since or None, until or None, None)
+        done = self._for("correct").correct(
+            text, replaces or (), was=was or (), quote=quote, why=why
         )
+        return memory.corrected(done) if done.applied else replies.proposed(done.entry)
 
-
-def _back_up(project: Project) -> None:
-    with suppress(OSError, RecallError):
-        backup.save(project)
+    def _for(self, tool: str) -> Recall:
+        self.recall.count_use(f"mcp {tool}")
+        return self.recall

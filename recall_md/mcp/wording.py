@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
-from recall_md.context.start import protocol
+from recall_md.api.preview import protocol
 
 _OPENING = "These tools are a memory that outlasts this session. Call `context` first. "
 _FIRST_ARGUMENT = {"search": "query", "show": "id", "write": "text", "correct": "text"}

@@ -8,164 +8,195 @@ leaves the old state or the new one, and the correction holds on branches that l
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates, gate, registers, sweep
 from recall_md.memory.catalog import Catalog
+from recall_md.memory.change import Change
 from recall_md.memory.corrections import Correction
-from recall_md.memory.gate import Writer
-from recall_md.memory.registers import Destination
-from recall_md.memory.review import suggest_register
-from recall_md.model.entry import GATES, Entry
-from recall_md.store import journal
-from recall_md.store.files import Json
+from recall_md.memory.registers import Destination, Related
+from recall_md.memory.sweep import Mention
+from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Status
 from recall_md.store.project import Project
-from recall_md.text import clock, prose
+from recall_md.text import prose
 
 
 class Corrected(NamedTuple):
     entry: Entry
-    superseded: list[Entry]
-    also_found: list[Json]
-    outdated: int = 0  # passages of history and digests that are now labelled
+    superseded: Sequence[Entry] = ()
+    also_found: Sequence[Mention] = ()  # where the old wording was left as it is
+    outdated: int = 0  # the passages of history and digests that are now labelled
+    applied: bool = True  # if not, `entry` is a proposal that waits for the person
 
-    def as_json(self) -> Json:
-        found = {"id": self.entry.id, "path": self.entry.path, "outdated": self.outdated}
-        return found | {
-            "superseded": [e.id for e in self.superseded],
-            "also_found": self.also_found,
-        }
+    @property
+    def id(self) -> str:
+        return self.entry.id
 
-
-def correct(
-    project: Project,
-    writer: Writer,
-    text: str,
-    replaces: list[str],
-    was: list[str],
-    *,
-    quote: str = "",
-    why: str = "",
-) -> Corrected:
-    """Make `text` current, and retire what it replaces."""
-    text, was = gate.checked(text, "correction"), [gate.checked(old, "old wording") for old in was]
-    fields = {"why": why.strip() and gate.checked(why, "reason")}
-    fields |= gate.provenance(project, writer, text, quote, clause=True)
-    with registers.changing(project) as catalog:
-        return _apply(catalog, text, [catalog.get(id) for id in replaces], was, fields)
+    @property
+    def correction(self) -> Correction:
+        return Correction(self.entry.text, self.entry.was, [old.text for old in self.superseded])
 
 
-def propose(
-    project: Project,
-    writer: Writer,
-    text: str,
-    replaces: list[str],
-    was: list[str],
-    *,
-    why: str = "",
-) -> Entry:
+def draft(text: str, was: Sequence[str], why: str) -> Entry:
+    """A correction that has passed the checks which need no look at memory."""
+    return Entry(
+        "",
+        gate.checked(text, "correction"),
+        was=tuple(gate.checked(old, "old wording") for old in was),
+        why=gate.checked_if_any(why, "reason"),
+        form=Form.NOTE,
+    )
+
+
+def correct(change: Change, new: Entry, replaces: Sequence[str], related: Related) -> Corrected:
+    """Make a draft current, and retire what it replaces."""
+    return _apply(change, new, change.catalog.get_each(replaces), None, related)
+
+
+def propose(change: Change, new: Entry, replaces: Sequence[str]) -> Corrected:
     """Log a correction that nobody has vouched for. It takes effect when a person promotes it."""
-    text, was = gate.checked(text, "correction"), [gate.checked(old, "old wording") for old in was]
-    fields = {"why": why.strip() and gate.checked(why, "reason"), "was": was}
-    with registers.changing(project) as catalog:
-        fields["replaces"] = [catalog.get(id).id for id in replaces]
-        return journal.note(project, "fact", text, fields | gate.provenance(project, writer, text))
+    named = tuple(old.id for old in change.catalog.get_each(replaces))
+    return Corrected(change.note(new._replace(gate=Gate.FACT, replaces=named)), applied=False)
 
 
-def accept(catalog: Catalog, note: Entry, where: Destination | None, extra: Json) -> None:
+def accept(change: Change, proposal: Entry, where: Destination | None, related: Related) -> None:
     """Carry out a proposed correction."""
-    named = [old for old in catalog.by_ids(note.fields.get("replaces", [])) if old.active]
-    fields = {key: note.fields.get(key) for key in ("why", "source")} | extra
-    _apply(catalog, note.text, named, note.fields.get("was", []), fields, note.id, where)
-    catalog.refresh()
+    named = [old for old in change.catalog.by_ids(proposal.replaces) if old.active]
+    new = Entry(
+        proposal.id,
+        proposal.text,
+        why=proposal.why,
+        source=proposal.source,
+        was=proposal.was,
+        pinned=proposal.pinned,
+        commands=proposal.commands,
+        paths=proposal.paths,
+        guard=proposal.guard,
+    )
+    _apply(change, new, named, where, related)
+
+
+def carried_over(note: Entry) -> Entry:
+    """The start of an entry file for `note`. The quote and the session stay in the local log."""
+    return Entry(
+        note.id,
+        note.text,
+        why=note.why,
+        gate=note.gate,
+        source=note.source,
+        last_verified=date.today(),
+        due=note.due,
+        expires=note.expires,
+        pinned=note.pinned,
+        commands=note.commands,
+        paths=note.paths,
+        guard=note.guard,
+        supersedes=note.supersedes,
+        was=note.was,
+        corrected_at=note.corrected_at,
+    )
 
 
 def _apply(
-    catalog: Catalog,
-    text: str,
-    named: list[Entry],
-    was: list[str],
-    fields: Json,
-    id: str = "",
-    where: Destination | None = None,
+    change: Change, new: Entry, named: list[Entry], where: Destination | None, related: Related
 ) -> Corrected:
-    standing = next((e for e in catalog.saying(text) if e.active and e.fields.get("logged")), None)
-    if standing and _already_made(standing, named, was):
-        return _finish(catalog, standing, catalog.by_ids(standing.fields.get("supersedes", [])), [])
+    catalog = change.catalog
+    if made := _already_made(catalog, new, named):
+        return _write_files(change, made, catalog.by_ids(made.supersedes))
     for old in named:
-        _require_correctable(old, text)
-    if named and not was:
-        was = sweep.swapped_value(text, named[0].text)
-    olds, mentions = sweep.in_memory(catalog, Correction(text, was, [o.text for o in named]), named)
-    olds = [old for old in olds if old.id != id]
+        _require_correctable(old, new.text)
+    if named and not new.was:
+        new = new._replace(was=sweep.swapped_value(new.text, named[0].text))
+
+    correction = Correction(new.text, new.was, [old.text for old in named])
+    falling, mentions = sweep.in_memory(catalog, correction, named)
+    olds = [old for old in falling if old.id != new.id]
     for old in olds:
-        if old.form != "note":
-            registers.require_editable(catalog.project, old)
-    where = where or _destination(catalog, text, olds)
-    link = {"supersedes": [old.id for old in olds], "was": was}
-    place = {"register": where.register, "scope": where.scope}
-    fields = _inherited(olds) | link | place | fields | {"logged": clock.iso(time.time())}
-    note = journal.note(catalog.project, "correction", text, fields, id)
-    return _finish(catalog, note, olds, mentions)
+        if not old.is_note:
+            change.require_editable(old)
+    where = where or _destination(change.project, new, olds, related)
+    note = _inheriting(new, olds)._replace(
+        kind=Kind.CORRECTION,
+        supersedes=tuple(old.id for old in olds),
+        register=where.register,
+        audience=where.audience,
+        corrected_at=time.time(),
+    )
+    return _write_files(change, change.note(note), olds)._replace(also_found=mentions)
 
 
-def _inherited(olds: list[Entry]) -> Json:
-    # A private entry's triggers must not reach git by way of a shared one.
-    givers = [old for old in olds if old.shared] or olds
-    return {
-        "gate": next((old.kind for old in olds if old.kind in GATES), "explicit"),
-        "due": next((old.fields["due"] for old in olds if "due" in old.fields), None),
-        "pinned": any(old.pinned for old in olds),
-        "guard": any(old.fields.get("guard") for old in olds),
-        "commands": [*dict.fromkeys(c for old in givers for c in old.fields.get("commands", []))],
-        "paths": [*dict.fromkeys(p for old in givers for p in old.fields.get("paths", []))],
-    }
-
-
-def _finish(catalog: Catalog, new: Entry, olds: list[Entry], mentions: list[Entry]) -> Corrected:
-    """Write to the registers what the log already says. Repeating this changes nothing."""
-    project, today = catalog.project, clock.day()
-    where = Destination.of(new, project)
-    if new.form == "note":
-        fields = {"gate": new.fields.get("gate"), "created": today, "last_verified": today}
-        fields |= {"confidence": "high", "evidence": f"corrected on {today}"}
-        fields |= {key: new.fields.get(key) for key in ("source", *registers.CARRIED)}
-        registers.create(project, where, new.id, new.text, fields)
-    for old in olds:
-        if old.form != "note":
-            why = new.fields.get("why") if where.scope == "shared" or not old.shared else ""
-            reason = old.fields.get("reason") or prose.clip(why or "corrected", 200)
-            changes = {"status": "superseded", "superseded_by": [new.id]}
-            changes |= {"retired": old.fields.get("retired", today), "reason": reason}
-            registers.set_fields(project, old, changes)
-    catalog.refresh()
-    correction = Correction(new.text, new.fields.get("was", []), [old.text for old in olds])
-    also_found = [{"id": e.id, "path": e.path, "line": e.line, "text": e.text} for e in mentions]
-    also_found += sweep.in_host_files(project, correction)
-    outdated = sweep.count_outdated(catalog, correction)
-    return Corrected(catalog.get(new.id), olds, also_found, outdated)
-
-
-def _already_made(standing: Entry, named: list[Entry], was: list[str]) -> bool:
-    replaced = all(old.id in standing.fields.get("supersedes", []) for old in named)
-    return replaced and set(was) <= set(standing.fields.get("was", []))
+def _already_made(catalog: Catalog, new: Entry, named: list[Entry]) -> Entry | None:
+    """The same correction, if it is in the log. Its files may be missing, after a crash."""
+    for made in catalog.saying(new.text):
+        if made.active and made.corrected_at:
+            replaced = all(old.id in made.supersedes for old in named)
+            return made if replaced and set(new.was) <= set(made.was) else None
+    return None
 
 
 def _require_correctable(old: Entry, text: str) -> None:
-    if old.status == "superseded":
-        by = (old.fields.get("superseded_by") or ["its successor"])[-1]
+    if old.status is Status.SUPERSEDED:
+        by = old.superseded_by[-1] if old.superseded_by else "its successor"
         raise RecallError(f"{old.id} was already corrected, by {by}. Correct that one instead.")
     if duplicates.claim(old.text) == duplicates.claim(text):
         raise RecallError(f"{old.id} already says that. To confirm it: recall verify {old.id}")
 
 
-def _destination(catalog: Catalog, text: str, olds: list[Entry]) -> Destination:
+def _destination(project: Project, new: Entry, olds: list[Entry], related: Related) -> Destination:
     """As visible as what it replaces, and private when it replaces no entry."""
     curated = [old for old in olds if not old.unreviewed]
-    widest = max(curated, key=lambda old: (old.shared, old.scope == "user"), default=None)
-    register = widest and widest.register
-    register = register or suggest_register(catalog, olds[0] if olds else Entry("", text, {}))
-    if not widest:
-        return Destination(register, private=True)
-    return Destination.of(widest, catalog.project)._replace(register=register)
+    widest = max(curated, key=lambda old: (old.shared, old.scope is Scope.USER), default=None)
+    if widest and widest.register:
+        return Destination.of(widest, project)
+    register = registers.suggest(olds[0] if olds else new, related)
+    if widest:
+        return Destination.of(widest, project)._replace(register=register)
+    return Destination(register, Audience.PRIVATE)
+
+
+def _inheriting(new: Entry, olds: list[Entry]) -> Entry:
+    """`new`, to be delivered as what it replaces was."""
+    gates = [old.gate for old in olds if old.gate and old.kind is Kind.CLAIM]
+    dues = [old.due for old in olds if old.due]
+    commands: list[str] = []
+    paths: list[str] = []
+    # A private entry's triggers must not reach git by way of a shared one.
+    for old in [old for old in olds if old.shared] or olds:
+        commands += old.commands
+        paths += old.paths
+    return new._replace(
+        gate=gates[0] if gates else Gate.EXPLICIT,
+        due=dues[0] if dues else None,
+        pinned=new.pinned or any(old.pinned for old in olds),
+        guard=new.guard or any(old.guard for old in olds),
+        commands=new.commands or tuple(dict.fromkeys(commands)),
+        paths=new.paths or tuple(dict.fromkeys(paths)),
+    )
+
+
+def _write_files(change: Change, new: Entry, olds: list[Entry]) -> Corrected:
+    """Write to the registers what the log already says. Repeating this changes nothing."""
+    today = date.today()
+    where = Destination.of(new, change.project)
+    if new.is_note:
+        evidence = f"corrected on {today}"
+        entry = carried_over(new)._replace(created=today, confidence="high", evidence=evidence)
+        change.create(where, entry)
+    for old in olds:
+        if old.is_note:
+            continue
+        # The reason for a private correction stays out of a shared file.
+        why = "" if old.shared and where.audience is not Audience.SHARED else new.why
+        change.set_fields(
+            old,
+            status=Status.SUPERSEDED,
+            superseded_by=(new.id,),
+            retired=old.retired or today,
+            reason=old.reason or prose.clip(why or "corrected", 200),
+        )
+    [now] = change.reread([new])
+    retired = {old.id: old for old in change.catalog.by_ids(old.id for old in olds)}
+    return Corrected(now, [retired.get(old.id, old) for old in olds])

@@ -1,48 +1,56 @@
-"""Whether two entries say the same thing, or contradict each other. Both are guesses from words."""
+"""What counts as a duplicate. The gate, review, upkeep, search and import all ask here."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from recall_md.model.entry import Entry
-from recall_md.text import words
+from recall_md.text import ids, words
 
 subjects = lru_cache(maxsize=20_000)(words.subjects)
 
-
-_CLAIM_TOKEN = r"""(?:(?<!\S)--?)?\w+(?:[.-]\w+)*|!=|[^\w\s.,;:!?'"`*()“”‘—–。，-]"""
+_WORD_OR_OPTION = r"(?:(?<!\S)--?)?\w+(?:[.-]\w+)*"
+_SYMBOL = r"""!=|[^\w\s.,;:!?'"`*()“”‘—–。，-]"""
+_ARTICLES = ("a", "an", "the")
+_LEAST_OVERLAP = 0.7
 
 
 def claim(text: str) -> str:
     """`text` less what two statements of one claim may differ in: case, punctuation, articles."""
-    found = re.findall(_CLAIM_TOKEN, words.normal(text))
-    folded = (word if word.startswith("-") else word.lower() for word in found)  # -d is not -D
-    return " ".join(word for word in folded if word not in ("a", "an", "the")) or text
+    kept = []
+    for token in re.findall(f"{_WORD_OR_OPTION}|{_SYMBOL}", words.normal(text)):
+        if token.startswith("-"):
+            kept.append(token)  # -d is not -D
+        elif token.lower() not in _ARTICLES:
+            kept.append(token.lower())
+    return " ".join(kept) or text
+
+
+def claim_key(text: str) -> str:
+    """A short value that texts with the same `claim` have in common."""
+    return ids.derive(claim(text), length=12)
+
+
+def original_among(same: Iterable[Entry]) -> Entry | None:
+    """Of the entries that make one claim, the one that another statement of it would repeat."""
+    standing = [entry for entry in same if entry.active and not entry.expired]
+    claims = [entry for entry in standing if not entry.is_record]
+    return min(claims, key=lambda entry: entry.unreviewed, default=None)
 
 
 def says_the_same(first: Entry, second: Entry) -> bool:
-    """One adds at most a few words to the other. If each has its own, they may well disagree."""
+    """A guess from words: one adds at most a few to the other.
+
+    If each has words of its own, they may well disagree.
+    """
     ours, theirs = subjects(first.text), subjects(second.text)
-    if not (ours <= theirs or theirs <= ours) or words.overlap(ours, theirs) < 0.7:
+    one_holds_the_other = ours <= theirs or theirs <= ours
+    if not one_holds_the_other or words.overlap(ours, theirs) < _LEAST_OVERLAP:
         return False
     # "pnpm, not npm" and "npm, not pnpm" have the same words.
-    turned = (words.negated(first.text) ^ words.negated(second.text)) & ours & theirs
-    return not turned and not any(word.isdigit() for word in ours ^ theirs)
-
-
-def disagree(first: Entry, second: Entry) -> bool:
-    """Whether two entries look like one sentence with another value, or with a "not"."""
-    ours, theirs = subjects(first.text), subjects(second.text)
-    shared, differences = ours & theirs, (ours - theirs, theirs - ours)
-    if not shared or first.is_loop or second.is_loop:
+    denied_by_one = words.negated(first.text) ^ words.negated(second.text)
+    if denied_by_one & ours & theirs:
         return False
-    if all(0 < len(side) <= 2 for side in differences):
-        start = words.tokens(first.text)[:-1]  # "The CDN is", and then another value
-        is_a_value = start == words.tokens(second.text)[:-1] and start[-1:] in (["is"], ["are"])
-        figures = all(word.isdigit() for side in differences for word in side)
-        if len(shared) >= (1 if figures or is_a_value else 2) * max(map(len, differences)):
-            return True
-    return words.overlap(ours, theirs) >= 0.6 and bool(
-        (words.negated(first.text) ^ words.negated(second.text)) & shared
-    )
+    return not any(word.isdigit() for word in ours ^ theirs)

@@ -2,47 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from datetime import date
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.history import receipts
+from recall_md.memory import duplicates
 from recall_md.memory.catalog import Catalog
+from recall_md.memory.change import Change
 from recall_md.memory.corrections import Corrections
-from recall_md.model.entry import GATES, Entry
-from recall_md.retrieval import query, rank
-from recall_md.store import journal, live
-from recall_md.store.files import Json
-from recall_md.store.project import Project
-from recall_md.text import clock, dates, encoding, prose, redact, words
+from recall_md.model.entry import Entry, Form, Gate, Kind, Source, Status
+from recall_md.model.log import LogEvent, Mark
+from recall_md.text import clock, dates, encoding, prose, redact
 
 MAX_NOTE_BYTES = 8 * 1024
 CONFIDENCES = ("high", "medium", "low")
 
 
-class Writer(NamedTuple):
-    """Who is writing."""
-
-    agent: bool = False
-    session: str = ""
-
-    @classmethod
-    def here(cls) -> Writer:
-        return cls(live.by_agent(), live.current_session())
-
-    def typed(self) -> Json:
-        """The slash command that the person typed in this turn or the one before, if any."""
-        return dict(live.load(self.session).get("typed", {}))
-
-
 class Written(NamedTuple):
+    """A new note, or if it is a `duplicate`, the entry that already says it."""
+
     entry: Entry
     duplicate: bool = False
-    related: list[Entry] = []  # noqa: RUF012
+    related: Sequence[Entry] = ()  # on the same subject, where a contradiction would be
 
-    def as_json(self) -> Json:
-        entry = self.entry
-        found = {"id": entry.id, "path": entry.path, "source": entry.fields.get("source", "user")}
-        return found | {"duplicate": self.duplicate, "related": [e.as_json() for e in self.related]}
+    @property
+    def id(self) -> str:
+        return self.entry.id
 
 
 def checked(text: str, what: str = "note") -> str:
@@ -60,95 +46,71 @@ def checked(text: str, what: str = "note") -> str:
     if "\0" in text:
         raise RecallError(f"The {what} holds a NUL byte, so it is not text. Remove it.")
     if secret := redact.find_secret(text):
-        raise _secret(what, secret[0])
+        raise secret_refused(what, secret.kind)
     return text
 
 
-def typed_text(writer: Writer) -> str:
-    """Exactly what the person typed after the slash command. The host's own copy is not exact."""
-    typed = writer.typed()
-    if typed.get("secret"):
-        raise _secret("note", typed["secret"])
-    if not typed.get("text"):
-        raise RecallError(
-            "No text was typed after a /recall command in this turn. Pass the text itself."
-        )
-    return str(typed["text"])
+def checked_if_any(text: str, what: str) -> str:
+    return checked(text, what) if text.strip() else ""
 
 
-def write(
-    project: Project,
-    writer: Writer,
-    text: str,
-    gate: str = "",
-    *,
-    why: str = "",
-    quote: str = "",
-    due: str = "",
-    expires: str = "",
-    confidence: str = "",
-) -> Written:
-    """Put a note through the gate into today's log."""
-    text, gate = checked(text), gate.lower() or ("" if writer.agent else "explicit")
-    if gate not in GATES:
+def checked_triggers(triggers: Sequence[str]) -> tuple[str, ...]:
+    for trigger in triggers:
+        checked(trigger, "command or path")
+    return tuple(triggers)
+
+
+def secret_refused(what: str, kind: str) -> RecallError:
+    return RecallError(
+        f"The {what} holds what looks like a secret ({kind}). Say where it is kept instead."
+    )
+
+
+def last_day_of(when: str) -> date | None:
+    """The end of a time to come, such as "friday" or "2w"."""
+    return date.fromtimestamp(dates.parse(when, ahead=True).end) if when else None
+
+
+def draft(
+    text: str, gate: str, *, why: str = "", due: str = "", expires: str = "", confidence: str = ""
+) -> Entry:
+    """A note that has passed the checks which need no look at memory."""
+    text = checked(text)
+    if gate.lower() not in list(Gate):
         raise RecallError(
-            f"Name the check that this note passes with --gate: {', '.join(GATES)}. "
+            f"Name the check that this note passes with --gate: {', '.join(Gate)}. "
             "If it passes none, do not write it."
         )
-    if gate == "decision" and not why.strip():
+    passed = Gate(gate.lower())
+    if passed is Gate.DECISION and not why.strip():
         raise RecallError("A decision needs its reason. Add --why.")
     if confidence.lower() not in ("", *CONFIDENCES):
         raise RecallError(f"--confidence is one of {', '.join(CONFIDENCES)}, not {confidence!r}.")
-    fields: Json = {"why": why.strip() and checked(why, "reason"), "confidence": confidence.lower()}
-    fields |= {"due": _day(due), "expires": _day(expires)} | provenance(
-        project, writer, text, quote
+    return Entry(
+        "",
+        text,
+        why=checked_if_any(why, "reason"),
+        gate=passed,
+        form=Form.NOTE,
+        confidence=confidence.lower(),
+        due=last_day_of(due),
+        expires=last_day_of(expires),
     )
-    with journal.writing(project):
-        catalog = Catalog.open(project)
-        refuse_retired(catalog, text)
-        same = [
-            entry
-            for entry in catalog.saying(text)
-            if entry.active and not entry.expired and not entry.is_record
-        ]
-        if same:
-            return Written(
-                _repeat(catalog, min(same, key=lambda e: e.unreviewed), fields, gate),
-                duplicate=True,
-            )
-        others = related(catalog, text)
-        return Written(journal.note(project, gate, text, fields), related=others)
 
 
-def log(project: Project, writer: Writer, text: str, tag: str = "note") -> Entry:
-    """Put a line in today's log, past the gate. A secret is still refused."""
-    text = checked(text)
-    fields = provenance(project, writer, text) | {
-        "branch": project.branch() if tag == "handoff" else ""
-    }
-    if newer := Corrections(Catalog.open(project)).restated_by(text):
-        fields |= {"status": "superseded", "superseded_by": [newer.id]}  # logged, but not as true
-    return journal.note(project, tag, text, fields)
+def write(change: Change, note: Entry) -> Written:
+    """Put a draft into today's log, unless it is known or was retired."""
+    refuse_retired(change.catalog, note.text)
+    if original := duplicates.original_among(change.catalog.saying(note.text)):
+        return Written(_repeat(change, original, note), duplicate=True)
+    return Written(change.note(note))
 
 
-def provenance(
-    project: Project, writer: Writer, text: str, quote: str = "", *, clause: bool = False
-) -> Json:
-    """The fields that say whose words a note rests on."""
-    quote = quote.strip() and checked(quote, "quote")
-    fields: Json = {"source": "user", "quote": quote, "session": writer.session}
-    if not writer.agent or text == writer.typed().get("text"):
-        return fields
-    if not quote or not project.settings.capture:
-        return {"source": "agent", "session": writer.session}
-    if typed := (receipts.find_clause if clause else receipts.find)(project, writer.session, quote):
-        return fields | {"session": writer.session or typed.session, "message": typed.message}
-    where = (
-        "a whole clause of the user's last three messages"
-        if clause
-        else "in anything the user typed"
-    )
-    raise RecallError(f"The quote is not {where}. Copy their words exactly, or leave --quote out.")
+def log(change: Change, note: Entry) -> Entry:
+    """Put a line in today's log, past the gate. A corrected claim is logged, but not as true."""
+    if newer := Corrections(change.catalog).restated_by(note.text):
+        note = note._replace(status=Status.SUPERSEDED, superseded_by=(newer.id,))
+    return change.note(note)
 
 
 def refuse_retired(catalog: Catalog, text: str) -> None:
@@ -159,16 +121,16 @@ def refuse_retired(catalog: Catalog, text: str) -> None:
     corrections = Corrections(catalog)
     newer = corrections.restated_by(text)
     for old in same:
-        if old.status == "forgotten" or (
-            old.status == "superseded" and corrections.latest(old) is old
-        ):
-            when = old.fields.get("retired")
+        if old.status not in (Status.FORGOTTEN, Status.SUPERSEDED):
+            continue
+        latest = corrections.latest(old)
+        if latest is old:
+            when = f" on {old.retired}" if old.retired else ""
             raise RecallError(
-                f"This was {old.status}{f' on {when}' if when else ''} ({old.id}). "
+                f"This was {old.status}{when} ({old.id}). "
                 f"If it holds again: recall restore {old.id}"
             )
-        if old.status == "superseded":
-            newer = corrections.latest(old)
+        newer = latest
     if newer:
         raise RecallError(
             f"This was corrected on {clock.day(newer.time)} by {newer.id}: "
@@ -177,46 +139,41 @@ def refuse_retired(catalog: Catalog, text: str) -> None:
         )
 
 
-def related(catalog: Catalog, text: str, limit: int = 3) -> list[Entry]:
-    """Current entries on the same subject, where a contradiction would be."""
-    terms, subjects = query.parse(text[:1000]), words.subjects(text)
-    scores = rank.scores(rank.Corpus([catalog]).matches(catalog, terms), terms)
-    rows = sorted(scores, key=scores.__getitem__, reverse=True)[:30]
-    entries = catalog.by_rows(rows)
-
-    def is_close(entry: Entry) -> bool:
-        theirs = words.subjects(entry.text)
-        shared = len(subjects & theirs)
-        return shared >= 3 or shared >= 0.4 * max(min(len(subjects), len(theirs)), 1)
-
-    found = (entries[row] for row in rows if row in entries)
-    return [e for e in found if e.current and not e.is_record and is_close(e)][:limit]
+def refuse_secret(catalog: Catalog, entry: Entry) -> None:
+    """Refuse to take an entry further if a secret has been typed into it by hand."""
+    if secret := redact.find_secret(entry.full):
+        raise RecallError(
+            f"{catalog.place_of(entry)} holds what looks like a secret ({secret.kind}). "
+            "Remove it first."
+        )
 
 
-def _repeat(catalog: Catalog, entry: Entry, fields: Json, gate: str) -> Entry:
-    """Count a repeat on another day, and keep whatever it adds to the note."""
-    lines = catalog.log_lines(entry.id)
-    said = [entry.time, *(line.time for line in lines if line.kind == "repeated")]
-    added = {
-        key: fields[key]
-        for key in ("why", "due", "expires")
-        if fields[key] not in ("", entry.fields.get(key))
-    }
-    if fields["source"] == "user" and entry.fields.get("source") == "agent":
-        added |= {key: fields.get(key) for key in ("source", "quote", "session", "message")}
-    if entry.kind == "note":  # it had only been logged, and has now passed the gate
-        added["gate"] = gate
-    if entry.form == "note" and (added or clock.day() not in map(clock.day, said)):
-        journal.mark(catalog.project, "repeated", entry.id, **added)
-        return entry.with_fields(**added)
-    return entry
+def require_active(entry: Entry) -> None:
+    if not entry.active:
+        raise RecallError(
+            f"{entry.id} is {entry.status}. Bring it back first: recall restore {entry.id}"
+        )
 
 
-def _day(text: str) -> str:
-    return clock.day(dates.parse(text, ahead=True).end) if text else ""
-
-
-def _secret(what: str, kind: str) -> RecallError:
-    return RecallError(
-        f"The {what} holds what looks like a secret ({kind}). Say where it is kept instead."
+def _repeat(change: Change, original: Entry, note: Entry) -> Entry:
+    """Count a repeat on another day, and keep whatever it adds. Entries are the person's."""
+    if not original.is_note:
+        return original
+    bare = LogEvent(original.id, Mark.REPEATED)
+    repeat = bare._replace(
+        why=note.why if note.why != original.why else "",
+        due=note.due if note.due != original.due else None,
+        expires=note.expires if note.expires != original.expires else None,
     )
+    if note.source is Source.USER and original.source is Source.AGENT:
+        repeat = repeat._replace(
+            source=note.source, quote=note.quote, session=note.session, message=note.message
+        )
+    if original.kind is Kind.CLAIM and not original.gate:  # it has only now passed the gate
+        repeat = repeat._replace(gate=note.gate)
+    said_today = date.today() in (date.fromtimestamp(original.time), *original.repeated_on)
+    if repeat == bare and said_today:
+        return original
+    change.mark(repeat)
+    change.catalog.refresh()
+    return next(iter(change.catalog.by_ids([original.id])), original)

@@ -1,164 +1,159 @@
-"""Pinning, verifying, retiring and restoring. Nothing here deletes anything."""
+"""Pinning, verifying, retiring and restoring. Nothing here deletes anything.
+
+Each of these changes every entry that is named, or none if any is refused. It returns them as they
+then stand.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from datetime import date
 
 from recall_md.errors import RecallError
-from recall_md.memory import gate, registers, review
-from recall_md.memory.catalog import Catalog
+from recall_md.memory import gate, review
+from recall_md.memory.change import Change
 from recall_md.memory.corrections import Corrections
-from recall_md.model.entry import Entry
-from recall_md.store import journal
-from recall_md.store.project import Project
-from recall_md.text import clock, dates
+from recall_md.model.entry import Entry, Form, Status, Tier
+from recall_md.model.log import LogEvent, Mark
+from recall_md.store import fields
+from recall_md.text import dates
 
 
-def pin(project: Project, ids: list[str], *, on: bool = True) -> list[Entry]:
-    def check(entry: Entry) -> None:
-        if entry.form == "note":
+def pin(change: Change, ids: Iterable[str], *, on: bool) -> list[Entry]:
+    entries = _editable(change, ids)
+    for entry in entries:
+        if entry.is_note:
             raise RecallError(
                 f"{entry.id} is still a note. Promote it: recall promote {entry.id} --pin"
             )
         if on:
-            _require_active(entry)
+            gate.require_active(entry)
+    for entry in entries:
+        change.set_fields(entry, pinned=on)
+    return change.reread(entries)
 
-    return _each(
-        project, ids, check, lambda _, entry: registers.set_fields(project, entry, {"pinned": on})
-    )
 
-
-def verify(project: Project, ids: list[str]) -> list[Entry]:
+def verify(change: Change, ids: Iterable[str]) -> list[Entry]:
     """Record that entries still hold today."""
-
-    def change(_: Catalog, entry: Entry) -> None:
-        if entry.form == "note":
-            journal.mark(project, "verified", entry.id)
+    entries = _editable(change, ids)
+    for entry in entries:
+        gate.require_active(entry)
+    for entry in entries:
+        if entry.is_note:
+            change.mark(LogEvent(entry.id, Mark.VERIFIED))
         else:
-            registers.set_fields(project, entry, {"last_verified": clock.day()})
-
-    return _each(project, ids, _require_active, change)
-
-
-def retire(project: Project, ids: list[str], status: str, reason: str = "") -> list[Entry]:
-    """Mark entries as `forgotten`, `archived` or `done`."""
-    reason = reason.strip() and gate.checked(reason, "reason")
-
-    def check(entry: Entry) -> None:
-        if status == "done" and entry.status != "done":
-            _require_active(entry)
-            if not entry.is_loop:
-                raise RecallError(
-                    f"{entry.id} is not an open loop. To retire it: recall archive {entry.id}"
-                )
-
-    return _each(project, ids, check, lambda _, entry: retire_one(project, entry, status, reason))
+            change.set_fields(entry, last_verified=date.today())
+    return change.reread(entries)
 
 
-def retire_one(project: Project, entry: Entry, status: str, reason: str = "") -> None:
-    if entry.form == "note":
-        if entry.active or (status == "forgotten" and entry.status != status):
-            journal.mark(project, status, entry.id, reason=reason)
-        return
+def retire(change: Change, ids: Iterable[str], status: Status, reason: str = "") -> list[Entry]:
+    """Mark entries as forgotten, archived or done."""
+    reason = gate.checked_if_any(reason, "reason")
+    entries = _editable(change, ids)
+    for entry in entries:
+        if status is Status.DONE and entry.status is not Status.DONE:
+            _require_open_loop(entry)
+    for entry in entries:
+        retire_one(change, entry, status, reason)
+    return change.reread(entries)
+
+
+def retire_one(change: Change, entry: Entry, status: Status, reason: str) -> None:
     # How an entry ended is worth more than the fact that it was later put away.
-    if entry.active or (status == "forgotten" and entry.status not in (status, "superseded")):
-        changes = {"status": status, "retired": clock.day(), "reason": reason or None}
-        registers.set_fields(project, entry, changes)
-    if status != "done":
-        registers.shelve(project, entry, archived=True)
+    newly_forgotten = status is Status.FORGOTTEN and entry.status is not Status.FORGOTTEN
+    if entry.is_note:
+        if entry.active or newly_forgotten:
+            change.mark(LogEvent(entry.id, Mark(status.value), reason=reason))
+        return
+    if entry.active or (newly_forgotten and entry.status is not Status.SUPERSEDED):
+        change.set_fields(entry, status=status, retired=date.today(), reason=reason or None)
+    if status is not Status.DONE:
+        change.shelve(entry, archived=True)
 
 
-def restore(project: Project, ids: list[str]) -> list[Entry]:
+def restore(change: Change, ids: Iterable[str]) -> list[Entry]:
     """Make retired entries current again. One that was corrected takes its correction's place."""
-
-    def change(catalog: Catalog, entry: Entry) -> None:
-        catalog.refresh()
-        entry = catalog.get(entry.id)
-        successors = entry.fields.get("superseded_by") or []
-        latest = [Corrections(catalog).latest(e) for e in catalog.by_ids(successors)]
-        displaced = [e for e in latest if e.id != entry.id]
-        for other in displaced:
-            if other.form != "note":
-                registers.require_editable(project, other)
-        forgotten_in_log = any(line.kind == "forgotten" for line in catalog.log_lines(entry.id))
-        if entry.form == "note" or successors or forgotten_in_log:
-            journal.mark(
-                project,
-                "restored",
-                entry.id,
-                replaces=successors,
-                supersedes=[e.id for e in displaced],
-            )
-        for other in displaced:
-            if other.form != "note":
-                changes = {
-                    "status": "superseded",
-                    "superseded_by": [entry.id],
-                    "retired": clock.day(),
-                }
-                kept = [id for id in other.fields.get("supersedes", []) if id != entry.id]
-                registers.set_fields(
-                    project, other, changes | {"reason": "undone", "supersedes": kept or None}
-                )
-        if entry.form != "note":
-            _revive(project, entry, successors)
-
-    return _each(project, ids, lambda entry: None, change)
+    entries = _editable(change, ids)
+    for entry in entries:
+        if entry.form is Form.ITEM and entry.tier is Tier.ARCHIVE:
+            page = change.project.show(entry.path)
+            raise RecallError(f"{entry.id} is on a page in the archive. Move it by hand: {page}")
+    for entry in entries:
+        [now] = change.reread([entry])  # restoring one may have retired the next
+        _restore(change, now)
+    return change.reread(entries)
 
 
-def dismiss(project: Project, ids: list[str], duration: str = "") -> list[Entry]:
+def dismiss(change: Change, ids: Iterable[str], duration: str = "") -> list[Entry]:
     """Take notes out of review and the briefing, for good or for a while."""
-    until = clock.day(dates.parse(duration, ahead=True).start) if duration else ""
-
-    def check(entry: Entry) -> None:
-        if entry.form != "note":
+    until = date.fromtimestamp(dates.parse(duration, ahead=True).start) if duration else None
+    notes = change.catalog.get_each(ids)
+    for note in notes:
+        if not note.is_note:
             raise RecallError(
-                f"{entry.id} is not a note under review. To retire it: recall archive {entry.id}"
+                f"{note.id} is not a note under review. To retire it: recall archive {note.id}"
             )
+    for note in notes:
+        change.mark(LogEvent(note.id, Mark.DISMISSED, until=until))
+    review.settle_duplicates(change, notes, until)
+    return change.reread(notes)
 
-    with registers.changing(project) as catalog:
-        notes = _each(
-            project, ids, check, lambda _, e: journal.mark(project, "dismissed", e.id, until=until)
+
+def _editable(change: Change, ids: Iterable[str]) -> list[Entry]:
+    entries = change.catalog.get_each(ids)
+    for entry in entries:
+        if not entry.is_note:
+            change.require_editable(entry)
+    return entries
+
+
+def _require_open_loop(entry: Entry) -> None:
+    gate.require_active(entry)
+    if not entry.is_loop:
+        raise RecallError(
+            f"{entry.id} is not an open loop. To retire it: recall archive {entry.id}"
         )
-        review.settle_duplicates(catalog, notes, until)
-        return notes
 
 
-def _revive(project: Project, entry: Entry, successors: list[str]) -> None:
-    changes: dict[str, object] = dict.fromkeys(("status", "retired", "reason", "superseded_by"))
-    if successors:
-        changes["supersedes"] = list(dict.fromkeys(entry.fields.get("supersedes", []) + successors))
+def _restore(change: Change, entry: Entry) -> None:
+    displaced = _in_its_place(change, entry)
+    files_to_retire = [other for other in displaced if not other.is_note]
+    for other in files_to_retire:
+        change.require_editable(other)
+    forgotten_in_log = any(
+        isinstance(line, LogEvent) and line.mark is Mark.FORGOTTEN
+        for line in change.catalog.log_lines(entry.id)
+    )
+    if entry.is_note or entry.superseded_by or forgotten_in_log:
+        supersedes = tuple(other.id for other in displaced)
+        change.mark(
+            LogEvent(entry.id, Mark.RESTORED, replaces=entry.superseded_by, supersedes=supersedes)
+        )
+    for other in files_to_retire:
+        change.set_fields(
+            other,
+            status=Status.SUPERSEDED,
+            superseded_by=(entry.id,),
+            retired=date.today(),
+            reason="undone",
+            supersedes=tuple(id for id in other.supersedes if id != entry.id) or None,
+        )
+    if not entry.is_note:
+        _revive(change, entry)
+
+
+def _in_its_place(change: Change, entry: Entry) -> list[Entry]:
+    """What the corrections of `entry` have come to."""
+    corrections = Corrections(change.catalog)
+    latest = [corrections.latest(other) for other in change.catalog.by_ids(entry.superseded_by)]
+    return [other for other in latest if other.id != entry.id]
+
+
+def _revive(change: Change, entry: Entry) -> None:
+    changes = fields.Changes(status=None, retired=None, reason=None, superseded_by=None)
+    if entry.superseded_by:
+        changes["supersedes"] = tuple(dict.fromkeys(entry.supersedes + entry.superseded_by))
     if entry.expired:
         changes["expires"] = None
-    if entry.form == "item" and entry.tier == "archive":
-        raise RecallError(
-            f"{entry.id} is on a page in the archive. Move it by hand: {project.show(entry.path)}"
-        )
-    registers.set_fields(project, entry, changes)
-    registers.shelve(project, entry, archived=False)
-
-
-def _each(
-    project: Project,
-    ids: list[str],
-    check: Callable[[Entry], None],
-    change: Callable[[Catalog, Entry], None],
-) -> list[Entry]:
-    """Change every entry, or none if any is refused. Returns them as they now stand."""
-    with registers.changing(project) as catalog:
-        entries = {entry.id: entry for entry in map(catalog.get, ids)}
-        for entry in entries.values():
-            if entry.form != "note":
-                registers.require_editable(project, entry)
-            check(entry)
-        for entry in entries.values():
-            change(catalog, entry)
-        catalog.refresh()
-        return [catalog.get(id) for id in entries]
-
-
-def _require_active(entry: Entry) -> None:
-    if not entry.active:
-        raise RecallError(
-            f"{entry.id} is {entry.status}. Bring it back first: recall restore {entry.id}"
-        )
+    change.set_fields(entry, **changes)
+    change.shelve(entry, archived=False)

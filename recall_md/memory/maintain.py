@@ -5,234 +5,201 @@ from __future__ import annotations
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from datetime import date
+from enum import StrEnum
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.memory import duplicates, lifecycle, registers, working
+from recall_md.memory import conflicts, duplicates, lifecycle, working
 from recall_md.memory.catalog import Catalog
-from recall_md.model.entry import Entry
-from recall_md.store import files, git, layout, usage
-from recall_md.store.files import Json
+from recall_md.memory.change import Change
+from recall_md.model.entry import Entry, Form, Scope, Status, Tier
+from recall_md.model.problem import Fault
+from recall_md.store import files, inventory, layout, tree, usage
 from recall_md.store.project import Project
 from recall_md.text import clock, globs
 
+_APPLY = "recall maintain --apply"
+_RAREST_WORDS = 4  # by which an entry is paired with others
+_LARGEST_GROUP = 60
+_WORTH_OF_A_CORRECTION = 3  # in uses
+_FRESH_DAYS = 30
+
+
+class Concern(StrEnum):
+    CONTRADICTION = "contradiction"
+    DUPLICATE = "duplicate"
+    OVER_BUDGET = "over-budget"
+    RETIRED = "retired"
+    EXPIRED = "expired"
+    OVERDUE = "overdue"
+    STALE = "stale"
+    PATH_MISSING = "path-missing"
+    PATH_CHANGED = "path-changed"
+    OLD_LOG = "old-log"
+
 
 class Finding(NamedTuple):
-    kind: str
-    id: str
+    kind: Concern
+    id: str  # of the entry; for a log, its day
     message: str
     remedy: str
     entry: Entry | None = None
-    other: str = ""
+    other: str = ""  # the id of a second entry; for a log, its path
 
-    def as_json(self) -> Json:
-        found = {key: getattr(self, key) for key in ("kind", "id", "message", "remedy", "other")}
-        return found | ({"text": self.entry.text, "path": self.entry.path} if self.entry else {})
+
+class Upkeep(NamedTuple):
+    findings: list[Finding]
+    applied: list[Finding]
 
 
 def findings(catalog: Catalog) -> list[Finding]:
     entries = catalog.all()
-    curated = [e for e in entries if e.active and e.form != "note"]
+    curated = [entry for entry in entries if entry.active and not entry.is_note]
     return [
         *_contradictions_and_duplicates(curated),
         *_over_budget(catalog),
-        *(f for entry in entries for f in _by_date(entry, catalog.project)),
+        *filter(None, map(_by_date, entries)),
         *_by_paths(catalog.project, curated),
         *_old_logs(catalog.project),
     ]
 
 
-def apply(project: Project, *, stale: bool = False) -> tuple[list[Finding], list[Finding]]:
-    """Archive what has plainly had its day. Returns what was done, and what is left."""
-    with registers.changing(project) as catalog:
-        unsure = {path for path, problem in catalog.problems() if problem.kind != "field"}
-        done: dict[str, Finding] = {}
-        for finding in findings(catalog):
-            entry = finding.entry
-            if finding.kind == "old-log":
-                path = Path(finding.other)
-                files.move(path, path.parent.parent / "archive" / "daily" / path.name)
-            elif not entry or entry.id in done or entry.path in unsure:
-                continue
-            elif finding.kind in ("expired", "retired") or (
-                finding.kind == "stale" and stale and not entry.pinned
-            ):
-                lifecycle.retire_one(project, entry, "archived", finding.kind)
-            else:
-                continue
+def apply(change: Change, *, stale: bool) -> Upkeep:
+    """Archive what has plainly had its day."""
+    catalog = change.catalog
+    problems = catalog.index.problems()
+    unsure = {path for path, problem in problems if problem.fault is not Fault.FIELD}
+    done: dict[str, Finding] = {}
+    for finding in findings(catalog):
+        entry = finding.entry
+        if finding.kind is Concern.OLD_LOG:
+            log = Path(finding.other)
+            files.move(log, log.parent.parent / inventory.OLD_LOGS.name / log.name)
             done[finding.id] = finding
-        catalog.refresh()
-        return list(done.values()), findings(catalog)
+        elif entry and entry.id not in done and entry.path not in unsure:
+            is_over = finding.kind in (Concern.EXPIRED, Concern.RETIRED)
+            if is_over or (stale and finding.kind is Concern.STALE and not entry.pinned):
+                lifecycle.retire_one(change, entry, Status.ARCHIVED, finding.kind.value)
+                done[finding.id] = finding
+    catalog.refresh()
+    return Upkeep(findings(catalog), list(done.values()))
 
 
-def _by_date(entry: Entry, project: Project) -> Iterator[Finding]:
-    id, due = entry.id, entry.fields.get("due")
-    if (
-        entry.form == "file"
-        and entry.tier == "register"
-        and entry.status not in ("active", "conflict")
-    ):
-        yield Finding(
-            "retired",
-            id,
-            f"is {entry.status}, and still in its register",
-            "recall maintain --apply",
-            entry,
-        )
-    elif entry.active and entry.expired:
-        yield Finding(
-            "expired", id, f"expired on {entry.fields['expires']}", "recall maintain --apply", entry
-        )
-    elif entry.current and due and due < clock.day():
-        yield Finding("overdue", id, f"was due on {due}", f"recall done {id}", entry)
-    elif entry.stale(project.settings.stale_days):
-        yield Finding(
-            "stale",
-            id,
-            f"not verified for {entry.days_unverified()} days",
-            f"recall verify {id}",
-            entry,
-        )
+def _about(entry: Entry, kind: Concern, message: str, remedy: str, other: str = "") -> Finding:
+    return Finding(kind, entry.id, message, remedy, entry, other)
+
+
+def _by_date(entry: Entry) -> Finding | None:
+    in_its_register = entry.form is Form.FILE and entry.tier is Tier.REGISTER
+    if in_its_register and entry.status not in (Status.ACTIVE, Status.CONFLICT):
+        message = f"is {entry.status}, and still in its register"
+        return _about(entry, Concern.RETIRED, message, _APPLY)
+    if entry.active and entry.expired:
+        return _about(entry, Concern.EXPIRED, f"expired on {entry.expires}", _APPLY)
+    if entry.current and entry.due and entry.due < date.today():
+        return _about(entry, Concern.OVERDUE, f"was due on {entry.due}", f"recall done {entry.id}")
+    if entry.stale:
+        message = f"not verified for {entry.days_unverified} days"
+        return _about(entry, Concern.STALE, message, f"recall verify {entry.id}")
+    return None
 
 
 def _by_paths(project: Project, entries: list[Entry]) -> Iterator[Finding]:
-    about_files = [e for e in entries if e.fields.get("paths") and e.scope == "project"]
+    about_files = [entry for entry in entries if entry.paths and entry.scope is Scope.PROJECT]
     if not about_files:
         return
-    listed = git.run(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    names = (
-        listed.split("\0")
-        if listed is not None
-        else [p.relative_to(project.root).as_posix() for p in project.root.rglob("*")]
-    )
-    verified = {e.id: e.fields.get("last_verified") or clock.day(e.time) for e in about_files}
-    changed = _last_changes(project, min(verified.values()))
+    root = project.root
+    names = tree.file_names(root)
+    changed = tree.last_changes(root, min(map(_last_checked, about_files)))
     for entry in about_files:
-        for pattern in entry.fields["paths"]:
-            there = [n for n in names if globs.matches(pattern, n) and (project.root / n).exists()]
-            since = max((changed.get(name, "") for name in there), default="")
-            remedy = f"recall verify {entry.id}"
-            if not there and not (project.root / pattern.lstrip("/")).exists():
-                yield Finding(
-                    "path-missing",
-                    entry.id,
-                    f"is about {pattern}, which is gone",
-                    f"recall archive {entry.id}",
-                    entry,
-                )
-            elif since > verified[entry.id]:
-                yield Finding(
-                    "path-changed",
-                    entry.id,
-                    f"is about {pattern}, which changed on {since}",
-                    remedy,
-                    entry,
-                )
+        for pattern in entry.paths:
+            there = [n for n in names if globs.matches(pattern, n) and (root / n).exists()]
+            last = max((changed.get(name, date.min) for name in there), default=date.min)
+            if not there and not (root / pattern.lstrip("/")).exists():
+                message = f"is about {pattern}, which is gone"
+                yield _about(entry, Concern.PATH_MISSING, message, f"recall archive {entry.id}")
+            elif last > _last_checked(entry):
+                message = f"is about {pattern}, which changed on {last}"
+                yield _about(entry, Concern.PATH_CHANGED, message, f"recall verify {entry.id}")
 
 
-def _last_changes(project: Project, since: str) -> dict[str, str]:
-    """The day of each file's last commit, for those committed since a day."""
-    log = git.run(
-        project.root,
-        "log",
-        f"--since={since} 00:00",
-        "--relative",
-        "--name-only",
-        "--format=%x00%ct",
-    )
-    days: dict[str, str] = {}
-    for commit in (log or "").split("\0")[1:]:
-        seconds, *names = commit.split("\n")
-        for name in names:
-            days[name] = max(days.get(name, ""), clock.day(int(seconds)))
-    return days
+def _last_checked(entry: Entry) -> date:
+    return entry.last_verified or date.fromtimestamp(entry.time)
 
 
 def _contradictions_and_duplicates(entries: list[Entry]) -> Iterator[Finding]:
     for first, second in _pairs(entries):
-        shared = set(first.fields.get("supersedes", [])) & set(second.fields.get("supersedes", []))
         if duplicates.says_the_same(first, second):
-            yield Finding(
-                "duplicate",
-                second.id,
-                f"says the same as {first.id}",
-                f"recall archive {second.id}",
-                second,
-                first.id,
-            )
-        elif shared or duplicates.disagree(first, second):
-            message = f"corrects {min(shared)} otherwise than" if shared else "may contradict"
-            remedy = f"recall correct TEXT --replaces {first.id} --replaces {second.id}"
-            yield Finding(
-                "contradiction",
-                second.id,
-                f'{message} {first.id} ("{first.text[:80]}")',
-                remedy,
-                second,
-                first.id,
-            )
+            message, remedy = f"says the same as {first.id}", f"recall archive {second.id}"
+            yield _about(second, Concern.DUPLICATE, message, remedy, first.id)
+            continue
+        both_correct = set(first.supersedes) & set(second.supersedes)
+        if both_correct:
+            verb = f"corrects {min(both_correct)} otherwise than"
+        elif conflicts.disagree(first, second):
+            verb = "may contradict"
+        else:
+            continue
+        message = f'{verb} {first.id} ("{first.text[:80]}")'
+        remedy = f"recall correct TEXT --replaces {first.id} --replaces {second.id}"
+        yield _about(second, Concern.CONTRADICTION, message, remedy, first.id)
 
 
 def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     """The pairs worth comparing: those that share a rare word, or correct the same entry."""
     entries = sorted(entries, key=lambda entry: (entry.time, entry.id))
-    frequency = Counter(word for entry in entries for word in duplicates.subjects(entry.text))
+    frequency: Counter[str] = Counter()
+    for entry in entries:
+        frequency.update(duplicates.subjects(entry.text))
+
     groups = defaultdict(list)
     for place, entry in enumerate(entries):
-        shared = (word for word in duplicates.subjects(entry.text) if frequency[word] > 1)
-        for key in sorted(shared, key=lambda word: (frequency[word], word))[:4] + entry.fields.get(
-            "supersedes", []
-        ):
+        shared = [word for word in duplicates.subjects(entry.text) if frequency[word] > 1]
+        shared.sort(key=lambda word: (frequency[word], word))
+        for key in {*shared[:_RAREST_WORDS], *entry.supersedes}:
             groups[key].append(place)
-    places = {pair for group in groups.values() for pair in combinations(group[:60], 2)}
-    return (
-        (entries[first], entries[second]) for first, second in sorted(places) if first != second
-    )
+
+    places: set[tuple[int, int]] = set()
+    for group in groups.values():
+        places.update(combinations(group[:_LARGEST_GROUP], 2))
+    for first, second in sorted(places):
+        yield entries[first], entries[second]
 
 
 def _over_budget(catalog: Catalog) -> Iterator[Finding]:
     """The pins whose loss frees the most words for the least use."""
     entries, budget = working.entries(catalog), catalog.project.settings.working_words
     excess = sum(map(working.words, entries)) - budget
-    message = f"working memory is {excess} words over its budget of {budget}"
-    uses = Counter(
-        id
-        for event in usage.events(catalog.project)
-        if event["event"] != "start"
-        for id in event["ids"]
-    )
+    overall = f"working memory is {excess} words over its budget of {budget}"
+    uses = usage.by_entry(catalog.project, usage.PROMPT, usage.TOOL, usage.SHOW)
 
-    def cost(entry: Entry) -> tuple[bool, float]:
-        value = (
-            1
-            + uses[entry.id]
-            + 3 * bool(entry.fields.get("supersedes"))
-            + 30 / (30 + entry.days_unverified())
-        )
-        return entry.tier == "working" or not entry.pinned, value / working.words(entry)
+    def hardest_to_spare(entry: Entry) -> tuple[bool, float]:
+        worth = 1 + uses[entry.id] + _FRESH_DAYS / (_FRESH_DAYS + max(entry.days_unverified, 0))
+        if entry.supersedes:
+            worth += _WORTH_OF_A_CORRECTION
+        is_more_than_a_pin = entry.tier is Tier.WORKING or not entry.pinned
+        return is_more_than_a_pin, worth / working.words(entry)
 
-    for entry in sorted(entries, key=cost):
+    for entry in sorted(entries, key=hardest_to_spare):
         if excess <= 0:
             return
-        excess -= working.words(entry)
+        words = working.words(entry)
+        excess -= words
         remedy = f"recall pin --off {entry.id}" if entry.pinned else f"recall done {entry.id}"
-        yield Finding(
-            "over-budget", entry.id, f"takes {working.words(entry)} words; {message}", remedy, entry
-        )
+        yield _about(entry, Concern.OVER_BUDGET, f"takes {words} words; {overall}", remedy)
 
 
 def _old_logs(project: Project) -> Iterator[Finding]:
     days = project.settings.daily_days
+    if not days:
+        return
     oldest = clock.day(time.time() - days * clock.DAY)
-    for memory in project.memories if days else ():
-        for path in sorted(layout.scan(memory)):
-            day = clock.spelled_day(Path(path).stem)
-            if Path(path).parent == memory.local / "daily" and day and day < oldest:
-                yield Finding(
-                    "old-log",
-                    day,
-                    f"the daily log is over {days} days old",
-                    "recall maintain --apply",
-                    other=path,
-                )
+    message = f"the daily log is over {days} days old"
+    for memory in project.memories:
+        logs = memory.local / inventory.DAILY_LOGS.name
+        for path in map(Path, sorted(layout.scan(memory))):
+            day = clock.spelled_day(path.stem)
+            if path.parent == logs and day and day < oldest:
+                yield Finding(Concern.OLD_LOG, day, message, _APPLY, other=str(path))

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from collections.abc import Iterable
+from datetime import date
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory import correct, gate, registers
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.registers import Destination
-from recall_md.memory.review import settle_duplicates, suggest_register
-from recall_md.model.entry import GATES, Entry
-from recall_md.store import journal
-from recall_md.store.files import Json
+from recall_md.memory import correct, gate, registers, review
+from recall_md.memory.change import Change
+from recall_md.memory.registers import Destination, Related
+from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Source
+from recall_md.model.log import LogEvent, Mark
+from recall_md.store import fields
 from recall_md.store.project import Project
-from recall_md.text import clock, redact
 
 
 class Options(NamedTuple):
@@ -26,97 +25,104 @@ class Options(NamedTuple):
     paths: tuple[str, ...] = ()
     guard: bool = False
 
-    def fields(self) -> Json:
-        given = {"pinned": self.pin, "commands": list(self.commands), "paths": list(self.paths)}
-        return {key: value for key, value in (given | {"guard": self.guard}).items() if value}
+    @property
+    def any_given(self) -> bool:
+        return self != Options()
+
+    def delivery(self) -> fields.Changes:
+        """What these options say of when the model is told."""
+        changes = fields.Changes()
+        if self.pin:
+            changes["pinned"] = True
+        if self.commands:
+            changes["commands"] = self.commands
+        if self.paths:
+            changes["paths"] = self.paths
+        if self.guard:
+            changes["guard"] = True
+        return changes
+
+    def applied_to(self, entry: Entry) -> Entry:
+        return fields.applied(entry, fields.of_changes(self.delivery()))
 
 
-def promote(project: Project, ids: list[str], options: Options = Options()) -> list[Entry]:  # noqa: B008
+def promote(change: Change, ids: Iterable[str], options: Options, related: Related) -> list[Entry]:
     """Promote notes, or move and amend entries. If any is refused, none is changed."""
     if options.register:
-        options = options._replace(register=registers.register_name(options.register))
-    for trigger in options.commands + options.paths:
-        gate.checked(trigger, "command or path")
-    with registers.changing(project) as catalog:
-        entries = list({entry.id: entry for entry in map(catalog.get, ids)}.values())
-        plan = [(entry, _destination(catalog, entry, options)) for entry in entries]
-        for entry, where in plan:
-            _check(catalog, entry, where, options)
-        for entry, where in plan:
-            if entry.form != "note":
-                _amend(project, entry, where, options)
-            elif entry.fields.get("replaces") or (entry.unreviewed and entry.fields.get("was")):
-                correct.accept(
-                    catalog, entry, where if options != Options() else None, options.fields()
-                )
-            else:
-                registers.create(
-                    project, where, entry.id, entry.text, _fields(entry) | options.fields()
-                )
-                journal.mark(project, "promoted", entry.id)
-        settle_duplicates(catalog, entries)
-        catalog.refresh()
-        return [catalog.get(entry.id) for entry in entries]
+        options = options._replace(register=registers.checked_name(options.register))
+    gate.checked_triggers(options.commands + options.paths)
+    entries = change.catalog.get_each(ids)
+    for entry in entries:
+        _check(change, entry, options)
+    places = [_destination(change.project, entry, options, related) for entry in entries]
+
+    for entry, where in zip(entries, places, strict=True):
+        if not entry.is_note:
+            _amend(change, entry, where, options)
+        elif entry.is_proposal:
+            chosen = where if options.any_given else None
+            correct.accept(change, options.applied_to(entry), chosen, related)
+        else:
+            change.create(where, options.applied_to(_entry_for(entry)))
+            change.mark(LogEvent(entry.id, Mark.PROMOTED))
+    review.settle_duplicates(change, entries)
+    return change.reread(entries)
 
 
-def _destination(catalog: Catalog, entry: Entry, options: Options) -> Destination:
-    register = options.register or entry.register or suggest_register(catalog, entry)
-    personal = register in catalog.project.settings.private_registers
-    if entry.form == "note":
-        where = Destination(register, options.private or personal, options.user)
-        # A correction that has lost its file goes back to where it was.
-        return (
-            Destination.of(entry, catalog.project)
-            if entry.kind == "correction" and options == Options()
-            else where
-        )
-    # Promoting a private entry again shares it; adding a pin or a trigger to it must not.
-    was = Destination.of(entry, catalog.project)
-    private = (
-        options.private
-        or (was.private and bool(options.fields()))
-        or (personal and bool(options.register))
-    )
-    return Destination(register, private, options.user or (was.user and not options.private))
-
-
-def _check(catalog: Catalog, entry: Entry, where: Destination, options: Options) -> None:
-    if entry.form != "note":
-        registers.require_editable(catalog.project, entry)
-    gate.refuse_retired(catalog, entry.text)
-    if not entry.active:
-        raise RecallError(
-            f"{entry.id} is {entry.status}. Bring it back first: recall restore {entry.id}"
-        )
-    if secret := redact.find_secret(entry.full):
-        place = f"{catalog.project.show(entry.path)}:{entry.line}"
-        raise RecallError(f"{place} holds what looks like a secret ({secret[0]}). Remove it first.")
-    triggers = entry.fields | options.fields()
-    if options.guard and not (triggers.get("commands") or triggers.get("paths")):
+def _check(change: Change, entry: Entry, options: Options) -> None:
+    if not entry.is_note:
+        change.require_editable(entry)
+    gate.refuse_retired(change.catalog, entry.text)
+    gate.require_active(entry)
+    gate.refuse_secret(change.catalog, entry)
+    if options.guard and not options.applied_to(entry).has_triggers:
         raise RecallError("--guard needs something to stop. Add --command or --path.")
-    if entry.form == "item" and (options.register or options.private or options.user):
+    if options.register or options.private or options.user:
+        refuse_to_move_an_item(change.project, entry)
+
+
+def refuse_to_move_an_item(project: Project, entry: Entry) -> None:
+    if entry.form is Form.ITEM:
         raise RecallError(
-            f"{entry.id} is on a page kept by hand. Move it there: "
-            f"{catalog.project.show(entry.path)}"
+            f"{entry.id} is on a page kept by hand. Move it there: {project.show(entry.path)}"
         )
 
 
-def _amend(project: Project, entry: Entry, where: Destination, options: Options) -> None:
-    if changes := options.fields():
-        registers.set_fields(project, entry, changes)
-    if entry.form == "file" and not Path(entry.path).is_relative_to(where.folder(project)):
-        registers.move(project, entry, where.folder(project) / Path(entry.path).name)
+def _destination(project: Project, entry: Entry, options: Options, related: Related) -> Destination:
+    if entry.kind is Kind.CORRECTION and not options.any_given:
+        return Destination.of(entry, project)  # it has lost its file, and goes back where it was
+    register = options.register or entry.register or registers.suggest(entry, related)
+    if options.user:
+        return Destination(register, Audience.USER)
+    if options.private:
+        return Destination(register, Audience.PRIVATE)
+
+    so_far = None if entry.is_note else Destination.of(entry, project).audience
+    if so_far is Audience.USER:
+        return Destination(register, so_far)
+    # Promoting a private entry again shares it; adding a pin or a trigger to it must not.
+    if so_far is Audience.PRIVATE and options.delivery():
+        return Destination(register, so_far)
+    enters_the_register = entry.is_note or options.register
+    if enters_the_register and register in project.settings.private_registers:
+        return Destination(register, Audience.PRIVATE)
+    return Destination(register, Audience.SHARED)
 
 
-def _fields(note: Entry) -> Json:
-    source, day = note.fields.get("source", "user"), clock.day(note.time)
-    fields = {
-        "gate": note.kind if note.kind in GATES else note.fields.get("gate"),
-        "created": day,
-        "last_verified": clock.day(),
-        "confidence": note.fields.get("confidence", "high" if source == "user" else "medium"),
-        "source": source,
-        "evidence": f"{'stated' if source == 'user' else 'inferred'} on {day}",
-    }
-    loop = {"gate": "commitment"} if "box" in note.fields else {}
-    return fields | loop | {key: note.fields.get(key) for key in registers.CARRIED}
+def _amend(change: Change, entry: Entry, where: Destination, options: Options) -> None:
+    if changes := options.delivery():
+        change.set_fields(entry, **changes)
+    if entry.form is Form.FILE:
+        change.move_to(entry, where)
+
+
+def _entry_for(note: Entry) -> Entry:
+    said_on = date.fromtimestamp(note.time)
+    stated = note.source is not Source.AGENT
+    return correct.carried_over(note)._replace(
+        gate=note.gate if note.ticked is None else Gate.COMMITMENT,
+        created=said_on,
+        confidence=note.confidence or ("high" if stated else "medium"),
+        source=note.source or Source.USER,
+        evidence=f"{'stated' if stated else 'inferred'} on {said_on}",
+    )

@@ -1,134 +1,77 @@
-"""Changing what is in the registers: making an entry, setting its fields, moving it."""
+"""Where an entry goes, and so who sees it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory.catalog import Catalog
-from recall_md.model.entry import Entry
-from recall_md.store import entryfile, files, header, journal, layout, listfile
-from recall_md.store.files import Json
-from recall_md.store.project import Memory, Project
+from recall_md.model.entry import OPEN_LOOPS, Audience, Entry, Gate, Kind, Scope
+from recall_md.store import inventory
+from recall_md.store.project import Project
 
-# What an entry takes over from its note as it is. The quote and the session stay in the local log.
-CARRIED = "why due expires pinned commands paths guard supersedes was logged".split()
-_RESERVED = {"archive", "daily", "private", "registers", "state", "con", "prn", "aux", "nul"}
+# Gives the current entries on the subject of a text, the closest first.
+Related = Callable[[str], list[Entry]]
+
+_DEFAULT = "facts"
+_OUR_FOLDERS = {"archive", "daily", "private", "registers", "state"}
+_REFUSED_BY_WINDOWS = {"con", "prn", "aux", "nul"}
+_BY_GATE = {Gate.BEHAVIOR: "preferences", Gate.DECISION: "decisions"}
+_BY_WORDING = {
+    "people": r"\bis (?:our|my|the) (?:\w+ )?(?:lead|manager|owner|boss|contact)\b|reports to",
+    "preferences": r"^(?:always|never|prefer|do not|don't|use|i (?:prefer|like|want))\b",
+    "tech-stack": r"\b(?:built (?:with|on)|written in|runs on|we use|version \d)",
+}
+_NEIGHBOURS = 3
 
 
 class Destination(NamedTuple):
-    """Where an entry goes, and so who sees it."""
-
     register: str
-    private: bool = False
-    user: bool = False
+    audience: Audience = Audience.SHARED
 
     @classmethod
     def of(cls, entry: Entry, project: Project) -> Destination:
-        if entry.form == "note":  # a correction, whose line in the log says where it belongs
-            scope = entry.fields.get("scope")
-            return cls(entry.register or "facts", scope == "private", scope == "user")
-        return cls(entry.register, bool(project.folder) and not entry.shared, entry.scope == "user")
-
-    @property
-    def scope(self) -> str:
-        return "user" if self.user else "private" if self.private else "shared"
+        """Where `entry` is. A correction's line in the log says where it belongs."""
+        if entry.is_note:
+            return cls(entry.register or _DEFAULT, entry.audience or Audience.SHARED)
+        if entry.scope is Scope.USER:
+            return cls(entry.register, Audience.USER)
+        if project.folder and not entry.shared:
+            return cls(entry.register, Audience.PRIVATE)
+        return cls(entry.register, Audience.SHARED)
 
     def folder(self, project: Project) -> Path:
-        if self.user:
+        if self.audience is Audience.USER:
             return project.user.shared / "registers" / self.register
-        if self.private:
-            return project.memory.local / "private" / self.register
+        if self.audience is Audience.PRIVATE:
+            return inventory.PRIVATE_ENTRIES.of(project) / self.register
         return project.memory.shared / "registers" / self.register
 
 
-@contextmanager
-def changing(project: Project) -> Iterator[Catalog]:
-    """Hold the project's memory, and give a catalog that is current under that lock."""
-    with journal.writing(project):
-        yield Catalog.open(project)
-
-
-def register_name(name: str) -> str:
-    """`name` as a folder name, or a refusal."""
+def checked_name(name: str) -> str:
+    """`name` as a register's folder, or a refusal."""
     folded = name.strip().lower().replace(" ", "-")
-    if not re.fullmatch(r"\w[\w-]{0,59}", folded) or folded in _RESERVED:
+    if not re.fullmatch(r"\w[\w-]{0,59}", folded) or folded in _OUR_FOLDERS | _REFUSED_BY_WINDOWS:
         raise RecallError(
             f"{name!r} cannot name a register. Use letters, digits and dashes, as in tech-stack."
         )
     return folded
 
 
-def create(project: Project, where: Destination, id: str, text: str, fields: Json) -> Path:
-    """Write a new entry file. `fields` may hold `why`, which goes under the text."""
-    metadata = {"id": id} | {key: value for key, value in fields.items() if key != "why"}
-    path = where.folder(project) / entryfile.file_name(text, id)
-    with _holding(project, path):
-        files.write(path, entryfile.render(Entry(id, text, fields).full, metadata))
-    return path
-
-
-def require_editable(project: Project, entry: Entry) -> None:
-    """Refuse an entry that we could not change without guessing what its file means."""
-    memory = _memory_of(project, entry.path)
-    for problem in layout.read(memory, entry.path)[1]:
-        if problem.kind == "unparsable" or (
-            problem.kind == "conflict" and entry.status == "conflict"
-        ):
-            place = f"{project.show(entry.path)}:{problem.line}"
-            raise RecallError(
-                f"{place}: {problem.message}. Mend it by hand first; nothing was changed."
-            )
-
-
-def set_fields(project: Project, entry: Entry, changes: Json) -> None:
-    """Change only these fields of an entry file or of a bullet on a page. None removes one."""
-    memory = _memory_of(project, entry.path)
-
-    def change(text: str) -> str:
-        found, _ = layout.parse(memory, entry.path, text)
-        if not (now := next((other for other in found if other.id == entry.id), None)):
-            raise RecallError(f"{project.show(entry.path)} has just been edited. Try again.")
-        if now.form != "file":
-            return listfile.patch(text, now, changes)
-        if now.fields.get("box") and changes.get("status", "") is None:
-            text = re.sub(r"(?m)^([-*+]) \[[xX]\]", r"\1 [ ]", text, count=1)
-        return header.patch(text, changes)
-
-    require_editable(project, entry)
-    with _holding(project, Path(entry.path)):
-        files.update(Path(entry.path), change)
-
-
-def move(project: Project, entry: Entry, target: Path) -> Path:
-    with _holding(project, Path(entry.path)), _holding(project, target):
-        return files.move(Path(entry.path), target)
-
-
-def shelve(project: Project, entry: Entry, *, archived: bool) -> Path:
-    """Move an entry file into the archive beside its register, or back. A bullet stays put."""
-    path = Path(entry.path)
-    if entry.form != "file" or archived == (entry.tier == "archive"):
-        return path
-    root = layout.root_of(_memory_of(project, entry.path), entry.path) or path.parent
-    parts = list(path.relative_to(root).parts)
-    private = parts[0].lower() == "private"
-    below = parts[1:] if private or parts[0].lower() == "registers" else parts
-    below = ["archive", *below] if archived else below[1:]
-    base = ["private"] if private else [] if archived else ["registers"]
-    return move(project, entry, root.joinpath(*base, *below))
-
-
-def _memory_of(project: Project, path: str) -> Memory:
-    return next(memory for memory in project.memories if layout.root_of(memory, path))
-
-
-@contextmanager
-def _holding(project: Project, path: Path) -> Iterator[None]:
-    """The lock of the memory that `path` is in. The user's is shared with other projects."""
-    with files.locked(_memory_of(project, str(path)).local):
-        yield
+def suggest(note: Entry, related: Related) -> str:
+    """A register for `note`: by its gate, else by where its like already is, else by its words."""
+    if note.is_loop:
+        return OPEN_LOOPS
+    if note.register:
+        return note.register
+    if note.kind is Kind.CLAIM and note.gate in _BY_GATE:
+        return _BY_GATE[note.gate]
+    for other in related(note.text)[:_NEIGHBOURS]:
+        if other.register and not other.is_loop and other.register != _BY_GATE[Gate.DECISION]:
+            return other.register
+    for register, pattern in _BY_WORDING.items():
+        if re.search(pattern, note.text, re.I):
+            return register
+    return _DEFAULT

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.store import files, git, header
+from recall_md.store import files, git, header, inventory, undolog
 from recall_md.store.home import asset
-from recall_md.store.project import DAILY, FOLDERS, MARKER, Project, inside, marked_folder
+from recall_md.store.project import DAILY, FOLDERS, LOCAL, MARKER, Project, inside, marked_folder
 
 
 class Scaffolded(NamedTuple):
     project: Project
     created: bool
-    moved: int
+    moved: int  # files of the early memory
 
 
 def init(
@@ -26,36 +26,64 @@ def init(
 
     With `occupied`, `folder` may hold other files, as it does when it is being taken over.
     """
-    root, chosen = project.root, _choose(project, folder, occupied)
+    root = project.root
+    chosen = _choose(project, folder, occupied)
     if project.folder:
         project.prepare()
     created = not marked_folder(root)
     with suppress(OSError):  # under a sandbox; the next hook does it
         project.register(ask_git=True)
+
     memory = root / chosen
     with files.locked(memory):
-        if chosen not in FOLDERS and created:
+        if created and chosen not in FOLDERS:
             files.write(root / ".recall" / MARKER, f"dir: {chosen}\n")
         _add(memory / MARKER, _first_settings(project))
         if track_daily:
             files.update(memory / MARKER, lambda text: _with_setting(text, "track_daily", True))
         project = Project(root, project.data)
-        project.exclude_local_files()
-        ignored = [f"/{pattern}" for pattern in project.local_patterns()]
-        files.update(
-            memory / ".gitignore", lambda text: git.with_block(text, "local files", ignored)
-        )
-        if project.settings.track_daily:
-            merged = [f"{folder}*.md merge=union" for folder in DAILY]
-            files.update(
-                memory / ".gitattributes", lambda text: git.with_block(text, "logs", merged)
-            )
+        _tell_git(project, memory)
         _add(memory / "README.md", files.read(asset("templates/README.md")))
         (memory / "registers").mkdir(exist_ok=True)
     with files.locked(project.memory.local):
         moved = move_in(project)
-        _add(project.memory.local / "WORKING.md", files.read(asset("templates/WORKING.md")))
+        _add(inventory.WORKING_PAGE.of(project), files.read(asset("templates/WORKING.md")))
     return Scaffolded(project, created, moved)
+
+
+def move_in(project: Project) -> int:
+    """Move the early memory into the project. Nobody has agreed to share it, so it is private."""
+    early = project.early.local
+    paths = [Path(path) for path in files.walk(early)]
+    if not paths:
+        return 0
+    undolog.clear(project)  # its records name the old places
+    with files.locked(early):
+        for path in paths:
+            name = name_after_init(path.relative_to(early).as_posix())
+            target = project.memory.local / name
+            is_one_thing = name.startswith(
+                (inventory.PRIVATE_ENTRIES.name, inventory.WORKING_STATE.name)
+            )
+            if is_one_thing or not target.exists():
+                files.move(path, target)
+            else:
+                _merge_into(target, path)
+    return len(paths)
+
+
+def name_after_init(name: str) -> str:
+    """The name that a file of the early memory has once it is moved in."""
+    if name.lower().startswith(tuple(pattern.lower() for pattern in LOCAL)):
+        return name
+    return inventory.PRIVATE_ENTRIES.name + name.removeprefix("registers/")
+
+
+def _merge_into(target: Path, source: Path) -> None:
+    text = files.read(source)
+    if text not in files.read(target):
+        files.append(target, "\n" + text)
+    source.unlink()
 
 
 def _choose(project: Project, wanted: str, occupied: bool) -> str:
@@ -71,21 +99,33 @@ def _choose(project: Project, wanted: str, occupied: bool) -> str:
             )
         return project.folder
     for name in [wanted] if wanted else FOLDERS:
-        path = root / name
-        free = not os.path.lexists(path) or (
-            path.is_dir() and not set(os.listdir(path)) - {".lock", files.TEMPORARY}
-        )
-        if (free or occupied) and inside(root, name):
+        if (occupied or _is_free(root / name)) and inside(root, name):
             return name
     raise RecallError(
         f"{wanted or 'memory/ and .recall'}/ holds other files. Name a new folder with --dir."
     )
 
 
+def _is_free(path: Path) -> bool:
+    if not os.path.lexists(path):
+        return True
+    return path.is_dir() and set(os.listdir(path)) <= {".lock", files.TEMPORARY}
+
+
+def _tell_git(project: Project, memory: Path) -> None:
+    project.exclude_local_files()
+    ignored = [f"/{pattern}" for pattern in project.local_patterns()]
+    files.update(memory / ".gitignore", lambda text: git.with_block(text, "local files", ignored))
+    if project.settings.track_daily:
+        merged = [f"{folder}*.md merge=union" for folder in DAILY]
+        files.update(memory / ".gitattributes", lambda text: git.with_block(text, "logs", merged))
+
+
 def _first_settings(project: Project) -> str:
-    text = files.read(asset("templates/recall.yaml"))
     early = files.read(project.early.shared / MARKER)
-    return text + early if "format" not in early else early
+    if "format" in early:
+        return early
+    return files.read(asset("templates/recall.yaml")) + early
 
 
 def _with_setting(text: str, key: str, value: object) -> str:
@@ -96,25 +136,3 @@ def _with_setting(text: str, key: str, value: object) -> str:
 def _add(path: Path, text: str) -> None:
     if not os.path.lexists(path):
         files.write(path, text)
-
-
-def move_in(project: Project) -> int:
-    """Move the early memory into the project. Nobody has agreed to share it, so it is private."""
-    early, local = project.early.local, project.memory.local
-    if not (paths := [Path(path) for path in files.walk(early)]):
-        return 0
-    with files.locked(early):
-        for path in paths:
-            name = path.relative_to(early).as_posix()
-            if not name.lower().startswith(
-                ("daily/", "archive/daily/", "private/", "state/", "working.md")
-            ):
-                name = "private/" + name.removeprefix("registers/")
-            target = local / name
-            if target.exists() and not name.startswith(("private/", "state/")):
-                if (text := files.read(path)) not in files.read(target):
-                    files.append(target, "\n" + text)
-                path.unlink()
-            else:
-                files.move(path, target)
-    return len(paths)

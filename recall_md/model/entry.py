@@ -1,105 +1,211 @@
 """An entry: one thing remembered, whether it is a file, a bullet on a page or a note in a log."""
 
-from __future__ import annotations
-
 import time
+from collections.abc import Mapping
+from datetime import date
+from enum import StrEnum
 from typing import NamedTuple
 
-from recall_md.store.files import Json
 from recall_md.text import clock
 
-GATES = ("behavior", "commitment", "decision", "fact", "explicit")
-STATUSES = ("active", "superseded", "forgotten", "done", "archived")
 REGISTERS = ("preferences", "decisions", "facts", "people", "projects", "tech-stack", "open-loops")
-# Log lines that tell of a session rather than claim something. They are never reviewed.
-RECORDS = ("digest", "checkpoint", "handoff")
-# Log lines that say what became of a note, as logs are append-only.
-MARKS = (
-    *("promoted", "repeated", "dismissed", "delivered", "verified"),
-    *("done", "forgotten", "archived", "restored"),
-)
-TAGS = (*GATES, "note", "correction", *RECORDS, *MARKS)
+OPEN_LOOPS = "open-loops"
+UNGATED = "note"  # a log's tag for a claim that has passed no gate
 
 
-class Problem(NamedTuple):
-    """Something wrong in a memory file."""
+class Gate(StrEnum):
+    """The check that a note passed."""
 
-    kind: str
-    line: int
-    message: str
+    BEHAVIOR = "behavior"
+    COMMITMENT = "commitment"
+    DECISION = "decision"
+    FACT = "fact"
+    EXPLICIT = "explicit"
+
+
+class Kind(StrEnum):
+    CLAIM = "claim"
+    CORRECTION = "correction"  # in a log, where it stands in for its entry
+    DIGEST = "digest"
+    CHECKPOINT = "checkpoint"
+    HANDOFF = "handoff"
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    SUPERSEDED = "superseded"
+    FORGOTTEN = "forgotten"
+    DONE = "done"
+    ARCHIVED = "archived"
+    CONFLICT = "conflict"  # it stands between git's conflict markers
+    OUTDATED = "outdated"  # it tells of the past, and repeats a claim that was corrected
+
+
+class Form(StrEnum):
+    FILE = "file"
+    ITEM = "item"  # on a page that is kept by hand
+    NOTE = "note"  # in a daily log
+
+
+class Tier(StrEnum):
+    WORKING = "working"
+    REGISTER = "register"
+    DAILY = "daily"
+    ARCHIVE = "archive"
+    HISTORY = "history"
+
+
+class Scope(StrEnum):
+    PROJECT = "project"
+    USER = "user"
+
+
+class Audience(StrEnum):
+    """Who sees an entry."""
+
+    SHARED = "shared"  # whoever has the repository
+    PRIVATE = "private"  # this person, in this project
+    USER = "user"  # this person, in every project
+
+
+class Source(StrEnum):
+    USER = "user"
+    AGENT = "agent"
 
 
 class Entry(NamedTuple):
+    """One thing remembered. Times are seconds since 1970."""
+
     id: str
     text: str
-    fields: Json
-    kind: str = ""  # its gate, or its tag in a log
-    status: str = "active"  # also "conflict", between git's conflict markers
+    why: str = ""
+    kind: Kind = Kind.CLAIM
+    gate: Gate | None = None
+    status: Status = Status.ACTIVE
     time: float = 0.0
+
+    # Where it is.
     path: str = ""
     line: int = 1
     end: int = 1
-    form: str = "file"  # "file", "item" on a page, or "note" in a log
-    tier: str = "register"
+    form: Form = Form.FILE
+    tier: Tier = Tier.REGISTER
     register: str = ""
-    scope: str = "project"
+    scope: Scope = Scope.PROJECT
     shared: bool = False  # whether it is in the repository
+    section: str = ""  # the heading above it on its page
+    audience: Audience | None = None  # of a logged correction: who is to see its entry
+
+    # What it rests on.
+    source: Source | None = None
+    confidence: str = ""
+    evidence: str = ""
+    quote: str = ""
+    session: str = ""
+    message: str = ""
+    branch: str = ""
+    origin: str = ""  # of an import
+
+    # When it holds.
+    created: date | None = None
+    last_verified: date | None = None
+    due: date | None = None
+    expires: date | None = None
+    retired: date | None = None
+    reason: str = ""  # for its retirement
+    ticked: bool | None = None  # None if it has no checkbox
+
+    # When the model is told.
+    pinned: bool = False
+    commands: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    guard: bool = False
+
+    # Corrections.
+    supersedes: tuple[str, ...] = ()
+    superseded_by: tuple[str, ...] = ()
+    replaces: tuple[str, ...] = ()  # what a proposed correction would supersede
+    was: tuple[str, ...] = ()  # the old wording
+    corrected_at: float = 0.0
+
+    # What else its file says.
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    unparsed: str = ""  # frontmatter that does not parse, so that it is still searched
+    extra: Mapping[str, object] = {}  # the keys that mean nothing to us
+
+    # Worked out on reading, from the logs and the settings.
+    dismissed: bool = False
+    promoted: bool = False
+    delivered: str = ""  # of a handoff: to which session
+    repeated_on: tuple[date, ...] = ()
+    stale: bool = False
 
     @property
     def full(self) -> str:
         """The text with its reason."""
-        why = self.fields.get("why")
-        return f"{self.text}\n\nWhy: {why}" if why else self.text
+        return f"{self.text}\n\nWhy: {self.why}" if self.why else self.text
+
+    @property
+    def tag(self) -> str:
+        """What a log calls it: its kind, or for a plain claim its gate."""
+        if self.kind is not Kind.CLAIM:
+            return self.kind.value
+        if self.gate:
+            return self.gate.value
+        return UNGATED if self.is_note else ""
 
     @property
     def active(self) -> bool:
-        return self.status == "active"
-
-    @property
-    def pinned(self) -> bool:
-        return bool(self.fields.get("pinned", self.tier == "working"))
-
-    @property
-    def is_record(self) -> bool:
-        return self.kind in RECORDS
-
-    @property
-    def unreviewed(self) -> bool:
-        """A note that no person has approved. A correction is logged only once it is approved."""
-        return self.form == "note" and self.kind != "correction" and not self.is_record
-
-    @property
-    def is_loop(self) -> bool:
-        return self.kind == "commitment" or self.register == "open-loops" or "box" in self.fields
+        return self.status is Status.ACTIVE
 
     @property
     def expired(self) -> bool:
-        return bool((self.fields.get("expires") or "9999") < clock.day())
+        return self.expires is not None and self.expires < date.today()
 
     @property
     def current(self) -> bool:
         """Whether it may be put before a model as true."""
-        return self.active and not self.expired and not self.fields.get("dismissed")
+        return self.active and not self.expired and not self.dismissed
 
+    @property
+    def is_note(self) -> bool:
+        return self.form is Form.NOTE
+
+    @property
+    def unreviewed(self) -> bool:
+        """A note that no person has approved. A correction is logged only once it is approved."""
+        return self.is_note and self.kind is Kind.CLAIM and not self.promoted
+
+    @property
+    def is_record(self) -> bool:
+        """Whether it tells of a session rather than claims something. Those are never reviewed."""
+        return self.kind in (Kind.DIGEST, Kind.CHECKPOINT, Kind.HANDOFF)
+
+    @property
+    def is_loop(self) -> bool:
+        promised = self.gate is Gate.COMMITMENT and self.kind is Kind.CLAIM
+        return promised or self.register == OPEN_LOOPS or self.ticked is not None
+
+    @property
+    def has_triggers(self) -> bool:
+        return bool(self.commands or self.paths)
+
+    @property
+    def corrects(self) -> bool:
+        """Whether it puts an end to another entry, or to some wording."""
+        return bool(self.supersedes or self.was)
+
+    @property
+    def is_proposal(self) -> bool:
+        """A correction that takes effect only when a person promotes it."""
+        return self.unreviewed and bool(self.replaces or self.was)
+
+    @property
     def days_unverified(self) -> int:
-        checked = clock.parse(self.fields.get("last_verified")) or self.time
-        return int((time.time() - checked) // clock.DAY)
+        if self.last_verified:
+            return (date.today() - self.last_verified).days
+        return int((time.time() - self.time) // clock.DAY)
 
-    def stale(self, stale_days: dict[str, int]) -> bool:
-        """Whether it has gone unverified for longer than its register allows."""
-        limit = stale_days.get(self.register, stale_days["default"])
-        curated = self.tier == "register" and self.active
-        return curated and 0 < limit < self.days_unverified()
-
-    def with_fields(self, **fields: object) -> Entry:
-        return self._replace(fields=self.fields | fields)
-
-    def as_json(self) -> Json:
-        place = {key: getattr(self, key) for key in ("id", "text", "tier", "register", "scope")}
-        place |= {key: getattr(self, key) for key in ("path", "line", "status", "kind", "shared")}
-        place |= {
-            "time": clock.iso(self.time),
-            "pinned": self.pinned,
-            "unreviewed": self.unreviewed,
-        }
-        return place | {k: v for k, v in self.fields.items() if k not in place and v is not None}
+    def __repr__(self) -> str:
+        return f"Entry(id={self.id!r}, text={self.text!r}, status={self.status.value!r})"

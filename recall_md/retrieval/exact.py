@@ -6,87 +6,134 @@ import os
 import re
 import warnings
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from recall_md.index import history as historyindex
-from recall_md.memory.catalog import Catalog
-from recall_md.retrieval.hit import Hit, Scope, snippet
+from recall_md.model.entry import Form, Tier
+from recall_md.model.hit import Hit, Hits
+from recall_md.retrieval.coverage import Coverage, Found
+from recall_md.retrieval.gather import gather
+from recall_md.retrieval.shelf import Shelf
+from recall_md.retrieval.snippet import snippet
 from recall_md.store import files, grep, historyfile, layout
-from recall_md.store.project import Project
 from recall_md.text import ids
 
-Locator = Callable[[str], str]
+_LONGEST_LOOKED_AT = 2000
 
 
-def hits(
-    pattern: str, scope: Scope, catalogs: list[Catalog], *, ignore_case: bool
-) -> Iterator[Hit]:
-    """A hit for each entry or message with a matching line: memory, then history, newest first."""
-    found: list[Hit] = []
-    shown = _locator(pattern, ignore_case)
-    for catalog in catalogs if scope.has_memory else ():
-        for path, lines in grep.search(pattern, catalog.sources(), ignore_case=ignore_case):
-            found += _in_memory(catalog, path, lines, shown)
-    found.sort(key=lambda hit: (hit.entry is None, hit.tier in ("daily", "archive"), -hit.time))
-    yield from found
-    paths = {
-        path: project
-        for project in (scope.projects if "history" in scope.tiers else ())
-        for path in files.walk(project.history)
-        if not scope.session or Path(path).stem == scope.session
-    }
-    newest = sorted(paths, key=os.path.getmtime, reverse=True)
-    for path, lines in grep.search(pattern, newest, ignore_case=ignore_case):
-        yield from reversed(list(_in_history(paths[path], path, lines, shown)))
+def search(
+    text: str, coverage: Coverage, limit: int, *, regex: bool = False, ignore_case: bool = False
+) -> Hits:
+    """The hits that hold `text` exactly, or match it as a `regex`."""
+    # ripgrep goes line by line, so it looks for the longest and we check the rest.
+    lines = [text] if regex else text.strip("\n").split("\n")
+    pattern = text if regex else grep.literal(max(lines, key=len))
+    stream = Lines(pattern, ignore_case=ignore_case).in_coverage(coverage)
+    if len(lines) > 1:
+        whole = "\n".join(lines).lower()
+        stream = (found for found in stream if whole in found.hit.text.lower())
+    return gather(_scored_by_place(stream), coverage, limit, by_claim=False)
 
 
-def _in_memory(catalog: Catalog, path: str, lines: grep.Lines, shown: Locator) -> Iterator[Hit]:
-    entries, project = catalog.in_file(path), catalog.project
-    starts = [1 if entry.form == "file" else entry.line for entry in entries]
-    for number, text in lines.items():
-        before = bisect_right(starts, number)
-        if before and number <= entries[before - 1].end:
-            hit = Hit.of_entry(entries[before - 1], project)
-        else:  # a heading, a comment or a mark: no entry, but ripgrep would show it
-            root = next(filter(None, (layout.root_of(m, path) for m in project.memories)))
-            tier, time = layout.place(root, path).tier, os.path.getmtime(path)
-            hit = Hit(
-                ids.derive(path, number), tier, text, path, number, time, project, kind="line"
-            )
-        in_header = hit.entry and number < hit.entry.line and shown(hit.text)
-        text = hit.text if in_header else text
-        yield hit._replace(line=number, snippet=snippet(text, [shown(text)]))
+def _scored_by_place(stream: Iterable[Found]) -> Iterator[Found]:
+    for place, (hit, shelf) in enumerate(stream):
+        yield Found(hit._replace(score=1 / (1 + place / 100)), shelf)
 
 
-def _in_history(project: Project, path: str, lines: grep.Lines, shown: Locator) -> Iterator[Hit]:
-    """Frontmatter and headings only repeat or label the messages, so they make no hits."""
-    with historyfile.opened(path) as (head, body):
-        session = historyfile.parse_header(head).get("session") or Path(path).stem
-        for stored in historyfile.parse(body, line=head.count(b"\n") + 1):
-            last = stored.line + stored.raw.count(b"\n")
-            if not (matched := [n for n in range(stored.line, last + 1) if n in lines]):
-                continue
-            pieces = list(historyindex.split(stored))
-            # A match across the cut between two pieces is shown in the whole message.
-            holding = [(piece, text) for piece, text in pieces if shown(text)]
-            for piece, text in holding or [(pieces[0][0], stored.message.text)]:
-                line = next((n for n in matched if n >= piece.line), matched[0])
-                hit = Hit.of_piece(piece, text, path, line, session, project)
-                yield hit._replace(snippet=snippet(text, [shown(text)]))
+class Lines:
+    """Finds the entries and messages that have a line which matches a pattern."""
 
+    def __init__(self, pattern: str, *, ignore_case: bool) -> None:
+        self.pattern = pattern
+        self.ignore_case = ignore_case
+        # Python's engine backtracks, so it is spared repeated groups and runs of repeats.
+        bare = re.sub(r"\\.", "x", pattern)
+        self._can_locate = not re.search(r"\)[*+{]", bare) and len(re.findall(r"[*+{]", bare)) < 3
 
-def _locator(pattern: str, ignore_case: bool) -> Locator:
-    """What `pattern` matches in a short text. ripgrep tells us the line, but not where in it."""
-    bare, flags = re.sub(r"\\.", "x", pattern), re.M | (re.I if ignore_case else 0)
-    # Python's engine backtracks, so it is spared repeated groups and runs of repeats.
-    safe = not re.search(r"\)[*+{]", bare) and len(re.findall(r"[*+{]", bare)) < 3
+    def in_coverage(self, coverage: Coverage) -> Iterator[Found]:
+        """Memory and then history, each with the newest first. They are not yet labelled."""
+        if coverage.has_memory:
+            in_memory = []
+            for shelf in coverage.shelves:
+                for path, lines in self._grep(shelf.catalog.index.sources()):
+                    in_memory += [Found(hit, shelf) for hit in self._in_memory(shelf, path, lines)]
+            yield from sorted(in_memory, key=_curated_and_newest_first)
+        if coverage.has_history:
+            owners = _history_files(coverage)
+            for path, lines in self._grep(sorted(owners, key=files.modified, reverse=True)):
+                for hit in reversed(list(self._in_history(path, lines))):
+                    yield Found(hit, owners[path])
 
-    def locate(text: str) -> str:
+    def _grep(self, paths: Iterable[str]) -> Iterator[tuple[str, grep.Lines]]:
+        return grep.search(self.pattern, paths, ignore_case=self.ignore_case)
+
+    def _in_memory(self, shelf: Shelf, path: str, lines: grep.Lines) -> Iterator[Hit]:
+        entries = shelf.catalog.in_file(path)
+        starts = [1 if entry.form is Form.FILE else entry.line for entry in entries]
+        for number, line in lines.items():
+            before = bisect_right(starts, number)
+            if before and number <= entries[before - 1].end:
+                entry = entries[before - 1]
+                hit = Hit.of_entry(entry)
+                matched_in_header_too = number < entry.line and self._locate(hit.text)
+                shown = hit.text if matched_in_header_too else line
+            else:
+                hit, shown = _bare_line(shelf, path, number, line), line
+            yield hit._replace(line=number, snippet=self._snippet(shown) or snippet(hit.text, []))
+
+    def _in_history(self, path: str, lines: grep.Lines) -> Iterator[Hit]:
+        """Frontmatter and headings only repeat or label the messages, so they make no hits."""
+        with historyfile.opened(path) as (head, body):
+            session = historyfile.parse_header(head).get("session") or Path(path).stem
+            for stored in historyfile.parse(body, line=head.count(b"\n") + 1):
+                last = stored.line + stored.raw.count(b"\n")
+                matched = [number for number in range(stored.line, last + 1) if number in lines]
+                if matched:
+                    yield from self._in_message(stored, matched, path, session)
+
+    def _in_message(
+        self, stored: historyfile.Stored, matched: list[int], path: str, session: str
+    ) -> Iterator[Hit]:
+        pieces = list(historyindex.split(stored))
+        holding = [(piece, text) for piece, text in pieces if self._locate(text)]
+        if not holding:  # the match runs across a cut, so it is shown in the whole message
+            first, _ = pieces[0]
+            holding = [(first, stored.message.text)]
+        for piece, text in holding:
+            line = next((number for number in matched if number >= piece.line), matched[0])
+            yield piece.as_hit(text, path, line, session)._replace(snippet=self._snippet(text))
+
+    def _snippet(self, text: str) -> str:
+        return snippet(text, [self._locate(text)])
+
+    def _locate(self, text: str) -> str:
+        """What the pattern matches in `text`. ripgrep tells us the line, but not where in it."""
+        flags = re.M | re.I if self.ignore_case else re.M
         with warnings.catch_warnings(action="ignore"), suppress(re.error):
-            if safe and (found := re.search(pattern, text[:2000], flags)):
-                return found[0]
+            if self._can_locate:
+                found = re.search(self.pattern, text[:_LONGEST_LOOKED_AT], flags)
+                return found[0] if found else ""
         return ""
 
-    return locate
+
+def _curated_and_newest_first(found: Found) -> tuple[bool, bool, float]:
+    hit = found.hit
+    return hit.entry is None, hit.tier in (Tier.DAILY, Tier.ARCHIVE), -hit.time
+
+
+def _history_files(coverage: Coverage) -> dict[str, Shelf]:
+    owners = {}
+    for shelf in coverage.shelves:
+        for path in files.walk(shelf.project.history):
+            if not coverage.session or Path(path).stem == coverage.session:
+                owners[path] = shelf
+    return owners
+
+
+def _bare_line(shelf: Shelf, path: str, number: int, line: str) -> Hit:
+    """A heading, a comment or a log's event. It is no entry, but ripgrep would show it."""
+    holder = layout.holder(shelf.project.memories, path)
+    tier = layout.place(holder[1], path).tier if holder else Tier.REGISTER
+    return Hit(ids.derive(path, number), tier, line, path, number, os.path.getmtime(path), "line")

@@ -1,63 +1,111 @@
-"""The fields that mean something to us, in either format, however a person has spelled them."""
+"""The keys that mean something to us, in either format, however a person has spelled them.
+
+A key goes from text as it was typed, through `tidy`, to a plain value; `applied` puts such values
+into an entry, and `of_entry` takes them out again.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from datetime import date
+from enum import Enum
+from typing import Any, NamedTuple, TypedDict
 
-from recall_md.model.entry import STATUSES
-from recall_md.store.files import Json
+from recall_md.model.entry import Audience, Entry, Gate, Kind, Source, Status
+from recall_md.model.log import LogEvent
 from recall_md.text import clock
+
+Values = dict[str, Any]  # by key: text, a flag, or a list of texts
+
+_YES = ("true", "yes", "y", "on", "1")
+_NO = ("false", "no", "n", "off", "0")
+_NULL = ("~", "null", "Null", "NULL")
+_LONGEST_NAME = 80
+
+
+class Changes(TypedDict, total=False):
+    """The keys that we ever set in an existing entry. None removes one."""
+
+    id: str
+    register: str
+    status: Status | None
+    superseded_by: tuple[str, ...] | None
+    supersedes: tuple[str, ...] | None
+    retired: date | None
+    reason: str | None
+    last_verified: date
+    expires: date | None
+    pinned: bool
+    commands: tuple[str, ...] | None
+    paths: tuple[str, ...] | None
+    guard: bool | None
+
+
+class Tidied(NamedTuple):
+    values: Values
+    faults: dict[str, str]  # what is wrong, by key
 
 
 def flag(raw: object) -> bool:
     word = str(raw).strip().lower()
-    if word not in ("true", "yes", "y", "on", "1", "false", "no", "n", "off", "0"):
+    if word not in _YES + _NO:
         raise ValueError(f"must be true or false, not {raw!r}")
-    return word in ("true", "yes", "y", "on", "1")
+    return word in _YES
 
 
 def texts(raw: object) -> list[str]:
     """A list, or a single value that stands for one."""
     if isinstance(raw, str) and raw.startswith("[") and raw.endswith("]"):
-        inner, raw = raw, raw[1:-1].split(",")
-        with suppress(ValueError, RecursionError):
-            raw = json.loads(inner)
+        try:
+            raw = json.loads(raw)
+        except (ValueError, RecursionError):
+            raw = str(raw)[1:-1].split(",")
     values = raw if isinstance(raw, list) else [raw]
     if any(isinstance(value, dict | list) for value in values):
         raise ValueError("must be a list of texts; quote any that holds a colon")
-    return [text for value in values if (text := str(value).strip())]
-
-
-def _items(raw: object) -> list[str]:
-    """Commands, paths or tags, which would never match with a typist's commas or quotes in them."""
-    if isinstance(raw, str) and not raw.startswith("[") and not {"'", '"'} & set(raw):
-        raw = raw.split(", ")
-    return [text[1:-1] if text[0] + text[-1] in ("“”", "‘’") else text for text in texts(raw)]
-
-
-def _paths(raw: object) -> list[str]:
-    found = _items(raw)
-    if any(min(path, default=" ") < " " for path in found):  # YAML reads the \n of "src\new"
-        raise ValueError("holds a backslash in double quotes; write the path with /")
-    return found
+    stripped = [str(value).strip() for value in values]
+    return [text for text in stripped if text]
 
 
 def names(raw: object) -> list[str]:
     """Ids or registers, which hold no spaces or commas of their own."""
-    return [w.strip("^\"'").lower() for text in texts(raw) for w in text.replace(",", " ").split()]
+    words = " ".join(texts(raw)).replace(",", " ").split()
+    return [word.strip("^\"'").lower() for word in words]
+
+
+def _items(raw: object) -> list[str]:
+    """Commands, paths or tags, which would never match with a typist's commas or quotes in them."""
+    if isinstance(raw, str) and not raw.startswith("[") and "'" not in raw and '"' not in raw:
+        raw = raw.split(", ")
+    return [_without_curly_quotes(text) for text in texts(raw)]
+
+
+def _without_curly_quotes(text: str) -> str:
+    return text[1:-1] if text[0] + text[-1] in ("“”", "‘’") else text
+
+
+def _paths(raw: object) -> list[str]:
+    found = _items(raw)
+    if any(character < " " for character in "".join(found)):  # YAML reads the \n of "src\new"
+        raise ValueError("holds a backslash in double quotes; write the path with /")
+    return found
 
 
 def _name(raw: object) -> str:
-    if len(found := names(raw)) != 1 or len(found[0]) > 80:
+    found = names(raw)
+    if len(found) != 1 or len(found[0]) > _LONGEST_NAME:
         raise ValueError(f"must be one word, not {raw!r}")
     return found[0]
 
 
 def _text(raw: object) -> str:
     return "; ".join(texts(raw)) if isinstance(raw, list) else str(raw)
+
+
+def _lower_case(raw: object) -> str:
+    return _text(raw).lower()
 
 
 def _day(raw: object) -> str:
@@ -68,38 +116,128 @@ def _day(raw: object) -> str:
 
 def _one_of(*words: str) -> Callable[[object], str]:
     def read(raw: object) -> str:
-        if (word := str(raw).strip().lower()) not in words:
+        word = str(raw).strip().lower()
+        if word not in words:
             raise ValueError(f"must be one of {', '.join(words)}, not {raw!r}")
         return word
 
     return read
 
 
-READERS: dict[str, Callable[[object], Any]] = {
-    "id": _name,
-    "status": _one_of(*STATUSES),
-    "source": _one_of("user", "agent"),
-    **dict.fromkeys(("gate", "register", "scope", "confidence"), lambda raw: _text(raw).lower()),
-    **dict.fromkeys(("pinned", "guard"), flag),
-    **dict.fromkeys(("created", "last_verified", "due", "expires", "until", "retired"), _day),
-    **dict.fromkeys(("commands", "tags"), _items),
-    "paths": _paths,
-    "was": texts,
-    **dict.fromkeys(("supersedes", "superseded_by", "replaces"), names),
-    **dict.fromkeys(("why", "quote", "evidence", "reason", "title"), _text),
-    **dict.fromkeys(("session", "message", "branch", "origin", "logged"), _text),
+class _Key(NamedTuple):
+    read: Callable[[object], Any]  # from what was typed to a plain value
+    typed: Callable[[Any], Any] = str  # from that to the attribute's type
+    attribute: str = ""  # if its name is not the key's
+
+
+_A_DAY = _Key(_day, date.fromisoformat)
+_STORED = (Status.ACTIVE, Status.SUPERSEDED, Status.FORGOTTEN, Status.DONE, Status.ARCHIVED)
+
+# In the order in which we write them.
+KEYS = {
+    "id": _Key(_name),
+    "why": _Key(_text),
+    "gate": _Key(_lower_case, Gate),
+    "title": _Key(_text),
+    "created": _A_DAY,
+    "last_verified": _A_DAY,
+    "confidence": _Key(_lower_case),
+    "source": _Key(_one_of(*Source), Source),
+    "evidence": _Key(_text),
+    "due": _A_DAY,
+    "expires": _A_DAY,
+    "until": _A_DAY,
+    "pinned": _Key(flag, bool),
+    "commands": _Key(_items, tuple),
+    "paths": _Key(_paths, tuple),
+    "guard": _Key(flag, bool),
+    "tags": _Key(_items, tuple),
+    "replaces": _Key(names, tuple),
+    "supersedes": _Key(names, tuple),
+    "was": _Key(texts, tuple),
+    "register": _Key(_lower_case),
+    "scope": _Key(_lower_case, Audience, attribute="audience"),
+    "quote": _Key(_text),
+    "session": _Key(_text),
+    "message": _Key(_text),
+    "branch": _Key(_text),
+    "origin": _Key(_text),
+    "logged": _Key(_text, clock.parse, attribute="corrected_at"),
+    "status": _Key(_one_of(*_STORED), Status),
+    "superseded_by": _Key(names, tuple),
+    "retired": _A_DAY,
+    "reason": _Key(_text),
 }
 
 
-def tidy(raw: Json) -> tuple[Json, dict[str, str]]:
-    """The known fields of `raw` in their proper types, and what is wrong with the rest."""
-    fields, faults = {}, {}
+def tidy(raw: Mapping[str, object]) -> Tidied:
+    """The known keys of `raw` as plain values, and what is wrong with those that have none."""
+    found = Tidied({}, {})
     for key, value in raw.items():
-        is_null = value in ("~", "null", "Null", "NULL") and key not in ("why", "quote")
-        if key in READERS and value != "" and not is_null:
-            try:
-                fields[key] = READERS[key](value)
-            except ValueError as error:
-                if key != "source":  # other tools put a link or a name there
-                    faults[key] = f"`{key}` {error}"
-    return fields, faults
+        is_null = value in _NULL and key not in ("why", "quote")
+        if key not in KEYS or value == "" or is_null:
+            continue
+        try:
+            found.values[key] = KEYS[key].read(value)
+        except ValueError as error:
+            if key != "source":  # other tools put a link or a name there
+                found.faults[key] = f"`{key}` {error}"
+    return found
+
+
+def applied(entry: Entry, values: Values) -> Entry:
+    """`entry` with these plain values. Those that fit no attribute are kept in `extra`."""
+    attributes, rest = _attributes(values, Entry._fields)
+    return entry._replace(**attributes, extra={**entry.extra, **rest})
+
+
+def applied_to_event(event: LogEvent, values: Values) -> LogEvent:
+    attributes, _ = _attributes(values, LogEvent._fields)
+    return event._replace(**attributes)
+
+
+def of_entry(entry: Entry) -> Values:
+    """What there is to write of `entry`, besides its text."""
+    values = _set_values(entry)
+    if entry.active:
+        del values["status"]
+    if entry.corrected_at:
+        values["logged"] = clock.iso(entry.corrected_at)
+    if entry.is_note and entry.kind is Kind.CLAIM:
+        values.pop("gate", None)  # its tag says that
+    return values | dict(entry.extra)
+
+
+def of_event(event: LogEvent) -> Values:
+    return _set_values(event)
+
+
+def of_changes(changes: Changes) -> Values:
+    return {key: plain(value) for key, value in changes.items()}
+
+
+def plain(value: object) -> object:
+    """An attribute's value as YAML and JSON have it."""
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, date):
+        return value.isoformat()
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _attributes(values: Values, known: tuple[str, ...]) -> tuple[Values, Values]:
+    attributes, rest = {}, dict(values)
+    for key, value in values.items():
+        if key in KEYS and (name := KEYS[key].attribute or key) in known:
+            with suppress(ValueError):  # a gate of the person's own, say
+                attributes[name] = KEYS[key].typed(value)
+                del rest[key]
+    return attributes, rest
+
+
+def _set_values(thing: Entry | LogEvent) -> Values:
+    values = {}
+    for name, key in KEYS.items():
+        if value := getattr(thing, key.attribute or name, None):
+            values[name] = plain(value)
+    return values

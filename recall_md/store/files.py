@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from recall_md.errors import RecallError
+from recall_md.errors import Busy, RecallError
 from recall_md.store.home import home
 from recall_md.text import encoding
 
@@ -33,10 +33,6 @@ _TAIL_BYTES = 4
 patience = 20.0
 # Keyed by thread, so that the threads of a server exclude each other as processes do.
 _held: set[tuple[int, Path]] = set()
-
-
-class Busy(RecallError):
-    """Another process has held a lock past our deadline."""
 
 
 class _Overtaken(Exception):
@@ -72,6 +68,14 @@ def read(path: Path) -> str:
         return ""
 
 
+def content(path: Path) -> bytes | None:
+    """A file's bytes; None if there is no such file."""
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
 def write(path: Path, content: str | bytes, mode: int | None = None) -> None:
     """Create or replace a file, whole or not at all. The caller holds the folder's lock."""
     with replacing(path, mode) as file:
@@ -105,7 +109,7 @@ def update(path: Path, change: Callable[[str], str]) -> None:
     Editors take no lock, so if the file is saved under us, we start again from what they saved.
     """
     for _ in range(_UPDATE_ATTEMPTS):
-        before = _bytes(path)
+        before = content(path) or b""
         after = encoding.encode_like(before, change(encoding.decode(before)))
         if after == before or _replace_if_unchanged(path, before, after):
             return
@@ -118,7 +122,7 @@ def _replace_if_unchanged(path: Path, before: bytes, after: bytes) -> bool:
         with replacing(path, durable=False) as file:
             file.write(after)
             _flush(file)  # the slow part comes before the last look
-            if _bytes(path) != before:
+            if (content(path) or b"") != before:
                 raise _Overtaken
     except _Overtaken:
         return False
@@ -156,11 +160,7 @@ def append(path: Path, text: str, heading: str = "") -> None:
 def move(source: Path, target: Path) -> Path:
     """Move a file without overwriting another, and return where it went."""
     prepare(source)
-    wanted = target
-    count = 1
-    while target.exists() and target.read_bytes() != source.read_bytes():
-        count += 1
-        target = wanted.with_stem(f"{wanted.stem}-{count}")
+    target = vacant(target, source)
     prepare(target)
     try:
         source.replace(target)
@@ -169,6 +169,24 @@ def move(source: Path, target: Path) -> Path:
         source.unlink()
     _sync_folder(target.parent)
     return target
+
+
+def vacant(wanted: Path, source: Path) -> Path:
+    """`wanted`, or a name beside it if a file that differs from `source` is there."""
+    target = wanted
+    count = 1
+    while target.exists() and target.read_bytes() != source.read_bytes():
+        count += 1
+        target = wanted.with_stem(f"{wanted.stem}-{count}")
+    return target
+
+
+def remove_empty_folders(folder: Path, *, up_to: Path) -> None:
+    """Remove `folder` and those above it, as far as `up_to` or one that holds something."""
+    with suppress(OSError):
+        while folder.is_relative_to(up_to):
+            folder.rmdir()
+            folder = folder.parent
 
 
 def walk(
@@ -232,13 +250,6 @@ def save(path: Path, record: Json) -> None:
 def _flush(file: BinaryIO) -> None:
     file.flush()
     os.fsync(file.fileno())
-
-
-def _bytes(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return b""
 
 
 def prepare(path: Path) -> None:

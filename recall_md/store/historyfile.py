@@ -10,18 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from recall_md.model.message import Message
 from recall_md.store import header
 from recall_md.store.files import Json
 from recall_md.text import clock, encoding
 
-# Who or what speaks in each kind of message. Only `user` is ever the person.
-ROLES = {
-    "user": "user",
-    "assistant": "assistant",
-    "summary": "summary",
-    "subagent": "subagent",
-    **dict.fromkeys(("command", "edit", "read", "commit", "tasks"), "tool"),
-}
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("session", "host", "started", "ended", "branch", "cwd", "transcript"), str),
     **dict.fromkeys(("tools", "files", "models", "tags"), list),
@@ -34,18 +27,6 @@ _HEADING = (
     rb"(?m)^## ([a-z]+)(?: \(([^\n()]*)\))? \xc2\xb7 (\d{4}-[\d:T+.Z -]+) \^([a-z0-9]+)[ \r]*$"
 )
 _LOOKALIKE = r"(?m)^(\\*## [a-z]+ [(·])"
-
-
-class Message(NamedTuple):
-    id: str
-    kind: str
-    time: float
-    text: str
-    detail: str = ""  # `failed` for a command, say
-
-    @property
-    def role(self) -> str:
-        return ROLES.get(self.kind, "tool")
 
 
 class Stored(NamedTuple):

@@ -4,58 +4,85 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from pathlib import Path
+from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.store import files
-from recall_md.store.files import Json
-from recall_md.store.home import cache_home
+from recall_md.store import files, inventory
 from recall_md.store.project import Project
-from recall_md.text import prose
+from recall_md.text import clock
+
+
+class Failure(NamedTuple):
+    what: str
+    reason: str
+    time: float
+    occurrences: int
+    told: bool  # whether the user has heard of it
+    traceback: list[str]  # if it is a bug of ours
 
 
 def succeeded(project: Project, event: str) -> None:
+    path = inventory.HOOK_SUCCESSES.of(project) / event
     with suppress(OSError, RecallError):
-        files.prepare(project.cache / "hooks" / event)
-        (project.cache / "hooks" / event).touch()
+        files.prepare(path)
+        path.touch()
 
 
 def last_success(project: Project, event: str) -> float:
-    return files.modified(project.cache / "hooks" / event)
+    return files.modified(inventory.HOOK_SUCCESSES.of(project) / event)
 
 
-def failed(what: str, error: Exception) -> str:
-    """Record a failure, with its traceback if it is a bug of ours. Returns the reason."""
+def failed(what: str, error: Exception) -> Failure:
     import traceback
 
+    from recall_md.text import prose
     from recall_md.text.redact import redact
 
-    expected = isinstance(error, OSError | RecallError)
-    reason = prose.clip(redact(str(error) if expected else repr(error)), 300)
-    with suppress(OSError, RecallError):
-        record = files.load(path())
-        count = record.get(what, {}).get("count", 0) + 1
-        record[what] = {"reason": reason, "time": time.time(), "count": count, "told": False}
-        record[what]["traceback"] = [] if expected else traceback.format_tb(error.__traceback__)
-        files.save(path(), record)
-    return reason
+    if isinstance(error, OSError | RecallError):
+        reason, frames = str(error), []
+    else:
+        reason, frames = repr(error), traceback.format_tb(error.__traceback__)
+    known = {failure.what: failure for failure in _load()}
+    occurrences = known[what].occurrences + 1 if what in known else 1
+    known[what] = Failure(
+        what, prose.clip(redact(reason), 300), time.time(), occurrences, False, frames
+    )
+    _save(list(known.values()))
+    return known[what]
 
 
-def failures() -> Json:
+def failures() -> list[Failure]:
     """The failures of the past day, and any that the user has not been told of."""
-    recent = time.time() - 86400
-    return {k: f for k, f in files.load(path()).items() if f["time"] > recent or not f["told"]}
+    recent = time.time() - clock.DAY
+    return [failure for failure in _load() if failure.time > recent or not failure.told]
 
 
-def untold() -> list[str]:
+def untold() -> list[Failure]:
     """What the user has not yet been told. Each failure is told once."""
-    record = failures()
-    news = [f"{what} failed: {f['reason']}" for what, f in record.items() if not f["told"]]
+    known = failures()
+    news = [failure for failure in known if not failure.told]
     if news:
-        with suppress(OSError, RecallError):
-            files.save(path(), {what: failure | {"told": True} for what, failure in record.items()})
+        _save([failure._replace(told=True) for failure in known])
     return news
 
 
-def path() -> Path:
-    return cache_home() / "hooks" / "failures.json"
+def _load() -> list[Failure]:
+    found = []
+    for what, saved in files.load(inventory.HOOK_FAILURES.path).items():
+        reason, moment, told = saved["reason"], saved["time"], saved["told"]
+        found.append(Failure(what, reason, moment, saved["count"], told, saved["traceback"]))
+    return found
+
+
+def _save(known: list[Failure]) -> None:
+    saved = {}
+    for failure in known:
+        saved[failure.what] = {
+            "reason": failure.reason,
+            "time": failure.time,
+            "count": failure.occurrences,
+            "told": failure.told,
+            "traceback": failure.traceback,
+        }
+    with suppress(OSError, RecallError):
+        files.save(inventory.HOOK_FAILURES.path, saved)

@@ -13,12 +13,12 @@ import re
 import sys
 from pathlib import Path
 
-from recall_md.store import files, git
+from recall_md.store import files, git, inventory
 from recall_md.store.files import Json
 from recall_md.store.home import home
 from recall_md.text import ids
 
-RECORD = "project.json"
+RECORD = inventory.IDENTITY.name
 
 
 def known() -> dict[Path, Json]:

@@ -8,14 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.model.entry import Entry
-from recall_md.store import files, layout, listfile
-from recall_md.store.files import Json
+from recall_md.model.entry import Entry, Form, Kind
+from recall_md.model.log import LogEvent, Mark
+from recall_md.store import files, inventory, layout, listwriter
+from recall_md.store.markdown import Parsed
 from recall_md.store.project import Project
 from recall_md.text import clock, ids
 
 # Of these lines, the last about an entry is the one that counts.
-_ORDERED = ("correction", "restored", "forgotten", "archived", "done", "dismissed")
+_ORDERED = (Mark.RESTORED, Mark.FORGOTTEN, Mark.ARCHIVED, Mark.DONE, Mark.DISMISSED, Mark.UNDONE)
 
 
 @contextmanager
@@ -26,33 +27,40 @@ def writing(project: Project) -> Iterator[None]:
         yield
 
 
-def note(
-    project: Project, tag: str, text: str, fields: Json, id: str = "", when: float = 0
-) -> Entry:
-    """Append a note to the log of `when`, by default now, and return it as it reads back."""
-    id, when = id or ids.fresh(), when or time.time()
-    day, minute = clock.minute(when).split()
-    path = project.memory.local / "daily" / f"{day}.md"
-    lines = listfile.render(minute, tag, text, id, fields)
+def note(project: Project, entry: Entry) -> Entry:
+    """Append a note, with a new id unless it has one. Returns it as it reads back."""
+    entry = entry._replace(id=entry.id or ids.fresh(), form=Form.NOTE)
+    day, minute = clock.minute(time.time()).split()
+    follows = [entry.id, *entry.supersedes] if entry.kind is Kind.CORRECTION else []
+    [written] = _append(project, day, listwriter.note(minute, entry), follows).entries
+    return written
+
+
+def mark(project: Project, event: LogEvent) -> LogEvent:
+    """Append what became of an entry. Returns it as it reads back."""
+    day, minute = clock.minute(time.time()).split()
+    follows = [event.id, *event.supersedes] if event.mark in _ORDERED else []
+    written = _append(project, day, listwriter.event(minute, event), follows).events
+    return written[0] if written else event  # no log can name an id such as `a_b`
+
+
+def _append(project: Project, day: str, lines: str, follows: list[str]) -> Parsed:
     with writing(project):
-        if tag in _ORDERED:
-            path = _last_log(path, [id, *(fields.get("supersedes") or [])])
+        path = _last_log(inventory.DAILY_LOGS.of(project) / f"{day}.md", follows)
         if path.exists() and path.stat().st_size + len(lines.encode()) > files.MAX_BYTES:
             raise RecallError(f"{path} is at the limit of 16 MB. Move part of it to another file.")
         files.append(path, lines, heading=f"# {day}\n\n")
-        [entry], _ = layout.parse(project.memory, str(path), lines)
-    return entry
-
-
-def mark(project: Project, tag: str, id: str, **fields: object) -> None:
-    """Record what became of the entry `id`."""
-    note(project, tag, "", fields, id)
+        return layout.parse(project.memory, str(path), lines)
 
 
 def _last_log(today: Path, about: list[str]) -> Path:
     """Today's log, or a later one that speaks of these ids, as happens when a clock is set back."""
-    later = (log for log in today.parent.glob("????-??-??.md") if log.name > today.name)
+    if not about:
+        return today
+    later = [log for log in today.parent.glob("????-??-??.md") if log.name > today.name]
     for log in sorted(later, reverse=True):
-        if log.stat().st_size < files.MAX_BYTES and any(map(files.read(log).__contains__, about)):
-            return log
+        if log.stat().st_size < files.MAX_BYTES:
+            text = files.read(log)
+            if any(id in text for id in about):
+                return log
     return today

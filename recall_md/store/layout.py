@@ -6,29 +6,38 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from recall_md.model.entry import Entry, Problem
+from recall_md.model.entry import Entry, Form, Status, Tier
+from recall_md.model.problem import Fault, Problem
 from recall_md.store import files
-from recall_md.store.project import LOCAL, Memory
+from recall_md.store.project import DAILY, LOCAL, Memory
 from recall_md.text import clock, ids
 
+if TYPE_CHECKING:
+    from recall_md.store.markdown import Parsed
+
+# What lies in a memory folder and holds no entries.
+ASIDE = ("state", "README.md")
 _LOCAL = tuple(pattern.lower() for pattern in LOCAL)
 
 
 class Place(NamedTuple):
-    form: str
-    tier: str
+    form: Form
+    tier: Tier
     register: str
-    local: bool
+    local: bool  # whether it is kept out of git
 
 
 def scan(memory: Memory, links: list[str] | None = None) -> Iterator[str]:
     """The path of every file of `memory` that can hold entries."""
-    for root in dict.fromkeys([memory.shared, memory.local]):
-        for path in files.walk(root, links, skip=("state", "README.md")):
-            # A worktree has the tracked half; its main checkout has the local one.
-            if memory.shared == memory.local or place(root, path).local == (root == memory.local):
+    if memory.shared == memory.local:
+        yield from files.walk(memory.shared, links, skip=ASIDE)
+        return
+    # A worktree has the tracked half, and its main checkout the local one.
+    for root in (memory.shared, memory.local):
+        for path in files.walk(root, links, skip=ASIDE):
+            if place(root, path).local == (root == memory.local):
                 yield path
 
 
@@ -37,79 +46,120 @@ def place(root: Path, path: str) -> Place:
     name = path[len(str(root)) + 1 :].replace(os.sep, "/").lower()
     local = name.startswith(_LOCAL)
     if name == "working.md":
-        return Place("item", "working", "", local)
+        return Place(Form.ITEM, Tier.WORKING, "", local)
     parts = name.removeprefix("private/").removeprefix("registers/").split("/")
     archived = parts[0] == "archive"
-    parts = parts[1:] if archived else parts
-    if name.startswith(("daily/", "archive/daily/")):
-        return Place("note", "archive" if archived else "daily", "", local)
-    tier = "archive" if archived else "register"
+    if name.startswith(DAILY):
+        return Place(Form.NOTE, Tier.ARCHIVE if archived else Tier.DAILY, "", local)
+    tier = Tier.REGISTER
+    if archived:
+        tier, parts = Tier.ARCHIVE, parts[1:]
     if len(parts) == 1:
-        return Place("item", tier, parts[0].rpartition(".")[0], local)
-    return Place("file", tier, parts[0], local)
+        return Place(Form.ITEM, tier, parts[0].rpartition(".")[0], local)
+    return Place(Form.FILE, tier, parts[0], local)
 
 
 def root_of(memory: Memory, path: str) -> Path | None:
-    """The half of `memory` that holds `path`, if one does."""
-    roots = sorted([memory.shared, memory.local], key=lambda root: -len(str(root)))
-    return next((root for root in roots if path.startswith(f"{root}{os.sep}")), None)
+    """The half of `memory` that holds `path`, if one does. One may lie inside the other."""
+    for root in sorted([memory.shared, memory.local], key=lambda root: -len(str(root))):
+        if path.startswith(f"{root}{os.sep}"):
+            return root
+    return None
 
 
-def read(memory: Memory, path: str) -> tuple[list[Entry], list[Problem]]:
-    """The entries in one file of `memory`, and what is wrong with the file."""
+def holder(memories: list[Memory], path: str) -> tuple[Memory, Path] | None:
+    """The memory that holds `path`, and its folder there."""
+    for memory in memories:
+        if root := root_of(memory, path):
+            return memory, root
+    return None
+
+
+def shelved(root: Path, path: Path, *, archived: bool) -> Path:
+    """Where an entry file goes in the archive beside its register, or where it comes back to."""
+    first, *rest = path.relative_to(root).parts
+    if first.lower() == "private":
+        return root.joinpath("private", *(["archive", *rest] if archived else rest[1:]))
+    if not archived:
+        return root.joinpath("registers", *rest)
+    if first.lower() == "registers":
+        return root.joinpath("archive", *rest)
+    return root.joinpath("archive", first, *rest)
+
+
+def read(memory: Memory, path: str) -> Parsed:
+    """What one file of `memory` holds, and what is wrong with it."""
+    from recall_md.store.markdown import Parsed
+
     try:
-        if os.lstat(path).st_size > files.MAX_BYTES:
-            return [], [Problem("too-large", 1, "the file is over the limit of 16 MB")]
-        return parse(memory, path, files.read(Path(path)))
+        if os.lstat(path).st_size <= files.MAX_BYTES:
+            return parse(memory, path, files.read(Path(path)))
+        problem = Problem(Fault.TOO_LARGE, 1, "the file is over the limit of 16 MB")
     except FileNotFoundError:
-        return [], []
+        return Parsed([], [], [])
     except OSError as error:
-        return [], [Problem("unreadable", 1, f"the file cannot be read ({error.strerror})")]
+        problem = Problem(Fault.UNREADABLE, 1, f"the file cannot be read ({error.strerror})")
+    return Parsed([], [], [problem])
 
 
-def parse(memory: Memory, path: str, text: str) -> tuple[list[Entry], list[Problem]]:
-    """The entries in `text`, which is the content of `path`."""
+def parse(memory: Memory, path: str, text: str) -> Parsed:
+    """What `text` holds, as the content of `path`."""
     from recall_md.store import entryfile, listfile
 
     where = place(root_of(memory, path) or memory.shared, path)
-    if where.form == "file" or (where.form == "item" and _has_an_id(text)):
-        entries, problems = entryfile.parse(text)
+    blank = Entry(
+        "",
+        "",
+        path=path,
+        tier=where.tier,
+        scope=memory.scope,
+        shared=memory.tracked and not where.local,
+        pinned=where.tier is Tier.WORKING,
+    )
+    # A file with an id of its own is one entry, even if it was dropped in beside the pages.
+    if where.form is Form.FILE or (
+        where.form is Form.ITEM and "id" in entryfile.read_header(text.split("\n")).values
+    ):
+        parsed = entryfile.parse(text, blank)
     else:
-        entries, problems = listfile.parse(text, log=where.form == "note")
-    stem, modified = Path(path).stem.lower(), os.lstat(path).st_mtime
-    day = clock.spelled_day(stem) or clock.day(modified)
-    seen: Counter[str] = Counter()
-    placed = []
-    for entry in entries:
+        parsed = listfile.parse(text, log=where.form is Form.NOTE, blank=blank)
+
+    file = _File(path, where)
+    entries = [file.placed(entry) for entry in parsed.entries]
+    events = [event._replace(path=path, time=file.at(event.time)) for event in parsed.events]
+    return parsed._replace(entries=entries, events=events)
+
+
+class _File:
+    """What a file's name, place and age say of the entries in it."""
+
+    def __init__(self, path: str, where: Place) -> None:
+        self.where = where
+        self.stem = Path(path).stem.lower()
+        self.modified = os.lstat(path).st_mtime
+        self.day = clock.spelled_day(self.stem) or clock.day(self.modified)
+        self.seen: Counter[str] = Counter()
+
+    def placed(self, entry: Entry) -> Entry:
         words = " ".join(entry.text.split())
-        seen[words] += 1
-        if entry.form == "note":
-            hour, minute = divmod(int(entry.time) // 60, 60)
-            time = clock.parse(f"{day}T{hour:02}:{minute:02}")
-        else:
-            # `created` is only a date, so the hour comes from wherever it can.
-            created = entry.fields.get("created", saved := clock.day(modified))
-            time = clock.parse(entry.fields.get("logged")) or (
-                modified if created == saved else clock.parse(created)
-            )
-        shelved = where.tier == "archive" and entry.form != "note" and entry.active
-        placed.append(
-            entry._replace(
-                id=entry.id or ids.derive(memory.scope, stem, words, seen[words]),
-                status="archived" if shelved else entry.status,
-                time=time,
-                path=path,
-                tier=where.tier,
-                register=where.register or entry.fields.get("register", ""),
-                scope=memory.scope,
-                shared=memory.tracked and not where.local,
-            )
+        self.seen[words] += 1
+        shelved = entry.tier is Tier.ARCHIVE and entry.active and not entry.is_note
+        return entry._replace(
+            id=entry.id or ids.derive(entry.scope.value, self.stem, words, self.seen[words]),
+            status=Status.ARCHIVED if shelved else entry.status,
+            time=self.at(entry.time) if entry.is_note else self._time_of(entry),
+            register=self.where.register or entry.register,
         )
-    return placed, problems
 
+    def at(self, seconds: float) -> float:
+        """The moment of a log's line, from its time of day."""
+        hour, minute = divmod(int(seconds) // 60, 60)
+        return clock.parse(f"{self.day}T{hour:02}:{minute:02}")
 
-def _has_an_id(text: str) -> bool:
-    """Whether this is an entry file that was dropped in beside the pages."""
-    from recall_md.store.entryfile import read_header
-
-    return "id" in read_header(text.split("\n"))[0]
+    def _time_of(self, entry: Entry) -> float:
+        """`created` is only a date, so the hour comes from wherever it can."""
+        if entry.corrected_at:
+            return entry.corrected_at
+        if entry.created and entry.created.isoformat() != clock.day(self.modified):
+            return clock.parse(entry.created)
+        return self.modified

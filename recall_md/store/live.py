@@ -2,27 +2,54 @@
 
 from __future__ import annotations
 
-import os
 import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from recall_md.store import files
+from recall_md.store import files, inventory
 from recall_md.store.files import Json
-from recall_md.store.home import cache_home
-from recall_md.text import ids
+from recall_md.text import clock, ids
+
+_DAYS_KEPT = 45  # the host resumes no session older than this
 
 
-def current_session() -> str:
-    """The session whose agent is running this command; empty at a person's terminal."""
-    found = os.environ.get("CODEX_THREAD_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID")
-    return safe_name(found) if found else ""
+class SlashCommand(NamedTuple):
+    """One of ours, which the person typed in this turn or the one before."""
+
+    name: str
+    prompt_id: str = ""
+    text: str = ""  # exactly what followed it
+    secret: str = ""  # the kind of secret for which the text was not kept
+    replies: int = 0
 
 
-def by_agent() -> bool:
-    return bool(os.environ.get("CLAUDECODE") or os.environ.get("CODEX_THREAD_ID"))
+class LiveSession:
+    """Each attribute is a key of the session's file."""
+
+    def __init__(self, saved: Json) -> None:
+        self.project: str = saved.get("project", "")
+        self.source: str = saved.get("source", "")  # a `Start`
+        self.attended: bool | None = saved.get("attended")
+        # The host's process, and the installation of ours that answers it.
+        self.owner: list[str] = saved.get("owner", [])
+        self.answered: float = saved.get("answered", 0.0)
+
+        self.prompts: list[str] = saved.get("prompts", [])  # the last few
+        self.typed = SlashCommand(**saved["typed"]) if saved.get("typed") else None
+
+        # These are kept by `context.ledger`, which says what they mean.
+        self.parts: list[str] = saved.get("parts", [])
+        self.shown: dict[str, str] = saved.get("shown", {})
+        self.reminded: list[str] = saved.get("reminded", [])
+        self.since: float = saved.get("since", 0.0)
+        self.old_news: list[str] = saved.get("old_news", [])
+        self.injections: list[tuple[str, str, str, float]] = saved.get("injections", [])
+
+    def saved(self) -> Json:
+        return vars(self) | {"typed": self.typed and self.typed._asdict()}
 
 
 def safe_name(session: str) -> str:
@@ -30,42 +57,48 @@ def safe_name(session: str) -> str:
     return session if re.fullmatch(r"\w[\w.-]{0,99}", session, re.A) else ids.derive(session)
 
 
-def folder() -> Path:
-    return cache_home() / "sessions"
-
-
-def load(session: str) -> Json:
-    return files.load(folder() / f"{session}.json") if session else {}
+def load(session: str) -> LiveSession:
+    return LiveSession(files.load(_path(session)) if session else {})
 
 
 @contextmanager
-def editing(session: str) -> Iterator[Json]:
+def editing(session: str) -> Iterator[LiveSession]:
     """Change a session's record. Hooks for one event run in parallel, hence the lock."""
-    with files.locked(folder()):
-        record = load(session)
-        before = repr(record)
+    with files.locked(inventory.LIVE_SESSIONS.path):
+        saved = files.load(_path(session))
+        before = repr(saved)
+        record = LiveSession(saved)
         yield record
-        if repr(record) != before:
-            files.save(folder() / f"{session}.json", record)
+        if repr(record.saved()) != before:
+            files.save(_path(session), record.saved())
 
 
-def prune(days: int = 45) -> None:
-    """Drop the records of sessions too old for the host to resume."""
-    for path in folder().glob("*.json"):
-        if files.modified(path) < time.time() - days * 86400:
+def of_project(project: str, prefix: str = "") -> list[LiveSession]:
+    """The records of a project's sessions whose ids start with `prefix`, the latest first."""
+    paths = [path for path in _paths() if path.stem.startswith(prefix)]
+    records = [load(path.stem) for path in sorted(paths, key=files.modified, reverse=True)]
+    return [record for record in records if record.project in ("", project)]
+
+
+def prune() -> None:
+    for path in _paths():
+        if files.modified(path) < time.time() - _DAYS_KEPT * clock.DAY:
             path.unlink(missing_ok=True)
 
 
-def note_injected(record: Json, event: str, reasons: dict[str, str]) -> None:
-    """Keep why each entry was put before the model, for `recall context`."""
-    added = [
-        {"id": id, "event": event, "why": why, "time": time.time()} for id, why in reasons.items()
-    ]
-    record["injected"] = [*record.get("injected", []), *added][-200:]
+def scrub() -> None:
+    """Drop from every record the parts that hold the person's words."""
+    for path in _paths():
+        with editing(path.stem) as record:
+            record.prompts = []
+            record.injections = []
+            if record.typed:
+                record.typed = record.typed._replace(text="")
 
 
-def of_project(project: str, prefix: str = "") -> list[Json]:
-    """The records of a project's sessions whose ids start with `prefix`, the latest first."""
-    paths = (path for path in folder().glob("*.json") if path.stem.startswith(prefix))
-    records = map(files.load, sorted(paths, key=files.modified, reverse=True))
-    return [record for record in records if record.get("project", project) == project]
+def _path(session: str) -> Path:
+    return inventory.LIVE_SESSIONS.path / f"{session}.json"
+
+
+def _paths() -> list[Path]:
+    return list(inventory.LIVE_SESSIONS.path.glob("*.json"))

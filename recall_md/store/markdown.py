@@ -3,14 +3,28 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
-from recall_md.model.entry import Problem
+from recall_md.model.entry import Entry
+from recall_md.model.log import LogEvent
+from recall_md.model.problem import Fault, Problem
 
 CONFLICT = r"(?:<{7}|>{7})(?: |$)"
-_PLACEHOLDER = (
-    r"(?i)[\W_]*+(?:(?:none|nothing|empty|tbd|todo|n/a|placeholder)(?: here)?(?: yet)?"
-    r"|no \w+(?: \w+)? yet)?[\W_]*+|\[[^\[\]\n]*\]"
-)
+_NOTHING = r"(?:none|nothing|empty|tbd|todo|n/a|placeholder)(?: here)?(?: yet)?|no \w+(?: \w+)? yet"
+_IN_BRACKETS = r"\[[^\[\]\n]*\]"
+_PLACEHOLDER = rf"(?i)[\W_]*+(?:{_NOTHING})?[\W_]*+|{_IN_BRACKETS}"
+
+
+class Parsed(NamedTuple):
+    """What a file holds."""
+
+    entries: list[Entry]
+    events: list[LogEvent]
+    problems: list[Problem]
+
+    def in_order(self) -> list[Entry | LogEvent]:
+        lines: list[Entry | LogEvent] = [*self.entries, *self.events]
+        return sorted(lines, key=lambda found: found.line)
 
 
 def escape(line: str, pattern: str) -> str:
@@ -28,25 +42,30 @@ def conflicts(lines: list[str]) -> set[int]:
     found: set[int] = set()
     inside = False
     for number, line in enumerate(lines):
-        marker = line.startswith(("<<<<<<<", ">>>>>>>")) and re.match(CONFLICT, line)
-        if marker or inside:
+        if line.startswith(("<<<<<<<", ">>>>>>>")) and re.match(CONFLICT, line):
             found.add(number)
-        if marker:
-            inside = line[0] == "<"
+            inside = line.startswith("<")
+        elif inside:
+            found.add(number)
     return found
 
 
 def conflict_problem(lines: set[int]) -> Problem:
-    return Problem("conflict", min(lines) + 1, "git left conflict markers here")
+    return Problem(Fault.CONFLICT, min(lines) + 1, "git left conflict markers here")
 
 
 def without_comments(text: str) -> str:
     """`text` less its HTML comments. One that is never closed, or is shown as code, is text."""
-    kept, position = [], 0
-    while (start := text.find("<!--", position)) >= 0 and (end := text.find("-->", start)) >= 0:
-        quoted = text[start - 1 : start] == "`"
-        kept.append(text[position : end + 3 if quoted else start])
-        position = end + 3
+    kept = []
+    position = 0
+    while (start := text.find("<!--", position)) >= 0:
+        end = text.find("-->", start)
+        if end < 0:
+            break
+        end += len("-->")
+        shown_as_code = text[start - 1 : start] == "`"
+        kept.append(text[position:end] if shown_as_code else text[position:start])
+        position = end
     return "".join(kept) + text[position:]
 
 

@@ -9,20 +9,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.store import files, git, identity, settings
-from recall_md.store.home import cache_home, home
+from recall_md.model.entry import Scope
+from recall_md.store import files, git, identity, inventory, settings
+from recall_md.store.home import cache_home
 
 FOLDERS = ("memory", ".recall")
 MARKER = "recall.yaml"
 # What stays on this machine, as gitignore patterns below the memory folder.
-DAILY = ("daily/", "archive/daily/")
-LOCAL = ("WORKING.md", "private/", "state/", *DAILY)
+LOCAL = tuple(kept.name for kept in inventory.below(inventory.Root.LOCAL))
+DAILY = (inventory.DAILY_LOGS.name, inventory.OLD_LOGS.name)
 
 
 class Memory(NamedTuple):
     """One memory folder. In a linked worktree its two halves are in different checkouts."""
 
-    scope: str  # "project" or "user"
+    scope: Scope
     shared: Path  # holds registers/ and archive/
     local: Path  # holds daily/, private/, state/ and WORKING.md
     tracked: bool = False  # whether `shared` is in the repository
@@ -34,8 +35,9 @@ class Project:
     def __init__(self, root: Path, data: Path | None = None) -> None:
         self.root = root
         self.checkout = git.checkout(root)
-        # What all worktrees have in common.
-        self.main = (self.checkout.main or self.checkout.common) if self.checkout else root
+        self.main = root  # what all worktrees have in common
+        if self.checkout:
+            self.main = self.checkout.main or self.checkout.common
         self.data = data or identity.find(self.main) or identity.default(self.main)
         self.folder = self._find_folder()
 
@@ -45,7 +47,7 @@ class Project:
 
     @property
     def history(self) -> Path:
-        return self.data / "history"
+        return inventory.HISTORY.of(self)
 
     @property
     def cache(self) -> Path:
@@ -56,20 +58,22 @@ class Project:
         """The project's memory, which new notes go to."""
         if not self.folder:
             return self.early
-        bare = self.checkout and not self.checkout.main
-        local = self.data / "local" if bare else self.main / self.folder
-        return Memory("project", self.root / self.folder, local, tracked=True)
+        local = self.main / self.folder
+        if self.checkout and not self.checkout.main:
+            local = inventory.BARE_LOCAL.of(self)
+        return Memory(Scope.PROJECT, self.root / self.folder, local, tracked=True)
 
     @cached_property
     def early(self) -> Memory:
         """The project's memory until `init` moves it."""
-        return Memory("project", self.data / "memory", self.data / "memory")
+        folder = inventory.EARLY_MEMORY.of(self)
+        return Memory(Scope.PROJECT, folder, folder)
 
     @cached_property
     def user(self) -> Memory:
         """The user's memory across all projects."""
-        folder = (home() / "memory").resolve()
-        return Memory("user", folder, folder)
+        folder = inventory.USER_MEMORY.path.resolve()
+        return Memory(Scope.USER, folder, folder)
 
     @property
     def memories(self) -> list[Memory]:
@@ -78,9 +82,11 @@ class Project:
 
     @cached_property
     def settings(self) -> settings.Settings:
-        own = [self.early.shared / MARKER]
-        tracked = [self.main / self.folder, self.root / self.folder] if self.folder else []
-        return settings.load(self.cache, own, [folder / MARKER for folder in tracked])
+        folders = [self.early.shared]
+        if self.folder:
+            folders += [self.main / self.folder, self.root / self.folder]
+        cache = inventory.PARSED_SETTINGS.of(self)
+        return settings.load(cache, [folder / MARKER for folder in folders])
 
     def branch(self) -> str:
         return self.checkout.branch() if self.checkout else ""
@@ -124,18 +130,19 @@ class Project:
         return str(path)
 
     def _find_folder(self) -> str:
-        found = marked_folder(self.root) or marked_folder(self.main)
-        if not found and self.checkout:  # on a branch older than `init`
-            found = next((f for f in self.checkout.excluded_folders() if inside(self.root, f)), "")
-        return found
+        if found := marked_folder(self.root) or marked_folder(self.main):
+            return found
+        if self.checkout:  # it may be on a branch older than `init`
+            for folder in self.checkout.excluded_folders():
+                if inside(self.root, folder):
+                    return folder
+        return ""
 
 
 def locate(start: Path | str | None = None) -> Project:
     """The project that `start`, by default the working directory, belongs to."""
     start = Path(os.path.realpath(start or os.getcwd()))
-    # A home folder that is a repository, or had a session, must not swallow all that is below it.
-    user = Path(os.path.realpath(Path.home()))
-    above = [start, *(p for p in start.parents if p != p.parent and not user.is_relative_to(p))]
+    above = _upwards_from(start)
     for folder in above:
         if git.checkout(folder) or marked_folder(folder):
             return Project(folder)
@@ -146,13 +153,24 @@ def locate(start: Path | str | None = None) -> Project:
     return Project(start)
 
 
+def _upwards_from(start: Path) -> list[Path]:
+    """A home folder that is a repository, or had a session, must not swallow all below it."""
+    user = Path(os.path.realpath(Path.home()))
+    folders = [start]
+    for parent in start.parents:
+        if parent == parent.parent or user.is_relative_to(parent):
+            break
+        folders.append(parent)
+    return folders
+
+
 def all_projects(current: Project) -> list[Project]:
     """Every project that we know, the current one first."""
-    others = identity.known().items()
-    return [
-        current,
-        *(Project(Path(r["path"]), data) for data, r in others if data != current.data),
-    ]
+    projects = [current]
+    for data, record in identity.known().items():
+        if data != current.data:
+            projects.append(Project(Path(record["path"]), data))
+    return projects
 
 
 def marked_folder(root: Path) -> str:

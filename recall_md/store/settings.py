@@ -5,14 +5,22 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.store import files
+from recall_md.store import files, inventory
 from recall_md.store.files import Json
-from recall_md.store.home import home
 
 FORMAT = 1
+# These run a program, fetch a model or send data away, so a repository cannot set them.
+_PERSONAL = {"summarize", "semantic", "embedding_model", "rerank_model", "sync_history"}
+
+
+class BadSetting(NamedTuple):
+    path: str
+    line: int  # 0 if it is not known
+    message: str
+    stops_capture: bool = False
 
 
 class Settings:
@@ -41,64 +49,78 @@ class Settings:
         "open-loops": 30,
     }
 
-    def __init__(self, values: Json, problems: list[str]) -> None:
+    def __init__(self, values: Json, problems: list[BadSetting]) -> None:
         vars(self).update(values)
         self.problems = problems
 
 
-# These run a program, fetch a model or send data away, so a repository cannot set them.
-_PERSONAL = {"summarize", "semantic", "embedding_model", "rerank_model", "sync_history"}
-
-
-def load(cache: Path, own: list[Path], tracked: list[Path]) -> Settings:
-    """The settings in force. They are cached, so that hooks need not import yaml."""
-    user = (home() / "recall.yaml").resolve()
-    stamps = {str(path): stamp for path in [user, *own, *tracked] if (stamp := files.stamp(path))}
+def load(cache: Path, project_files: list[Path]) -> Settings:
+    """The settings in force. They are kept in `cache`, so that hooks need not import yaml."""
+    user = inventory.USER_SETTINGS.path.resolve()
+    stamps = {}
+    for path in [user, *project_files]:
+        if stamp := files.stamp(path):
+            stamps[str(path)] = stamp
     if not stamps:
         return Settings({}, [])
-    record = files.load(cache / "settings.json")
-    if record.get("stamps") != stamps:
-        record = {"stamps": stamps, "values": {}, "problems": []}
-        for path in map(Path, stamps):
-            _merge(path, path == user, record["values"], record["problems"])
-        with suppress(OSError, RecallError):
-            files.save(cache / "settings.json", record)
-    return Settings(record["values"], record["problems"])
+    cached = files.load(cache)
+    if cached.get("files") == stamps:
+        return Settings(cached["values"], [BadSetting(*saved) for saved in cached["problems"]])
+    values: Json = {}
+    problems = []
+    for path in map(Path, stamps):
+        problems += _read_into(values, path, personal=path == user)
+    with suppress(OSError, RecallError):
+        files.save(cache, {"files": stamps, "values": values, "problems": problems})
+    return Settings(values, problems)
 
 
-def _merge(path: Path, personal: bool, values: Json, problems: list[str]) -> None:
+def _read_into(values: Json, path: Path, *, personal: bool) -> list[BadSetting]:
+    """Lay one file over `values`, and return what is wrong with it."""
     from recall_md.store import header
 
     try:
         found = header.parse(files.read(path))
     except header.Unreadable as error:
-        problems.append(f"{path}:{error.line}: {error}; capture is off until it parses")
         values["capture"] = False  # it may well have said so
-        return
+        message = f"{error}; capture is off until it parses"
+        return [BadSetting(str(path), error.line, message, stops_capture=True)]
+    problems = []
     for key, raw in found.items():
         if key == "dir" or raw == "":
             continue
-        if key not in Settings.__annotations__:
-            problems.append(f"{path}: there is no setting `{key}`")
-        elif key in _PERSONAL and not personal:
-            problems.append(f"{path}: `{key}` is read only from your own recall.yaml")
-        else:
-            try:
-                values[key] = _combine(key, raw, values.get(key, getattr(Settings, key)))
-            except ValueError as error:
-                problems.append(f"{path}: `{key}` {error}")
-                if key == "capture":
-                    values[key] = False
+        if message := _set(values, key, raw, personal):
+            problems.append(BadSetting(str(path), 0, message, stops_capture=key == "capture"))
+    if any(problem.stops_capture for problem in problems):
+        values["capture"] = False
+    return problems
 
 
-def _combine(key: str, raw: Any, current: Any) -> Any:
+def _set(values: Json, key: str, raw: object, personal: bool) -> str:
+    """Set one key, or say why not."""
+    if key not in Settings.__annotations__:
+        return f"there is no setting `{key}`"
+    if key in _PERSONAL and not personal:
+        return f"`{key}` is read only from your own recall.yaml"
+    try:
+        values[key] = _combine(key, raw, values.get(key, getattr(Settings, key)))
+    except ValueError as error:
+        return f"`{key}` {error}"
+    return ""
+
+
+def _combine(key: str, raw: object, current: Any) -> object:
     """The value of `key` once `raw` is laid over `current`."""
     from recall_md.store import fields
 
+    if key == "capture":  # it can only go off
+        return fields.flag(raw) and current
+    if key == "format":
+        return max(current, _number(raw))
     if isinstance(current, bool):
-        return fields.flag(raw) and (current or key != "capture")  # capture can only go off
+        return fields.flag(raw)
     if isinstance(current, int):
-        return max(current, _number(raw)) if key == "format" else _number(raw)
+        return _number(raw)
     if isinstance(current, list):
         return fields.names(raw)
     if isinstance(current, dict):

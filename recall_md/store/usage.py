@@ -4,24 +4,46 @@ from __future__ import annotations
 
 import json
 import time
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
-from recall_md.store import files
-from recall_md.store.files import Json
+from recall_md.store import files, inventory
 from recall_md.store.project import Project
 
+# How entries come before a model. Any other event is the name of a command.
+START, SUBAGENT, PROMPT, TOOL, SHOW = "start", "subagent", "prompt", "tool", "show"
 
-def record(project: Project, event: str, ids: list[str] | None = None, characters: int = 0) -> None:
+
+class Use(NamedTuple):
+    time: int
+    event: str
+    ids: list[str]
+    characters: int  # that were injected
+
+
+def record(project: Project, event: str, ids: Iterable[str] = (), characters: int = 0) -> None:
     """Count an event. This is cache: where it cannot be written, nothing else suffers."""
-    line = {"time": int(time.time()), "event": event, "ids": ids or [], "characters": characters}
-    with suppress(OSError), open(project.cache / "usage.jsonl", "a", encoding="utf-8") as log:
-        log.write(json.dumps(line) + "\n")
+    use = Use(int(time.time()), event, list(ids), characters)
+    with suppress(OSError), open(inventory.USAGE.of(project), "a", encoding="utf-8") as log:
+        log.write(json.dumps(use._asdict()) + "\n")
 
 
-def events(project: Project, since: float = 0) -> list[Json]:
+def since(project: Project, moment: float = 0) -> list[Use]:
     found = []
-    for line in files.read(project.cache / "usage.jsonl").splitlines():
-        with suppress(ValueError, KeyError, TypeError):
-            if (event := json.loads(line))["time"] >= since:
-                found.append(event)
+    for line in files.read(inventory.USAGE.of(project)).splitlines():
+        with suppress(ValueError, TypeError):
+            use = Use(**json.loads(line))
+            if use.time >= moment:
+                found.append(use)
     return found
+
+
+def by_entry(project: Project, *events: str) -> Counter[str]:
+    """How often each entry had a part in these events."""
+    counts: Counter[str] = Counter()
+    for use in since(project):
+        if use.event in events:
+            counts.update(use.ids)
+    return counts

@@ -8,9 +8,10 @@ from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.memory import backup, purge
+from recall_md.errors import Busy
+from recall_md.history import purge
 from recall_md.memory.scaffold import move_in
-from recall_md.store import files
+from recall_md.store import backup, files, inventory
 from recall_md.store.project import Project
 from recall_md.sync import folders, merge, purges
 from recall_md.sync.folders import Folder
@@ -98,7 +99,7 @@ class Exchange:
     def _prepare_checkout(self, memory: Folder) -> None:
         """Gather the project's files in one place, with any that `git clean` has taken."""
         # Early files that `init` has moved away were not deleted, even if its folder is gone now.
-        if memory.kind == "checkout" or any(files.walk(backup.folder(self.project))):
+        if memory.kind == "checkout" or any(files.walk(inventory.BACKUP.of(self.project))):
             (self.project.early.local / folders.WITNESS).unlink(missing_ok=True)
         if memory.kind != "checkout":
             return
@@ -188,10 +189,10 @@ class Exchange:
     def _store(self, folder: Folder, path: Path, old: bytes | None, new: bytes | None) -> None:
         files.prepare(path)
         if (path.read_bytes() if path.exists() else None) != old:  # editors take no lock
-            raise files.Busy(f"{path} was changed while it was being merged. Sync again.")
+            raise Busy(f"{path} was changed while it was being merged. Sync again.")
         _put(path, new)
         if folder.kind == "checkout":  # or the backup would report what was removed as lost
-            with files.locked(copies := backup.folder(self.project)):
+            with files.locked(copies := inventory.BACKUP.of(self.project)):
                 _put(copies / path.relative_to(folder.root), new)
         self.outcome.received.append(path)
 

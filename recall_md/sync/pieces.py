@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.history.state import State
+from recall_md.model.message import Message
 from recall_md.store import header, historyfile, layout, listfile
 from recall_md.store.files import Json
-from recall_md.store.historyfile import Message
 from recall_md.text import clock, encoding
 
 Files = dict[str, bytes]
@@ -38,7 +38,7 @@ def form(name: str, content: bytes, history: bool) -> str:
 def of_list(content: bytes, log: bool) -> Pieces:
     """Each entry, and each line between entries, by what identifies it."""
     lines = (text := encoding.decode(content)).split("\n")
-    entries = {entry.line - 1: entry for entry in listfile.parse(text, log=log)[0]}
+    entries = {entry.line - 1: entry for entry in listfile.parse(text, log=log).in_order()}
     found: Pieces = {}
     seen: Counter[str] = Counter()
     position, gap, time, listed = 0, "", -1.0, False
@@ -51,7 +51,7 @@ def of_list(content: bytes, log: bool) -> Pieces:
             continue
         id, time = (entry.id, entry.time or time) if entry else ("", time)
         # A note and the marks on it share an id.
-        key = f"^{id} {entry.kind} {entry.time}" if entry and id else block.strip()
+        key = f"^{id} {entry.tag} {entry.time}" if entry and id else block.strip()
         seen[key] += 1
         if is_bullet(block) and not listed:  # this gap belongs to the list, not its first entry
             gap = ""

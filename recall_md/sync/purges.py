@@ -11,10 +11,11 @@ from itertools import starmap
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from recall_md.history import follow, purge
+from recall_md.history.purge import ERASED, text_pattern, without_sessions
+from recall_md.hosts import registry
 from recall_md.index.history import HistoryIndex
-from recall_md.memory import backup, purge
-from recall_md.memory.purge import ERASED, text_pattern, without_sessions
-from recall_md.store import entryfile, files
+from recall_md.store import entryfile, files, inventory
 from recall_md.store.project import Project
 from recall_md.sync import merge, pieces
 from recall_md.sync.pieces import Files
@@ -47,7 +48,7 @@ class Purges(NamedTuple):
 
     def carry_out(self, project: Project) -> list[Path]:
         """Erase, also from what does not travel. Returns the files that held what was purged."""
-        purge.catch_up(project)
+        follow.catch_up_with_all(project, registry.reader_for)
         known = HistoryIndex.open(project).sessions()
         if sessions := [s for s in known if s.id in self.sessions or s.ended < self.before]:
             purge.carry_out(purge.Plan(project, sessions))
@@ -55,11 +56,13 @@ class Purges(NamedTuple):
         for text in self.texts:
             purge.carry_out(plan := purge.of_text(project, text))
             paths += plan.paths
-        with files.locked(backup.folder(project)):  # it has digests of sessions never seen here
-            for path in map(Path, list(files.walk(backup.folder(project)))):
+        with files.locked(
+            inventory.BACKUP.of(project)
+        ):  # it has digests of sessions never seen here
+            for path in map(Path, list(files.walk(inventory.BACKUP.of(project)))):
                 if path.parent.name == "daily":
                     files.update(path, lambda text: without_sessions(text, self.sessions))
-        return [p for p in map(Path, paths) if not p.is_relative_to(backup.folder(project))]
+        return [p for p in map(Path, paths) if not p.is_relative_to(inventory.BACKUP.of(project))]
 
     def _erase(self, text: str) -> str:
         for each in self.texts:

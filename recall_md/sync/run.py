@@ -18,9 +18,8 @@ from functools import partial
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import files, identity
+from recall_md.store import files, identity, inventory
 from recall_md.store.files import Json
-from recall_md.store.home import home
 from recall_md.store.project import Project, all_projects
 from recall_md.sync import keys
 from recall_md.sync.exchange import Exchange, Outcome, link
@@ -41,14 +40,10 @@ class Report:
     separate: list[str] = field(default_factory=list)  # projects that no other clone can meet
     problems: list[str] = field(default_factory=list)
 
-    def as_json(self) -> Json:
-        listed = {k: sorted(map(str, v)) for k, v in vars(self).items() if isinstance(v, set)}
-        return vars(self) | listed
-
 
 def sync(project: Project, remote: str = "", history: bool | None = None) -> Report:
     """Sync every project that we know. `remote` and `history` are remembered."""
-    folder = home() / "sync"
+    folder = inventory.SYNC.path
     remote = _address(remote) if remote else ""
     if not (remote or files.load(folder / "state.json").get("remote")):
         raise RecallError(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 from collections.abc import Iterable
 
@@ -50,6 +51,15 @@ def mend(text: str) -> str:
     except UnicodeEncodeError:
         return re.sub(_HALF_A_CHARACTER, _mend_character, text)
     return text
+
+
+def as_path(text: str) -> str:
+    """`text` without what the system refuses in a path: a NUL, or half of a character."""
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        text = os.fsdecode(text.encode(errors="replace"))
+    return text.replace("\0", "?")
 
 
 def encode_like(original: bytes, text: str) -> bytes:

@@ -24,6 +24,11 @@ def derive(*parts: object, length: int = 8) -> str:
     return _spell(blake2s(text.encode(errors="replace"), digest_size=length).digest())
 
 
+def digest(content: bytes) -> str:
+    """A value that no other content will have."""
+    return blake2s(content).hexdigest()
+
+
 def short(session: str) -> str:
     """Enough of a session's id to tell it from others."""
     is_uuid = len(session) == 36 and session.count("-") == 4

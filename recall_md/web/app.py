@@ -7,8 +7,9 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from recall_md.errors import NotFound, RecallError
-from recall_md.store.files import Busy
+from recall_md.api.recall import Recall
+from recall_md.errors import Busy, NotAllowed, NotFound, RecallError, SystemRefused
+from recall_md.model.actor import Actor, Party
 from recall_md.web import memory, sessions
 from recall_md.web.common import refusal
 from recall_md.web.guard import Guard
@@ -16,13 +17,16 @@ from recall_md.web.guard import Guard
 _STATIC = Path(__file__).with_name("static")
 # Named here because Windows takes types from its registry, where scripts may be plain text.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_STATUSES = {NotAllowed: 403, NotFound: 404, SystemRefused: 500, Busy: 503}
 
 
 def create(root: Path, port: int, everywhere: bool = False) -> Guard:
     """The application for the project at `root`, behind its checks."""
     # FastAPI's documentation pages load scripts from elsewhere.
     app = FastAPI(title="recall-md", docs_url=None, redoc_url=None)
-    app.state.root, app.state.everywhere = root, everywhere
+    app.state.persons = Recall(root, Actor.person())
+    app.state.visitors = Recall(root, Actor(Party.VISITOR))
+    app.state.everywhere = everywhere
     token = secrets.token_urlsafe(32)
     assets = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
 
@@ -39,7 +43,7 @@ def create(root: Path, port: int, everywhere: bool = False) -> Guard:
 
     app.include_router(sessions.router)
     app.include_router(memory.router)
-    for kind in (RecallError, OSError, RequestValidationError, HTTPException, Exception):
+    for kind in (RecallError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
     return Guard(app, port, token)
 
@@ -52,10 +56,7 @@ async def _explain(request: Request, error: Exception) -> Response:
         call = f"{request.method} {request.url.path}"
         return refusal(error.status_code, f"{call}: {error.detail}. /openapi.json has the routes.")
     if isinstance(error, RecallError):
-        status = 404 if isinstance(error, NotFound) else 503 if isinstance(error, Busy) else 400
-        return refusal(status, str(error))
-    if isinstance(error, OSError):
-        return refusal(500, f"{error}. Mend that and try again.")
+        return refusal(_STATUSES.get(type(error), 400), str(error))
     return refusal(500, "recall has failed. The terminal that runs `recall serve` has the details.")
 
 

@@ -1,13 +1,11 @@
-"""What the routes share: where a request looks, and the shape of a reply."""
+"""What the routes share: the memory that a request works on, and the shape of a reply."""
 
 import json
 from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from recall_md.retrieval.hit import Scope
-from recall_md.store.project import Project, all_projects, locate
-from recall_md.text import dates
+from recall_md.api.recall import Recall
 
 MOST = 100
 Days = Annotated[int | None, Query(ge=0, le=100_000, description="Only the past so many days.")]
@@ -15,23 +13,16 @@ Global = Annotated[bool | None, Query(alias="global", description="All projects,
 Limit = Annotated[int, Query(ge=1, description=f"More than {MOST} counts as {MOST}.")]
 
 
-def project_of(request: Request) -> Project:
-    """The project, found afresh: it caches its settings, which a person may have edited."""
-    return locate(request.app.state.root)
+def memory_of(request: Request) -> Recall:
+    """The page, which has the token, acts as the person. Any other caller is a visitor."""
+    state = request.app.state
+    memory: Recall = state.persons if request.state.has_token else state.visitors
+    return memory
 
 
-def scope_of(
-    request: Request,
-    everywhere: bool | None,
-    since: str | None = None,
-    until: str | None = None,
-    days: int | None = None,
-) -> Scope:
-    project = project_of(request)
-    if everywhere is None:
-        everywhere = request.app.state.everywhere
-    projects = all_projects(project) if everywhere else [project]
-    return Scope(projects, period=dates.between(since, until, days))
+def is_global(request: Request, asked: bool | None) -> bool:
+    """What the request says, or else what `recall serve` was told."""
+    return bool(request.app.state.everywhere if asked is None else asked)
 
 
 def reply(data: object, **extra: object) -> Response:

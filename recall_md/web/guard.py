@@ -36,10 +36,16 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        objection = self._objection(scope["method"], scope["path"], Headers(scope=scope))
+        headers = Headers(scope=scope)
+        given = headers.get("x-recall-token", "").encode()
+        has_token = secrets.compare_digest(given, self.token.encode())
+        scope["state"] = {"has_token": has_token}
+        objection = self._objection(scope["path"], headers)
+        if not objection and not has_token and scope["method"] not in ("GET", "HEAD"):
+            objection = "A change needs this run's token, in X-Recall-Token. Reload the page."
         await (refusal(403, objection) if objection else self.app)(scope, receive, marked)
 
-    def _objection(self, method: str, path: str, headers: Headers) -> str:
+    def _objection(self, path: str, headers: Headers) -> str:
         host = headers.get("host", "").lower()
         if host not in self.hosts:  # a stranger's name can be made to resolve to loopback
             return f"The Host header is not this server's. Use http://127.0.0.1:{self.port}/."
@@ -49,7 +55,4 @@ class Guard:
         linked = path == "/" and headers.get("sec-fetch-dest") == "document"
         if headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not linked:
             return "The request comes from another page, and those may not use this server."
-        given = headers.get("x-recall-token", "").encode()
-        if method not in ("GET", "HEAD") and not secrets.compare_digest(given, self.token.encode()):
-            return "A change needs this run's token, in X-Recall-Token. Reload the page."
         return ""

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import uvicorn
 
+from recall_md.api.recall import Recall
 from recall_md.errors import RecallError
-from recall_md.history import browse
-from recall_md.index.history import HistoryIndex
-from recall_md.store.project import locate
+from recall_md.model.actor import Actor, Party
 from recall_md.web.app import create
 
 HOST = "127.0.0.1"
@@ -49,9 +48,6 @@ def run(listener: socket.socket, root: Path, everywhere: bool) -> None:
 
 def _read_ahead(root: Path) -> None:
     """Sum sessions up before a search asks for them, as that is half the cost of one."""
-    with suppress(OSError, RecallError):
-        project = locate(root)
-        if project.history.is_dir():
-            for session in HistoryIndex.open(project).sessions(limit=browse.REMEMBERED):
-                browse.describe(session, project)
-                time.sleep(0.0002)  # let a request go first
+    with suppress(RecallError):
+        for _ in Recall(root, Actor(Party.VISITOR)).summarise_ahead():
+            time.sleep(0.0002)  # let a request go first

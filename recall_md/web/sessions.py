@@ -5,11 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from recall_md import __version__
-from recall_md.api import lookup
-from recall_md.history import browse
-from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Corrections
-from recall_md.web.common import MOST, Days, Global, Limit, reply, scope_of
+from recall_md.web.common import MOST, Days, Global, Limit, is_global, memory_of, reply
+from recall_md.wire import history as wire
 
 router = APIRouter()
 
@@ -33,17 +30,24 @@ def sessions(
     everywhere: Global = None,
 ) -> Response:
     """Sessions, the most relevant to `search` first, or else the latest."""
-    scope = scope_of(request, everywhere, since, until, days)
-    found, more = browse.sessions(
-        scope, search, tools=tools, file_pattern=file_pattern, limit=min(limit, MOST)
+    found = memory_of(request).sessions(
+        search,
+        since=since,
+        until=until,
+        days=days,
+        tools=tools or (),
+        file_pattern=file_pattern,
+        everywhere=is_global(request, everywhere),
+        limit=min(limit, MOST),
     )
-    return reply(found, more=more)
+    return reply([wire.session(session) for session in found], more=found.more)
 
 
 @router.get("/sessions/stats")
 def stats(request: Request, days: Days = 7, everywhere: Global = None) -> Response:
     """Totals for the past days, by model and by day."""
-    return reply(browse.stats(scope_of(request, everywhere, days=days)) | {"days": days})
+    found = memory_of(request).stats(days=days, everywhere=is_global(request, everywhere))
+    return reply(wire.stats(found) | {"days": days})
 
 
 @router.get("/sessions/{id}")
@@ -51,9 +55,6 @@ def session(
     request: Request, id: str, with_transcript: bool = False, everywhere: Global = None
 ) -> Response:
     """One session, with the corrections that have overtaken it. The id may be abbreviated."""
-    found, project = browse.find_session(scope_of(request, everywhere).projects, id)
-    corrections = Corrections(Catalog.open(project))
-    about = lookup.described(browse.describe(found, project), corrections)
-    if with_transcript:
-        about["messages"] = [lookup.labelled(said, corrections) for said in browse.said_in(found)]
-    return reply(about)
+    everywhere = is_global(request, everywhere)
+    found = memory_of(request).session(id, messages=with_transcript, everywhere=everywhere)
+    return reply(wire.conversation(found) if with_transcript else wire.session(found.session))

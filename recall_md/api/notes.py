@@ -1,0 +1,93 @@
+"""Adding to memory: notes and corrections, which need both memory and history."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from recall_md.api import provenance
+from recall_md.api.authorize import Action, Request
+from recall_md.api.workspace import Workspace
+from recall_md.errors import RecallError
+from recall_md.hosts import registry
+from recall_md.memory import correct as correcting
+from recall_md.memory import gate, sweep
+from recall_md.memory.corrections import Correction
+from recall_md.model.entry import Entry, Kind
+from recall_md.retrieval.coverage import Coverage
+
+_RELATED = 3
+
+
+def write(space: Workspace, draft: Entry, quote: str) -> gate.Written:
+    note = provenance.attributed(space, draft, gate.checked_if_any(quote, "quote"))
+    with space.writing() as change:
+        related = space.related(note.text)[:_RELATED]
+        written = gate.write(change, note)
+    return written if written.duplicate else written._replace(related=related)
+
+
+def log(space: Workspace, text: str, kind: Kind) -> Entry:
+    branch = space.project.branch() if kind is Kind.HANDOFF else ""
+    note = provenance.attributed(space, Entry("", gate.checked(text), kind=kind, branch=branch))
+    with space.writing() as change:
+        return gate.log(change, note)
+
+
+def typed_text(space: Workspace) -> str:
+    typed = space.typed
+    if typed and typed.secret:
+        raise gate.secret_refused("note", typed.secret)
+    if not typed or not typed.text:
+        raise RecallError(
+            "No text was typed after a /recall command in this turn. Pass the text itself."
+        )
+    return typed.text
+
+
+def correct(
+    space: Workspace, draft: Entry, replaces: Sequence[str], quote: str
+) -> correcting.Corrected:
+    """Apply a correction if the actor may, and otherwise propose it."""
+    quote = gate.checked_if_any(quote, "quote")
+    if not _may_correct(space, draft, replaces, quote):
+        with space.writing() as change:
+            return correcting.propose(change, provenance.attributed(space, draft), replaces)
+
+    new = provenance.attributed(space, draft, quote, clause=True)
+    with space.undoable(Action.CORRECT) as change:
+        done = correcting.correct(change, new, replaces, space.related)
+    if not done.correction.wordings:
+        return done
+    return done._replace(
+        also_found=[*done.also_found, *_in_instruction_files(space, done.correction)],
+        outdated=_count_outdated(space, done.correction),
+    )
+
+
+def _may_correct(space: Workspace, draft: Entry, replaces: Sequence[str], quote: str) -> bool:
+    if space.allows(Request(Action.CORRECT)):
+        return True
+    claim = " ".join([draft.text, draft.why, *draft.was, *replaces])
+    vouched = provenance.vouches(space.project, space.actor.session, quote, claim)
+    return space.allows(Request(Action.CORRECT, vouched=vouched))
+
+
+def _in_instruction_files(space: Workspace, correction: Correction) -> list[sweep.Mention]:
+    paths: list[Path] = []
+    for host in registry.HOSTS:
+        paths += host.instruction_files(space.project)
+    return sweep.in_files(correction, paths)
+
+
+def _count_outdated(space: Workspace, correction: Correction) -> int:
+    """How many messages and digests will be shown as outdated."""
+    from recall_md.retrieval.exact import Lines
+
+    ids = set()
+    lines = Lines(sweep.pattern(correction), ignore_case=True)
+    for hit, _ in lines.in_coverage(Coverage([space.shelf])):
+        tells_of_the_past = hit.session or (hit.entry and hit.entry.is_record)
+        if tells_of_the_past and correction.overtakes(hit.text):
+            ids.add(hit.id)
+    return len(ids)

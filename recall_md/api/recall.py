@@ -1,0 +1,596 @@
+"""`Recall`: all that can be done with a project's memory, once, for every door.
+
+Each method imports what it needs, so that a search does not pay for an import or a sync.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recall_md.api import actors
+from recall_md.api.authorize import Action, Request
+from recall_md.api.workspace import Workspace
+from recall_md.errors import RecallError
+from recall_md.model.actor import Actor
+from recall_md.model.entry import Entry, Gate, Kind, Status
+from recall_md.retrieval.coverage import tiers_named
+from recall_md.store import files, inventory, usage
+from recall_md.store.project import locate
+from recall_md.text import dates, encoding
+
+if TYPE_CHECKING:
+    from recall_md.api.export import Export
+    from recall_md.api.faults import Diagnosis
+    from recall_md.api.health import Health
+    from recall_md.api.lookup import Shown, ShownSession
+    from recall_md.api.preview import Context
+    from recall_md.api.setup import Initialised, Progress, Reindexed, Replaced, Wired
+    from recall_md.history.purge import Plan
+    from recall_md.history.stats import Stats
+    from recall_md.importers import transcripts
+    from recall_md.importers.sources import Import
+    from recall_md.memory.correct import Corrected
+    from recall_md.memory.gate import Written
+    from recall_md.memory.maintain import Upkeep
+    from recall_md.memory.review import Review
+    from recall_md.memory.undo import Undone
+    from recall_md.model.hit import Hits, Page
+    from recall_md.model.session import Said, Session
+    from recall_md.sync import run
+
+Texts = str | Iterable[str]  # one, or several
+Folder = str | os.PathLike[str]
+
+
+def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda done: None)
+
+
+class Recall:
+    """The memory of the project that a folder belongs to, as one actor may use it.
+
+    Each call sees the files as they then are, and holds nothing open afterwards, so one object can
+    be kept for long and shared between threads. Ids may be abbreviated. Times are written as for
+    the command line: "2026-03-02", "monday", "3 days ago". A `limit` of 0 means all. Whatever is
+    refused raises `RecallError`, with the cause and the remedy.
+    """
+
+    def __init__(self, folder: Folder = ".", actor: Actor | None = None) -> None:
+        """The actor is the person, unless a host's agent has started this process."""
+        self.folder = Path(os.path.realpath(Path(folder).expanduser()))
+        if not self.folder.is_dir():
+            raise RecallError(f"{self.folder} is not a folder. Give the project's folder.")
+        self.actor = actor or actors.from_environment()
+        self._project = locate(self.folder)
+
+    def __repr__(self) -> str:
+        return f"Recall({str(self.folder)!r})"
+
+    @property
+    def name(self) -> str:
+        """The project's."""
+        return self._project.name
+
+    def short_path(self, path: Folder) -> str:
+        """`path` as short as it can be for someone in this project."""
+        return self._project.show(Path(path))
+
+    # Remember
+
+    def write(
+        self,
+        text: str,
+        gate: str = "",
+        *,
+        why: str = "",
+        quote: str = "",
+        due: str = "",
+        expires: str = "",
+        confidence: str = "",
+    ) -> Written:
+        """Put a note through the gate into today's log. An agent has to name the `gate`."""
+        from recall_md.api import notes
+        from recall_md.memory.gate import draft
+
+        if not gate and self.actor.is_person:
+            gate = Gate.EXPLICIT
+        with self._open(Action.WRITE) as space:
+            note = draft(text, gate, why=why, due=due, expires=expires, confidence=confidence)
+            return notes.write(space, note, quote)
+
+    def log(self, text: str) -> Entry:
+        """Add a line to today's log, with no gate."""
+        from recall_md.api import notes
+
+        with self._open(Action.LOG) as space:
+            return notes.log(space, text, Kind.CLAIM)
+
+    def handoff(self, text: str) -> Entry:
+        """Leave a note that the next session on this branch is given once."""
+        from recall_md.api import notes
+
+        with self._open(Action.HANDOFF) as space:
+            return notes.log(space, text, Kind.HANDOFF)
+
+    def review(self, limit: int = 7) -> Review:
+        """The notes most worth promoting."""
+        from recall_md.memory import review
+
+        with self._open(Action.REVIEW) as space:
+            return review.queue(space.catalog, limit, space.related)
+
+    def count_pending(self) -> int:
+        """How many notes await review."""
+        with self._open(Action.REVIEW) as space:
+            return space.catalog.count_pending()
+
+    def promote(
+        self,
+        *ids: Texts,
+        to: str = "",
+        pin: bool = False,
+        private: bool = False,
+        user: bool = False,
+        commands: Texts = (),
+        paths: Texts = (),
+        guard: bool = False,
+    ) -> list[Entry]:
+        """Move notes into registers. Promoting a private entry again shares it."""
+        from recall_md.memory.promote import Options, promote
+
+        options = Options(to, pin, private, user, _each(commands), _each(paths), guard)
+        with self._open(Action.PROMOTE) as space, space.undoable(Action.PROMOTE) as change:
+            return promote(change, _each(*ids), options, space.related)
+
+    def dismiss(self, *ids: Texts, duration: str = "") -> list[Entry]:
+        """Take notes out of review, for good or for a `duration` such as "30d"."""
+        from recall_md.memory import lifecycle
+
+        with self._open(Action.DISMISS) as space, space.undoable(Action.DISMISS) as change:
+            return lifecycle.dismiss(change, _each(*ids), duration)
+
+    # Find
+
+    def entries(
+        self,
+        *,
+        to: str = "",
+        pinned: bool = False,
+        unreviewed: bool = False,
+        rules: bool = False,
+        all: bool = False,
+    ) -> list[Entry]:
+        """What is remembered: entries, and notes that await review. `all` adds the retired.
+
+        The others narrow it: `to` to one register, and `rules` to what has a trigger.
+        """
+        from recall_md.memory import listing, registers
+
+        with self._open(Action.LIST) as space:
+            register = registers.checked_name(to) if to else ""
+            wanted = listing.Filter(register, pinned, unreviewed, rules, retired_too=all)
+            return listing.entries(space.catalog, wanted)
+
+    def search(
+        self,
+        query: str,
+        *,
+        exact: bool = False,
+        regex: bool = False,
+        ignore_case: bool = False,
+        tiers: Texts = (),
+        session: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        days: float | None = None,
+        everywhere: bool = False,
+        limit: int = 10,
+    ) -> Hits:
+        """Search memory and past conversations. The best hit comes first."""
+        from recall_md.api import find
+
+        query, limit = encoding.mend(query), _counted(limit)
+        with self._open(Action.SEARCH, everywhere=everywhere) as space:
+            coverage = find.covering(space, dates.between(since, until, days), session)
+            coverage = coverage._replace(tiers=tiers_named(_each(tiers)))
+            if exact or regex:
+                return find.matching(query, coverage, limit, regex=regex, ignore_case=ignore_case)
+            return find.ranked(query, coverage, limit)
+
+    def show(self, id: str, *, around: int = 2, everywhere: bool = False) -> Shown:
+        """An entry with its evidence and lineage, a message with its neighbours, or a session."""
+        from recall_md.api import lookup
+
+        with self._open(Action.SHOW, everywhere=everywhere) as space:
+            return lookup.show(space, id, _counted(around))
+
+    def history(
+        self,
+        *,
+        last: int | None = None,
+        around: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        session: str | None = None,
+        roles: Texts = (),
+        everywhere: bool = False,
+    ) -> Page[Said]:
+        """What was said and run, in order: 40 messages, or the `last` so many."""
+        from recall_md.api import find
+
+        with self._open(Action.HISTORY, everywhere=everywhere) as space:
+            coverage = find.covering(space, dates.between(since, until), session)
+            return find.history(coverage, around, _each(roles), last and _counted(last))
+
+    def sessions(
+        self,
+        query: str = "",
+        *,
+        since: str | None = None,
+        until: str | None = None,
+        days: float | None = None,
+        tools: Texts = (),
+        file_pattern: str = "",
+        everywhere: bool = False,
+        limit: int = 10,
+    ) -> Page[Session]:
+        """Past sessions: the most relevant to `query` first, or else the latest."""
+        from recall_md.api import find
+
+        query, limit = encoding.mend(query), _counted(limit)
+        with self._open(Action.SESSIONS, everywhere=everywhere) as space:
+            coverage = find.covering(space, dates.between(since, until, days))
+            return find.sessions(coverage, query, _each(tools), file_pattern, limit)
+
+    def session(self, id: str, *, messages: bool = True, everywhere: bool = False) -> ShownSession:
+        """One session, by default with all its messages."""
+        from recall_md.api import find, lookup
+
+        with self._open(Action.SHOW, everywhere=everywhere) as space:
+            return lookup.session(find.session_named(space, id), with_messages=messages)
+
+    def stats(self, *, days: float | None = None, everywhere: bool = False) -> Stats:
+        """Sessions, tokens per model, and what recall has injected."""
+        from recall_md.api import find
+
+        with self._open(Action.STATS, everywhere=everywhere) as space:
+            return find.stats(find.covering(space, dates.between(None, None, days)))
+
+    def export(
+        self,
+        *,
+        session: str | None = None,
+        since: str | None = None,
+        until: str | None = None,
+        everywhere: bool = False,
+    ) -> Export:
+        """All entries and all sessions."""
+        from recall_md.api import export, find
+
+        with self._open(Action.EXPORT, everywhere=everywhere) as space:
+            return export.of(find.covering(space, dates.between(since, until), session))
+
+    def context(self, session: str | None = None) -> Context:
+        """What a start injects now, and what the running or latest session was told after its."""
+        from recall_md.api import preview
+
+        with self._open(Action.CONTEXT) as space:
+            return preview.context(space, session)
+
+    # Keep it true
+
+    def correct(
+        self, text: str, replaces: Texts = (), *, was: Texts = (), quote: str = "", why: str = ""
+    ) -> Corrected:
+        """Make `text` current, and retire what it `replaces` and whatever says what it `was`.
+
+        An agent's correction is `applied` only if the person has just typed its `quote`.
+        Otherwise it waits as a note, and takes effect when the person promotes it.
+        """
+        from recall_md.api import notes
+        from recall_md.memory.correct import draft
+
+        with self._open(Action.WRITE) as space:  # which is all that a proposal takes
+            return notes.correct(space, draft(text, _each(was), why), _each(replaces), quote)
+
+    def edit(
+        self,
+        id: str,
+        text: str | None = None,
+        *,
+        to: str | None = None,
+        private: bool | None = None,
+        expires: str | None = None,
+        commands: Texts | None = None,
+        paths: Texts | None = None,
+        guard: bool | None = None,
+    ) -> Entry:
+        """Reword, move or retune an entry, keeping its id. What is None stays as it is.
+
+        `private=False` shares it. `expires="never"` and empty `commands` or `paths` clear those.
+        """
+        from recall_md.memory.edit import Edit, edit
+
+        wanted = Edit(text, to, private, expires, _if_given(commands), _if_given(paths), guard)
+        with self._open(Action.EDIT) as space, space.undoable(Action.EDIT) as change:
+            return edit(change, id, wanted)
+
+    def edit_with(self, id: str, editor: Callable[[str], str]) -> Entry:
+        """Let `editor` rewrite an entry's file, or a bullet's text. The result is checked."""
+        from recall_md.memory import edit
+
+        with self._open(Action.EDIT) as space:
+            entry = space.catalog.get(id)
+            source = edit.source_of(entry, files.read(Path(entry.path)))
+        edited = editor(source)  # with no lock held, as a person may take their time
+        if edited == source:
+            return entry
+        with self._open(Action.EDIT) as space, space.undoable(Action.EDIT) as change:
+            return edit.replace_source(change, entry, source, edited)
+
+    def pin(self, *ids: Texts) -> list[Entry]:
+        """Put entries in working memory, which every session starts with."""
+        from recall_md.memory import lifecycle
+
+        with self._open(Action.PIN) as space, space.undoable(Action.PIN) as change:
+            return lifecycle.pin(change, _each(*ids), on=True)
+
+    def unpin(self, *ids: Texts) -> list[Entry]:
+        """Take entries out of working memory."""
+        from recall_md.memory import lifecycle
+
+        with self._open(Action.PIN) as space, space.undoable("unpin") as change:
+            return lifecycle.pin(change, _each(*ids), on=False)
+
+    def verify(self, *ids: Texts) -> list[Entry]:
+        """Record that entries still hold today."""
+        from recall_md.memory import lifecycle
+
+        with self._open(Action.VERIFY) as space, space.undoable(Action.VERIFY) as change:
+            return lifecycle.verify(change, _each(*ids))
+
+    def done(self, *ids: Texts) -> list[Entry]:
+        """Close open loops."""
+        return self._retire(Action.DONE, Status.DONE, _each(*ids), "")
+
+    def forget(self, *ids: Texts, reason: str = "") -> list[Entry]:
+        """Retire what is wrong or unwanted, and refuse it from now on. Nothing is deleted."""
+        return self._retire(Action.FORGET, Status.FORGOTTEN, _each(*ids), reason)
+
+    def archive(self, *ids: Texts, reason: str = "") -> list[Entry]:
+        """Put away what no longer matters. Search still finds it."""
+        return self._retire(Action.ARCHIVE, Status.ARCHIVED, _each(*ids), reason)
+
+    def restore(self, *ids: Texts) -> list[Entry]:
+        """Make retired entries current again. One that was corrected retires its correction."""
+        from recall_md.memory import lifecycle
+
+        with self._open(Action.RESTORE) as space, space.undoable(Action.RESTORE) as change:
+            return lifecycle.restore(change, _each(*ids))
+
+    def undo(self, *, skip: bool = False) -> Undone:
+        """Take back the last change; called again, the one before. `skip` lets it stand."""
+        from recall_md.memory import undo
+
+        with self._open(Action.UNDO) as space, space.writing() as change:
+            return undo.skip(change) if skip else undo.undo(change)
+
+    def maintain(self, *, apply: bool = False, stale: bool = False) -> Upkeep:
+        """What is stale, doubled, contradicted or over budget. `apply` archives what is over."""
+        from recall_md.memory import maintain
+
+        if stale and not apply:
+            raise RecallError(
+                "--stale goes with --apply. Without either, stale entries are listed."
+            )
+        with self._open(Action.MAINTAIN, writes=apply) as space:
+            if not apply:
+                return maintain.Upkeep(maintain.findings(space.catalog), [])
+            with space.undoable(Action.MAINTAIN) as change:
+                return maintain.apply(change, stale=stale)
+
+    def plan_purge(
+        self,
+        *,
+        session: str | None = None,
+        before: str | None = None,
+        whole: bool = False,
+        text: str | None = None,
+        everywhere: bool = False,
+    ) -> list[Plan]:
+        """What `purge` would erase, for each project. Name one of the first four."""
+        from recall_md.api import purging
+
+        with self._open(Action.PURGE, everywhere=everywhere) as space:
+            return purging.plans(space, session, before, whole, text)
+
+    def purge(self, plans: Iterable[Plan]) -> None:
+        """Erase for good. This cannot be undone, and nor can anything before it."""
+        from recall_md.history import purge
+
+        with self._open(Action.PURGE):
+            for plan in plans:
+                purge.carry_out(plan)
+
+    # Set up
+
+    def status(self) -> Health:
+        """The wiring, the files and the budgets. Each problem comes with its remedy."""
+        from recall_md.api import health
+
+        with self._open(Action.STATUS) as space:
+            return health.report(space)
+
+    def check(self) -> list[Diagnosis]:
+        """The faults and secrets in tracked memory, for a team's CI."""
+        from recall_md.api import faults
+
+        with self._open(Action.STATUS) as space:
+            return faults.in_tracked_files(space.catalog)
+
+    def init(
+        self, folder: str = "", *, track_daily: bool = False, to_replace_built_in: bool = False
+    ) -> Initialised:
+        """Give the project a memory folder, so that what is promoted is shared through git.
+
+        With `to_replace_built_in`, it first makes sure that `replace_built_in` can follow.
+        """
+        from recall_md.api import setup
+
+        with self._open(Action.INIT) as space:
+            return setup.init(space, folder, track_daily, to_replace_built_in)
+
+    def preview_built_in(self) -> Import | None:
+        """What `replace_built_in` would import; None if there is no such memory."""
+        from recall_md.api import setup
+
+        with self._open(Action.IMPORT) as space:
+            return setup.preview_built_in(space)
+
+    def replace_built_in(self) -> Replaced:
+        """Import Claude Code's built-in memory, and switch it off for this project."""
+        from recall_md.api import setup
+
+        with self._open(Action.INIT) as space:
+            return setup.replace_built_in(space)
+
+    def install(self, host: str = "claude", *, user: bool = False) -> Wired:
+        """Wire the hooks, rules and skills into a host, for this project or for the `user`."""
+        from recall_md.api import setup
+
+        with self._open(Action.INSTALL) as space:
+            return setup.install(space, host, user)
+
+    def uninstall(self, host: str = "claude", *, user: bool = False) -> Wired:
+        """Remove what `install` wired. Memory stays."""
+        from recall_md.api import setup
+
+        with self._open(Action.UNINSTALL) as space:
+            return setup.uninstall(space, host, user)
+
+    def link(self) -> Path:
+        """Put a `recall` command that follows updates in `~/.local/bin`."""
+        from recall_md.hosts import shim
+
+        with self._open(Action.LINK):
+            return shim.link()
+
+    def import_transcripts(
+        self, *paths: Folder, everywhere: bool = False, progress: Progress = _no_progress
+    ) -> transcripts.Report:
+        """Read in these transcripts, or else the hosts' own of this project."""
+        from recall_md.importers import transcripts
+
+        with self._open(Action.IMPORT, everywhere=everywhere) as space:
+            if paths:
+                plan = transcripts.plan_paths(space.project, [Path(path) for path in paths])
+            else:
+                plan = transcripts.plan_hosts(space.project, everywhere=everywhere)
+            with progress("Importing", transcripts.size(plan)) as advance:
+                return transcripts.run(plan, advance)
+
+    def import_backup(self) -> list[str]:
+        """Bring back local files that were lost. Returns their names in the memory folder."""
+        from recall_md.store import backup
+
+        with self._open(Action.IMPORT) as space:
+            return backup.restore(space.project)
+
+    def preview_import(self, source: str, folder: Folder | None = None) -> Import:
+        """What would come in from another tool's memory. Nothing is changed."""
+        from recall_md.importers import sources
+
+        with self._open(Action.IMPORT) as space:
+            return sources.preview(space.catalog, source, Path(folder) if folder else None)
+
+    def import_memory(self, previewed: Import) -> Import:
+        """Carry out what `preview_import` has shown."""
+        from recall_md.api import setup
+
+        with self._open(Action.IMPORT) as space:
+            return setup.carry_out_import(space, previewed)
+
+    def reindex(self, *, semantic: bool = False, progress: Progress = _no_progress) -> Reindexed:
+        """Build the indexes again. With `semantic`, fail unless search by meaning is set up."""
+        from recall_md.api import setup
+
+        with self._open(Action.REINDEX) as space:
+            return setup.reindex(space, semantic, progress)
+
+    def sync(self, remote: str = "", *, history: bool | None = None) -> run.Report:
+        """Exchange memory with the person's other machines. Both arguments are remembered."""
+        from recall_md.sync import run
+
+        with self._open(Action.SYNC) as space:
+            return run.sync(space.project, remote, history)
+
+    @property
+    def has_synced(self) -> bool:
+        return inventory.SYNC.path.exists()
+
+    # For the doors
+
+    def typed_text(self) -> str:
+        """Exactly what the person typed after a slash command. The host's copy is not exact."""
+        from recall_md.api import notes
+
+        with self._open(Action.WRITE) as space:
+            return notes.typed_text(space)
+
+    def count_use(self, name: str) -> None:
+        """Count a command or a tool, for `stats`."""
+        usage.record(self._project, name)
+
+    def summarise_ahead(self) -> Iterator[None]:
+        """Sum past sessions up, one at each step, so that `sessions` need not."""
+        from recall_md.api import find
+
+        with self._open(Action.SESSIONS) as space:
+            yield from find.summarise_ahead(space)
+
+    def _retire(
+        self, action: Action, status: Status, ids: Iterable[str], reason: str
+    ) -> list[Entry]:
+        from recall_md.memory import lifecycle
+
+        with self._open(action) as space, space.undoable(action) as change:
+            return lifecycle.retire(change, ids, status, reason)
+
+    @contextmanager
+    def _open(
+        self, action: Action, *, everywhere: bool = False, writes: bool = False
+    ) -> Iterator[Workspace]:
+        """The project is found afresh, as `init` or an edit of its settings may have changed it."""
+        try:
+            project = locate(self.folder)
+            with closing(Workspace(project, self.actor, everywhere=everywhere)) as space:
+                space.require(Request(action, everywhere, writes))
+                yield space
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            from recall_md.api import refusals
+
+            raise refusals.explained(error) from error
+
+
+def _each(*given: Texts) -> tuple[str, ...]:
+    """A lone text is one text, not its characters."""
+    found: list[str] = []
+    for texts in given:
+        found += [texts] if isinstance(texts, str) else texts
+    return tuple(found)
+
+
+def _if_given(texts: Texts | None) -> tuple[str, ...] | None:
+    return None if texts is None else _each(texts)
+
+
+def _counted(number: int) -> int:
+    if number < 0:
+        raise RecallError(f"A count cannot be {number}. Give 0 or more.")
+    return number

@@ -1,0 +1,53 @@
+"""Putting a session's digest in the daily log."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from recall_md.history import capture, digest
+from recall_md.history.reader import clean
+from recall_md.memory import change
+from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry, Gate, Kind
+from recall_md.retrieval.shelf import Shelf
+from recall_md.store import historyfile
+from recall_md.store.project import Project
+from recall_md.text import ids
+
+_SECONDS_TO_INDEX = 0.5
+_LONGEST = 2000
+
+
+def log(project: Project, session: str, kind: Kind, *, use_model: bool = True) -> bool:
+    """Log a digest or a checkpoint, once. Returns False for an empty session."""
+    path = capture.history_path(project, session)
+    state = capture.state_of(project, session)
+    if not path.exists() or not state.has_substance():
+        return False
+    id = ids.derive(session, kind.value, state.last_id)
+    catalog = Shelf(project, _SECONDS_TO_INDEX).catalog
+    if catalog.by_ids([id]):
+        return True
+
+    about = historyfile.about(path)
+    notes = _own_notes(catalog, session, state.started)
+    text = digest.describe(state, about.get("cwd", ""), notes)
+    if use_model and project.settings.summarize:
+        text = _by_model(path, text) or text
+    with change.begin(catalog) as writing:
+        if not catalog.by_ids([id]):
+            branch = about.get("branch", "")
+            writing.note(Entry(id, text, kind=kind, session=session, branch=branch))
+    return True
+
+
+def _own_notes(catalog: Catalog, session: str, started: float) -> list[Entry]:
+    """The decisions and commitments that a session has noted. Logs round to the minute."""
+    written = catalog.written_since([Gate.DECISION, Gate.COMMITMENT], started - 60)
+    return [entry for entry in written if entry.active and catalog.session_of(entry) == session]
+
+
+def _by_model(path: Path, plain: str) -> str:
+    from recall_md.hosts.claude import model
+
+    return clean(model.ask(digest.prompt_for_a_model(path, plain)))[:_LONGEST].strip()

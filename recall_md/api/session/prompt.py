@@ -1,0 +1,74 @@
+"""The person has sent a prompt, or a slash command."""
+
+from __future__ import annotations
+
+import time
+
+from recall_md.api.session.running import Running
+from recall_md.model.hook import HookCall
+from recall_md.store import live, usage
+from recall_md.text import redact
+
+_LONGEST_KEPT = 20_000
+_PROMPTS_KEPT = 3
+
+
+def submitted(running: Running) -> None:
+    call = running.call
+    if call.typed_by_person:
+        with running.attempt("noting the prompt"), live.editing(running.id) as record:
+            record.typed = _still_counting(record.typed, call)
+            if call.prompt and running.project.settings.capture:
+                kept = redact.redact(call.prompt)[:_LONGEST_KEPT]
+                record.prompts = [*record.prompts, kept][-_PROMPTS_KEPT:]
+    running.capture()
+    with running.attempt("recall for a prompt"):
+        _recall(running)
+
+
+def slash_command(running: Running) -> None:
+    """Keep it with its exact text, for `--typed` and for what it allows."""
+    call = running.call
+    typed = None
+    if call.slash_command:
+        text = redact.without_private(call.prompt[:_LONGEST_KEPT], closed_only=True)
+        typed = live.SlashCommand(call.slash_command, call.prompt_id, text)
+        if secret := redact.find_secret(text):
+            typed = typed._replace(text="", secret=secret.kind)
+    with live.editing(running.id) as record:
+        record.typed = typed
+
+
+def _still_counting(typed: live.SlashCommand | None, call: HookCall) -> live.SlashCommand | None:
+    """A slash command counts for its own turn, and for the person's reply."""
+    if not typed or (call.prompt_id and call.prompt_id == typed.prompt_id):
+        return typed
+    if typed.replies or call.prompt.startswith("/"):
+        return None
+    return typed._replace(replies=1)
+
+
+def _recall(running: Running) -> None:
+    from recall_md.context import ledger, prompt
+
+    call, shelf = running.call, running.shelf
+    held = ledger.Ledger(running.record)
+    if not held.news_since:  # we missed its start, or the cache was deleted
+        now = time.time()
+        known = prompt.logged_since(shelf.catalog, now)
+        with ledger.editing(running.id) as held:
+            held.begin_news(now, known)
+
+    wants_recall = running.project.settings.prompt_recall and call.typed_by_person
+    text = call.prompt if wants_recall and not call.prompt.startswith("/recall") else ""
+    addition = prompt.compose(shelf, held, running.id, text)
+    running.answer.context.append(addition.text)
+
+    entries = [item.entry for item in addition.recalled]
+    if entries or addition.own:
+        with ledger.editing(running.id) as held:
+            held.add_told(addition.own + entries)
+            held.add_injections(addition.recalled)
+    if entries:
+        ids = [entry.id for entry in entries]
+        usage.record(running.project, usage.PROMPT, ids, len(addition.text))

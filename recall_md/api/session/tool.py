@@ -1,0 +1,74 @@
+"""Before a tool call: the gate on our own commands and files, then reminders and guards."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from recall_md.api.session.running import Running
+from recall_md.context import ledger, triggers
+from recall_md.context.ledger import Reason, Recalled
+from recall_md.model.entry import Form
+from recall_md.model.hook import Verdict
+from recall_md.store import inventory, layout, usage
+from recall_md.store.project import MARKER, Project
+
+_MOST = 5  # guards, and as many reminders
+
+
+def before(running: Running) -> None:
+    call = running.call
+    act = triggers.Act.of(call.tool, call.cwd or ".")
+    curated = [path for path in act.changed if _is_curated(running.project, path)]
+    if curated or "recall" in call.tool.command:
+        from recall_md.api.session import approvals
+
+        approvals.decide(running, curated)
+    with running.attempt("reminders"):
+        _remind(running, triggers.matching(running.shelf.catalog, act))
+
+
+def _is_curated(project: Project, path: Path) -> bool:
+    """Whether a file holds what only the person should change: entries, or settings."""
+    if path in (inventory.USER_SETTINGS.path, project.root / ".recall" / MARKER):
+        return True
+    holder = layout.holder(project.memories, str(path))
+    if not holder:
+        return False
+    _, root = holder
+    is_aside = path.relative_to(root).parts[0] in layout.ASIDE
+    return not is_aside and layout.place(root, str(path)).form is not Form.NOTE
+
+
+def _remind(running: Running, found: list[Recalled]) -> None:
+    held, subagent = ledger.Ledger(running.record), running.call.subagent
+    guards, reminders = [], []
+    for item in found:
+        if item.reason is Reason.GUARDS_CALL:
+            guards.append(item)
+        elif not held.was_reminded(item, subagent):
+            reminders.append(item)
+    guards, reminders = guards[:_MOST], reminders[:_MOST]
+    if not guards and not reminders:
+        return
+
+    # The host shows the person only the first line of a reason, so the entry is on it.
+    rules, advice = _bullets(guards).removeprefix("- "), _bullets(reminders)
+    tried_before = all(held.was_reminded(item, subagent) for item in guards)
+    if guards and tried_before and running.call.attended:
+        running.answer.decide(Verdict.ASK, f"Stopped once already by memory: {rules}")
+    elif guards:
+        running.answer.decide(Verdict.DENY, f"Stopped by memory: {rules}\nDo it the way that says.")
+    if reminders:
+        running.answer.context.append(f"From memory, about this call (recall-md):\n{advice}")
+
+    told = guards + reminders
+    with ledger.editing(running.id) as held:
+        held.add_reminders(told, subagent)
+        held.add_injections(told)
+    usage.record(running.project, usage.TOOL, [item.entry.id for item in told], len(rules + advice))
+
+
+def _bullets(items: list[Recalled]) -> str:
+    from recall_md.context import lines
+
+    return "\n".join(lines.line(item.entry, clip=1200, sourced=True) for item in items)

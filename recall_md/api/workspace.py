@@ -1,0 +1,98 @@
+"""What one call of `Recall` works with: the project, its indexes, the lock and the backup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recall_md.api.authorize import Action, Request, authorize
+from recall_md.errors import NotAllowed, RecallError
+from recall_md.memory.catalog import Catalog
+from recall_md.model.actor import Actor, Party
+from recall_md.model.entry import Entry
+from recall_md.model.hook import Verdict
+from recall_md.retrieval.coverage import Coverage
+from recall_md.retrieval.shelf import Shelf
+from recall_md.store import live
+from recall_md.store.project import Project, all_projects
+
+if TYPE_CHECKING:
+    from recall_md.memory.change import Change
+
+
+class Workspace:
+    def __init__(self, project: Project, actor: Actor, *, everywhere: bool = False) -> None:
+        self.project = project
+        self.actor = actor
+        projects = all_projects(project) if everywhere else [project]
+        self.shelves = [Shelf(each) for each in projects]  # this project's is the first
+        self.shelf = self.shelves[0]
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.shelf.catalog
+
+    @property
+    def typed(self) -> live.SlashCommand | None:
+        """The slash command that the person has just typed in the actor's session."""
+        return live.load(self.actor.session).typed
+
+    def allows(self, request: Request) -> bool:
+        """Nobody can be asked from here, so what would be a question is a no."""
+        typed = self.typed if self.actor.party is Party.AGENT else None
+        verdict = authorize(self.actor, request, typed.name if typed else "")
+        return verdict not in (Verdict.ASK, Verdict.DENY)
+
+    def require(self, request: Request) -> None:
+        if self.allows(request):
+            return
+        command = f"recall {request.action}{' --global' if request.everywhere else ''}"
+        if request.action is Action.MAINTAIN:
+            command += " --apply"
+        raise NotAllowed(f"That is for the user to approve. They can run `{command}`.")
+
+    def related(self, text: str) -> list[Entry]:
+        """The current entries on the subject of `text`, the closest first."""
+        from recall_md.retrieval.related import SameSubject
+        from recall_md.retrieval.retriever import Retriever
+
+        hits = Retriever(Coverage.claims_in(self.shelf), SameSubject(text)).hits()
+        return [hit.entry for hit in hits if hit.entry]
+
+    @contextmanager
+    def writing(self) -> Iterator[Change]:
+        """Hold this project's memory for a change, and back it up afterwards."""
+        from recall_md.memory import change
+
+        with change.begin(self.shelf.unrefreshed_catalog) as changing:
+            self.shelf.changed()
+            yield changing
+            self.back_up(changing.before)
+        self.shelf.changed()
+
+    @contextmanager
+    def undoable(self, action: str) -> Iterator[Change]:
+        """The same, for a change that `undo` can take back, even if it fails half-way."""
+        from recall_md.store import undolog
+
+        with self.writing() as changing:
+            try:
+                yield changing
+            finally:
+                # A sandbox may shut us out of $RECALL_HOME. The change itself has been made.
+                with suppress(OSError):
+                    if record := changing.record(action):
+                        undolog.push(self.project, record)
+
+    def back_up(self, ours: Mapping[Path, bytes | None] | None = None) -> None:
+        """Copy local files out of reach of `git clean`. Under a sandbox the next hook does it."""
+        from recall_md.store import backup
+
+        with suppress(OSError, RecallError):
+            backup.save(self.project, ours)
+
+    def close(self) -> None:
+        for shelf in self.shelves:
+            shelf.close()

@@ -1,0 +1,139 @@
+"""What one session's context holds, so that nothing is told twice and changes are told once."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import Enum
+from typing import NamedTuple
+
+from recall_md.model.entry import Entry
+from recall_md.store import live
+from recall_md.text import ids
+
+Told = dict[str, str]  # the version of each entry that a context holds, by id
+_INJECTIONS_KEPT = 200
+
+
+class Reason(Enum):
+    """Why an entry is put before the model in the course of a session."""
+
+    MATCHES_PROMPT = "matches-prompt"
+    NOTED_ELSEWHERE = "noted-elsewhere"
+    CORRECTED_ELSEWHERE = "corrected-elsewhere"
+    GUARDS_CALL = "guards-call"
+    ABOUT_CALL = "about-call"
+
+    @property
+    def is_news(self) -> bool:
+        return self in (Reason.NOTED_ELSEWHERE, Reason.CORRECTED_ELSEWHERE)
+
+    @property
+    def at_a_call(self) -> bool:
+        return self in (Reason.GUARDS_CALL, Reason.ABOUT_CALL)
+
+    def worded(self, detail: str = "") -> str:
+        return _WORDING[self].format(detail)
+
+
+_WORDING = {
+    Reason.MATCHES_PROMPT: "matches {}",
+    Reason.NOTED_ELSEWHERE: "noted in another session",
+    Reason.CORRECTED_ELSEWHERE: "corrected in another session",
+    Reason.GUARDS_CALL: "guards against this {} call",
+    Reason.ABOUT_CALL: "is about this {} call",
+}
+
+
+class Recalled(NamedTuple):
+    entry: Entry
+    reason: Reason
+    detail: str = ""  # the words that match, or the tool's name
+
+
+class Injection(NamedTuple):
+    id: str
+    reason: Reason
+    detail: str
+    time: float
+
+
+class Ledger:
+    """The part of a session's record that says what it was told."""
+
+    def __init__(self, record: live.LiveSession) -> None:
+        self._record = record
+
+    @property
+    def told(self) -> Told:
+        return self._record.shown
+
+    @property
+    def news_since(self) -> float:
+        """What is logged after this moment is news; 0 if we missed the session's start."""
+        return self._record.since
+
+    def has_part(self, part: str) -> bool:
+        """Whether it was given this part of a start."""
+        return part in self._record.parts
+
+    def is_news(self, entry: Entry) -> bool:
+        return entry.id not in self.told and entry.id not in self._record.old_news
+
+    def was_reminded(self, item: Recalled, subagent: str) -> bool:
+        return _reminder(item, subagent) in self._record.reminded
+
+    def injections(self) -> list[Injection]:
+        return [
+            Injection(id, Reason(reason), detail, moment)
+            for id, reason, detail, moment in self._record.injections
+        ]
+
+    def add_part(self, part: str) -> None:
+        self._record.parts = sorted({*self._record.parts, part})
+
+    def begin_context(self, entries: Iterable[Entry]) -> None:
+        """A new context holds only these."""
+        self._record.shown = versions(entries)
+        self._record.reminded = []
+
+    def carry_on(self, told: Told) -> None:
+        self._record.shown = told
+
+    def begin_news(self, moment: float, known: Iterable[Entry]) -> None:
+        self._record.since = moment
+        self._record.old_news = [entry.id for entry in known]
+
+    def add_told(self, entries: list[Entry]) -> None:
+        self._record.shown = self.told | versions(entries)
+        self._record.old_news = [*self._record.old_news, *(entry.id for entry in entries)]
+
+    def add_reminders(self, items: list[Recalled], subagent: str) -> None:
+        added = {_reminder(item, subagent) for item in items}
+        self._record.reminded = sorted(added.union(self._record.reminded))
+
+    def add_injections(self, items: list[Recalled]) -> None:
+        added = [(item.entry.id, item.reason.value, item.detail, time.time()) for item in items]
+        self._record.injections = [*self._record.injections, *added][-_INJECTIONS_KEPT:]
+
+
+@contextmanager
+def editing(session: str) -> Iterator[Ledger]:
+    with live.editing(session) as record:
+        yield Ledger(record)
+
+
+def version(entry: Entry) -> str:
+    """A value that changes when what the model was told of an entry does."""
+    return ids.derive(entry.full, entry.due, length=4)
+
+
+def versions(entries: Iterable[Entry]) -> Told:
+    return {entry.id: version(entry) for entry in entries}
+
+
+def _reminder(item: Recalled, subagent: str) -> str:
+    """A subagent has a context of its own."""
+    role = "guard" if item.reason is Reason.GUARDS_CALL else "reminder"
+    return f"{subagent}:{item.entry.id}:{role}"

@@ -1,0 +1,86 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recall_md.hosts.claude import places
+from recall_md.store import files
+from recall_md.store.files import Json
+from recall_md.store.project import Project
+
+if TYPE_CHECKING:
+    from recall_md.history.reader import Reader
+    from recall_md.hosts.base import Installer
+    from recall_md.model.hook import Answer, HookCall
+
+_INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md")
+
+
+class ClaudeCode:
+    name = "claude"
+    title = "Claude Code"
+    review_command = "/recall-promote"
+    to_run = "ask Claude to run"
+
+    def is_our_caller(self) -> bool:
+        return bool(os.environ.get("CLAUDECODE"))
+
+    def calling_session(self) -> str:
+        return os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+
+    def parse(self, payload: Json) -> HookCall | None:
+        from recall_md.hosts.claude import hooks
+
+        return hooks.parse(payload)
+
+    def reply(self, call: HookCall, answer: Answer) -> str:
+        from recall_md.hosts import payload
+
+        return payload.reply(call.event, answer)
+
+    def put_recall_on_path(self) -> None:
+        if env_file := os.environ.get("CLAUDE_ENV_FILE"):
+            from recall_md.hosts import shim
+
+            shim.export_path(Path(env_file))
+
+    def protocol(self, project: Project, rules: str) -> str:
+        """It loads the rules that `recall install` has copied, but not those of a plugin."""
+        installed = any((folder / places.OUR_RULES).is_file() for folder in places.folders(project))
+        return "" if installed else rules
+
+    def wrote(self, first_record: Json) -> bool:
+        return "sessionId" in first_record
+
+    def reader(self) -> type[Reader]:
+        from recall_md.hosts.claude.reader import ClaudeReader
+
+        return ClaudeReader
+
+    def installer(self) -> Installer:
+        from recall_md.hosts.claude import installer
+
+        return installer
+
+    def instruction_files(self, project: Project) -> Iterator[Path]:
+        from recall_md.store import tree
+
+        for name in _INSTRUCTION_FILES:
+            yield from tree.tracked_below(project.root, name)
+            for folder in (project.root, *places.folders(project)):
+                yield folder / name
+        rules = [folder / "rules" for folder in places.folders(project)]
+        for folder in (*rules, places.built_in_memory(project)):
+            for path in map(Path, files.walk(folder)):
+                if path.name != places.OUR_RULES.name:
+                    yield path
+
+    def sandbox_advice(self, folder: Path) -> str:
+        return (
+            f'If Claude Code\'s sandbox is on, add "{folder}" to '
+            "sandbox.filesystem.allowWrite in its settings."
+        )

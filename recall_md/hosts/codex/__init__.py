@@ -1,0 +1,80 @@
+"""Codex."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recall_md.store.files import Json
+from recall_md.store.home import configured_folder
+from recall_md.store.project import Project
+
+if TYPE_CHECKING:
+    from recall_md.history.reader import Reader
+    from recall_md.hosts.base import Installer
+    from recall_md.model.hook import Answer, HookCall
+
+_DIFFERENCES = (
+    "Codex has no /recall commands: the user promotes with `recall review` in their own terminal. "
+    "If the shell does not find `recall`, it is {}."
+)
+
+
+def home() -> Path:
+    return configured_folder("CODEX_HOME", "~/.codex")
+
+
+class Codex:
+    name = "codex"
+    title = "Codex"
+    review_command = "`recall review`"
+    to_run = "run"
+
+    def is_our_caller(self) -> bool:
+        return bool(self.calling_session())
+
+    def calling_session(self) -> str:
+        return os.environ.get("CODEX_THREAD_ID", "")
+
+    def parse(self, payload: Json) -> HookCall | None:
+        from recall_md.hosts.codex import hooks
+
+        return hooks.parse(payload)
+
+    def reply(self, call: HookCall, answer: Answer) -> str:
+        from recall_md.hosts.codex import hooks
+
+        return hooks.reply(call, answer)
+
+    def put_recall_on_path(self) -> None:
+        """No hook can. The protocol names the full path, and `reply` puts it into plain calls."""
+
+    def protocol(self, project: Project, rules: str) -> str:
+        from recall_md.hosts import shim
+
+        return f"{rules}\n\n{_DIFFERENCES.format(shim.quoted(shim.refresh()))}"
+
+    def wrote(self, first_record: Json) -> bool:
+        return "payload" in first_record
+
+    def reader(self) -> type[Reader]:
+        from recall_md.hosts.codex.reader import CodexReader
+
+        return CodexReader
+
+    def installer(self) -> Installer:
+        from recall_md.hosts.codex import installer
+
+        return installer
+
+    def instruction_files(self, project: Project) -> Iterator[Path]:
+        from recall_md.store import tree
+
+        yield from tree.tracked_below(project.root, "AGENTS.md")
+        yield project.root / "AGENTS.md"
+        yield home() / "AGENTS.md"
+
+    def sandbox_advice(self, folder: Path) -> str:
+        return f'Add "{folder}" to sandbox_workspace_write.writable_roots in config.toml.'

@@ -1,0 +1,85 @@
+"""Codex's hooks, which differ a little from the form that they follow."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from recall_md.hosts import payload as common
+from recall_md.hosts import shim
+from recall_md.model.hook import Answer, Event, HookCall, Start, ToolCall, Verdict
+from recall_md.store import live
+from recall_md.store.files import Json
+from recall_md.text import encoding
+
+_CANNOT_ASK = (
+    "Codex cannot ask the user from here, so this did not run. Do not work around it: tell the "
+    "user, who can do it in their own terminal."
+)
+_PATCH_VERBS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
+
+
+def parse(payload: Json) -> HookCall | None:
+    call = common.parse(payload)
+    if not call:
+        return None
+    call = call._replace(process=str(os.getppid()), installation=sys.prefix)
+    if call.subagent:
+        # A subagent has its parent's session id, but its prompts are not the person's.
+        if call.event not in (Event.SUBAGENT_START, Event.BEFORE_TOOL):
+            return None
+        call = call._replace(transcript="")
+    if call.tool.tool == "apply_patch":
+        patch = str(common.tool_input(payload).get("command", ""))
+        call = call._replace(tool=ToolCall("Edit", edited=_patched(patch), new_text=patch))
+    if call.event in (Event.SESSION_START, Event.BEFORE_TOOL):
+        meta = _session_meta(call.transcript)
+        call = call._replace(attended=not is_scripted(meta))
+        if call.start is Start.FORK:
+            call = call._replace(forked_from=live.safe_name(str(meta.get("forked_from_id"))))
+    return call
+
+
+def reply(call: HookCall, answer: Answer) -> str:
+    new_input = None
+    if answer.verdict is Verdict.ASK:  # which Codex would take for a yes
+        answer.decide(Verdict.DENY, f"{answer.reason}\n{_CANNOT_ASK}")
+    elif answer.verdict is Verdict.ALLOW:
+        # Codex takes `allow` only with new input, and still runs the call in its sandbox.
+        new_input = _with_full_path(call.tool.command)
+        if not new_input:
+            answer.verdict = None
+    return common.reply(call.event, answer, new_input)
+
+
+def is_scripted(meta: Json) -> bool:
+    """Whether a program started the session that has this `session_meta`."""
+    return meta.get("source") in ("exec", "mcp")
+
+
+def _session_meta(path: str) -> Json:
+    """What the first record of a rollout says of its session."""
+    from recall_md.history import transcript
+
+    with suppress(OSError, LookupError, TypeError, ValueError):
+        return dict(transcript.opening(Path(path))[0]["payload"])
+    return {}
+
+
+def _with_full_path(command: str) -> Json | None:
+    name, space, rest = command.strip().partition(" ")
+    if name != "recall" or sys.platform == "win32":
+        return None
+    return {"command": shim.quoted(shim.refresh()) + space + rest}
+
+
+def _patched(patch: str) -> tuple[str, ...]:
+    """The files that a patch adds, changes, moves or deletes."""
+    paths = []
+    for line in patch.split("\n"):
+        verb, _, path = line.strip().partition(": ")
+        if verb in _PATCH_VERBS:
+            paths.append(encoding.as_path(path.strip()))
+    return tuple(dict.fromkeys(paths))

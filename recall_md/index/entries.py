@@ -1,0 +1,252 @@
+"""The index of memory files: a row for each entry and each log event, as it is written."""
+
+from __future__ import annotations
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import Any
+
+from recall_md import __version__
+from recall_md.index.base import Index
+from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source, Status, Tier
+from recall_md.model.log import LogEvent, Mark
+from recall_md.model.problem import Fault, Problem
+from recall_md.store import inventory, layout
+from recall_md.store.project import Project
+from recall_md.text import ids, words
+
+Line = Entry | LogEvent
+Rows = dict[int, Entry]
+
+_IN = "IN (SELECT value FROM json_each(?))"
+_IS_ENTRY = "form != 'event'"
+_ONLY_IN_A_LOG = """form = 'note' AND NOT EXISTS (
+    SELECT 1 FROM entries WHERE id = this.id AND form IN ('file', 'item')
+)"""
+_UNTOUCHED = """plain AND NOT EXISTS (SELECT 1 FROM links WHERE old = this.id)
+    AND NOT EXISTS (SELECT 1 FROM entries WHERE id = this.id AND row != this.row)"""
+
+
+class EntryIndex(Index):
+    SCHEMA = f"""
+        CREATE TABLE IF NOT EXISTS files (path PRIMARY KEY, stamp, problems) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS entries (
+            row INTEGER PRIMARY KEY AUTOINCREMENT, id, path, form, tag, time, claim, plain,
+            pinned_or_loop, has_triggers, corrects, line
+        );
+        CREATE INDEX IF NOT EXISTS by_id ON entries (id);
+        CREATE INDEX IF NOT EXISTS by_path ON entries (path);
+        CREATE INDEX IF NOT EXISTS by_claim ON entries (claim);
+        CREATE INDEX IF NOT EXISTS by_tag ON entries (tag, time);
+        CREATE INDEX IF NOT EXISTS working ON entries (row) WHERE pinned_or_loop;
+        CREATE INDEX IF NOT EXISTS triggers ON entries (row) WHERE has_triggers;
+        CREATE INDEX IF NOT EXISTS corrections ON entries (row) WHERE corrects;
+        CREATE TABLE IF NOT EXISTS links (old, row, PRIMARY KEY (old, row)) WITHOUT ROWID;
+        CREATE VIRTUAL TABLE IF NOT EXISTS fts
+            USING fts5(text, about, why, tokenize = '{words.TOKENIZER}');
+    """
+    BM25 = "bm25(fts, 1.0, 0.8, 0.6)"  # the weights of text, about and why
+
+    def __init__(
+        self, project: Project, claim_key: Callable[[str], str], seconds: float | None = None
+    ) -> None:
+        """`claim_key` gives the same value for texts that are to be found by one another."""
+        # Each worktree has registers of its own, and each release may read files differently.
+        name = ids.derive(project.root, project.folder, __version__, self.SCHEMA)
+        super().__init__(
+            inventory.MEMORY_INDEXES.of(project).with_name(f"memory-{name}.db"), seconds
+        )
+        self.project = project
+        self.claim_key = claim_key
+
+    def every(self) -> Rows:
+        return self._entries("TRUE")
+
+    def outside_logs(self) -> Rows:
+        return self._entries("form != 'note'")
+
+    def numbered(self, rows: list[int]) -> Rows:
+        return self._entries(f"row {_IN}", rows)
+
+    def with_ids(self, wanted: list[str]) -> Rows:
+        return self._entries(f"id {_IN}", wanted)
+
+    def with_id_starting(self, start: str) -> Rows:
+        return self._entries("id > ? AND id < ?", start, start + "\uffff")
+
+    def with_claim(self, text: str) -> Rows:
+        return self._entries("claim = ?", self.claim_key(text))
+
+    def in_file(self, path: str) -> Rows:
+        return self._entries("path = ?", path)
+
+    def pinned_or_loops(self) -> Rows:
+        return self._entries("pinned_or_loop")
+
+    def with_triggers(self) -> Rows:
+        return self._entries("has_triggers")
+
+    def correcting(self) -> Rows:
+        return self._entries("corrects")
+
+    def sharing_an_id(self) -> Rows:
+        """Those outside the logs whose id another has too."""
+        curated = "form IN ('file', 'item')"
+        twice = f"SELECT id FROM entries WHERE {curated} GROUP BY id HAVING count(*) > 1"
+        return self._entries(f"{curated} AND id IN ({twice}) ORDER BY path")
+
+    def only_in_logs(self, tags: list[str], since: float = 0, limit: int = -1) -> Rows:
+        """The latest notes with these tags whose ids stand nowhere else."""
+        latest = f"""SELECT row FROM entries this WHERE tag {_IN} AND time >= ? AND {_ONLY_IN_A_LOG}
+            ORDER BY time DESC, path DESC, row DESC LIMIT ?"""
+        return self._entries(f"row IN ({latest})", tags, since, limit)
+
+    def only_in_logs_quickly(self, tags: list[str]) -> tuple[int, Rows]:
+        """The same, but those of which nothing more is written are only counted."""
+        where = f"tag {_IN} AND {_ONLY_IN_A_LOG}"
+        sql = f"SELECT count(*) FROM entries this WHERE {where} AND {_UNTOUCHED}"
+        [(untouched,)] = self.rows(sql, tags)
+        return untouched, self._entries(f"{where} AND NOT ({_UNTOUCHED})", tags)
+
+    def ids_logged(self, tags: list[str], since: float) -> list[str]:
+        sql = f"SELECT id FROM entries WHERE tag {_IN} AND time >= ? AND form = 'note'"
+        return [id for (id,) in self.rows(sql, tags, since)]
+
+    def about(self, wanted: list[str], besides: Iterable[int] = ()) -> list[Line]:
+        """Every line that has one of these ids, or the id of something that supersedes one."""
+        successors = f"SELECT id FROM links JOIN entries USING (row) WHERE old {_IN}"
+        where = f"id IN (SELECT value FROM json_each(?) UNION {successors}) AND row NOT {_IN}"
+        return [line for _, line in self._lines(where, wanted, wanted, list(besides))]
+
+    def problems(self) -> list[tuple[str, Problem]]:
+        """What is wrong in each file, with its path."""
+        sql = "SELECT path, problems FROM files WHERE problems != '[]' ORDER BY path"
+        return self.rows(sql, decode=_decode_problems)
+
+    def texts_holding(self, part: str, limit: int) -> list[str]:
+        """Texts, as prepared for the index, that hold some letters or digits."""
+        sql = "SELECT c0 || ' ' || c2 FROM fts_content WHERE c0 || c2 LIKE ? LIMIT ?"
+        return [text for (text,) in self.rows(sql, f"%{part}%", limit)]
+
+    def sources(self) -> Iterable[str]:
+        skipped = {path for path, problem in self.problems() if problem.fault is Fault.TOO_LARGE}
+        return (path for path in self.watched() if path not in skipped)
+
+    def watched(self) -> Iterable[str]:
+        for memory in self.project.memories:
+            yield from layout.scan(memory)
+
+    def texts(self, rows: list[int]) -> dict[int, str]:
+        return {row: entry.full for row, entry in self.numbered(rows).items()}
+
+    def contents(self) -> dict[int, str]:
+        why = "coalesce(length(json_extract(line, '$.why')), 0)"
+        return dict(self.rows(f"SELECT row, claim || {why} FROM entries WHERE {_IS_ENTRY}"))
+
+    def in_order(self, changed: dict[str, str]) -> list[str]:
+        # If time runs out, it is the oldest logs and the archive that wait.
+        def urgency(path: str) -> tuple[bool, bool, str]:
+            archived = f"{os.sep}archive{os.sep}" in path
+            is_log = f"{os.sep}daily{os.sep}" in path and not path.endswith("WORKING.md")
+            return not archived, not is_log, path
+
+        return sorted(changed, key=urgency, reverse=True)
+
+    def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
+        # Most of a log is as it was, so rows that have not changed are kept.
+        leftover = dict(db.execute("SELECT line, row FROM entries WHERE path = ?", [path]))
+        db.execute("DELETE FROM files WHERE path = ?", [path])
+        if stamp:
+            holder = layout.holder(self.project.memories, path)
+            parsed = layout.read(holder[0], path) if holder else None
+            for line in parsed.in_order() if parsed else ():
+                encoded = _encode(line)
+                if leftover.pop(encoded, None) is None:
+                    self._insert(db, line, encoded)
+            problems = json.dumps(parsed.problems if parsed else [])
+            db.execute("INSERT INTO files VALUES (?, ?, ?)", [path, stamp, problems])
+        if leftover:
+            rows = json.dumps(list(leftover.values()))
+            db.execute(f"DELETE FROM entries WHERE row {_IN}", [rows])
+            db.execute(f"DELETE FROM links WHERE row {_IN}", [rows])
+            db.execute(f"DELETE FROM fts WHERE rowid {_IN}", [rows])
+
+    def _insert(self, db: sqlite3.Connection, line: Line, encoded: str) -> None:
+        if isinstance(line, Entry):
+            row = self._insert_entry(db, line, encoded)
+        else:
+            sql = "INSERT INTO entries (form, id, path, tag, time, line) VALUES ('event',?,?,?,?,?)"
+            row = db.execute(sql, [line.id, line.path, line.tag, line.time, encoded]).lastrowid
+        for old in line.supersedes:
+            db.execute("INSERT OR IGNORE INTO links VALUES (?, ?)", [old, row])
+
+    def _insert_entry(self, db: sqlite3.Connection, entry: Entry, encoded: str) -> int | None:
+        claim = self.claim_key(entry.text)
+        plain = entry.active and not entry.expires
+        values = [entry.id, entry.path, entry.form.value, entry.tag, entry.time, claim, plain]
+        values += [entry.pinned or entry.is_loop, entry.has_triggers, entry.corrects, encoded]
+        row = db.execute(
+            "INSERT INTO entries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", values
+        ).lastrowid
+        about = [entry.title, entry.section, entry.unparsed]
+        about += entry.commands + entry.paths + entry.tags
+        texts = map(words.prepare, (entry.text, " ".join(about), entry.why))
+        db.execute("INSERT INTO fts (rowid, text, about, why) VALUES (?,?,?,?)", [row, *texts])
+        return row
+
+    def _entries(self, where: str, *parameters: object) -> Rows:
+        sql = f"SELECT row, line FROM entries this WHERE {_IS_ENTRY} AND {where}"
+        return dict(self.rows(sql, *parameters, decode=_decode_lines))
+
+    def _lines(self, where: str, *parameters: object) -> list[tuple[int, Line]]:
+        sql = f"SELECT row, line FROM entries WHERE {where}"
+        return self.rows(sql, *parameters, decode=_decode_lines)
+
+
+# The attributes whose types JSON does not keep.
+_TYPES: dict[str, Callable[[Any], object]] = {
+    "kind": Kind,
+    "gate": Gate,
+    "status": Status,
+    "form": Form,
+    "tier": Tier,
+    "scope": Scope,
+    "audience": Audience,
+    "source": Source,
+    "mark": Mark,
+    **dict.fromkeys(("created", "last_verified", "due", "expires"), date.fromisoformat),
+    **dict.fromkeys(("retired", "until"), date.fromisoformat),
+    **dict.fromkeys(("commands", "paths", "tags", "was"), tuple),
+    **dict.fromkeys(("supersedes", "superseded_by", "replaces"), tuple),
+}
+
+
+def _encode(line: Line) -> str:
+    """The attributes that differ from their defaults, as JSON."""
+    defaults = line._field_defaults
+    attributes = {}
+    for name, value in zip(line._fields, line, strict=True):
+        if name not in defaults or value != defaults[name]:
+            attributes[name] = value
+    return json.dumps(attributes, default=date.isoformat)
+
+
+def _decode_lines(found: list[Any]) -> list[tuple[int, Line]]:
+    decoded = json.loads(f"[{','.join(text for _, text in found)}]")  # much quicker in one go
+    lines: list[tuple[int, Line]] = []
+    for (row, _), attributes in zip(found, decoded, strict=True):
+        for name in _TYPES.keys() & attributes:
+            attributes[name] = _TYPES[name](attributes[name])
+        lines.append((row, LogEvent(**attributes) if "mark" in attributes else Entry(**attributes)))
+    return lines
+
+
+def _decode_problems(found: list[Any]) -> list[tuple[str, Problem]]:
+    problems = []
+    for path, text in found:
+        for fault, line, message in json.loads(text):
+            problems.append((path, Problem(Fault(fault), line, message)))
+    return problems

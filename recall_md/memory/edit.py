@@ -1,0 +1,200 @@
+"""`edit`: reword, move or retune an entry. Its id, its evidence and all other bytes stay."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from recall_md.errors import RecallError
+from recall_md.memory import duplicates, gate, promote, registers
+from recall_md.memory.change import Change, patched
+from recall_md.memory.registers import Destination
+from recall_md.model.entry import Audience, Entry, Form
+from recall_md.model.log import LogEvent, Mark
+from recall_md.store import entryfile, fields, header, listwriter
+from recall_md.text import redact
+
+NEVER = "never"
+
+
+class Edit(NamedTuple):
+    """What is to change. None leaves a thing as it is."""
+
+    text: str | None = None
+    register: str | None = None
+    private: bool | None = None
+    expires: str | None = None
+    commands: tuple[str, ...] | None = None
+    paths: tuple[str, ...] | None = None
+    guard: bool | None = None
+
+
+def edit(change: Change, id: str, wanted: Edit) -> Entry:
+    entry = change.catalog.get(id)
+    gate.require_active(entry)
+    wording = entry.text if wanted.text is None else gate.checked(wanted.text, "text")
+    changes = _changes(entry, wanted)
+    where = _destination(change, entry, wanted)
+    if wording != entry.text:
+        _refuse_known(change, entry, wording)
+    if where:
+        gate.refuse_secret(change.catalog, entry._replace(text=wording))
+
+    def edited(text: str, now: Entry) -> str:
+        # An id that is written nowhere comes from the entry's words and scope.
+        if now.form is Form.FILE and (wording != now.text or where):
+            text = _with_id(text, now)
+        if wording != now.text:
+            text = _reworded(change, text, now, wording)
+        return patched(text, _found(change, now, text), changes) if changes else text
+
+    change.rewrite(entry, edited)
+    if where:
+        change.move_to(entry, where)
+    [now] = change.reread([entry])
+    if "expires" in changes and now.expires != changes["expires"]:
+        now = _override_log(change, now, changes)
+    return now
+
+
+def source_of(entry: Entry, file_text: str) -> str:
+    """What a person is given to edit: an entry's whole file, or the text of a bullet."""
+    return file_text if entry.form is Form.FILE else entry.text + "\n"
+
+
+def replace_source(change: Change, entry: Entry, source: str, edited: str) -> Entry:
+    """Take what a person has made of `source_of(entry)`."""
+    lost_its_keys = _has_frontmatter(source) and not _has_frontmatter(edited)
+    if entry.form is not Form.FILE or lost_its_keys or not edited.strip():
+        if change.catalog.get(entry.id).text != entry.text:
+            raise _changed_meanwhile(change, entry)
+        return edit(change, entry.id, Edit(text=edited))
+
+    if secret := redact.find_secret(edited):
+        raise gate.secret_refused("entry", secret.kind)
+    edited = redact.without_private(edited, closed_only=True)
+    if faults := change.parse(entry, edited).problems:
+        raise RecallError(f"Line {faults[0].line}: {faults[0].message}. Nothing was changed.")
+    edited = _with_id(edited, entry)
+    now = _found(change, entry, edited)
+    if now.text != entry.text:
+        _refuse_known(change, entry, gate.checked(now.text, "text"))
+
+    def unless_changed(text: str, _: Entry) -> str:
+        if text != source:
+            raise _changed_meanwhile(change, entry)
+        return edited
+
+    change.rewrite(entry, unless_changed)
+    return change.reread([entry])[0]
+
+
+def _changes(entry: Entry, wanted: Edit) -> fields.Changes:
+    changes = fields.Changes()
+    if wanted.expires is not None:
+        for_ever = wanted.expires.strip().lower() in ("", NEVER)
+        changes["expires"] = None if for_ever else gate.last_day_of(wanted.expires)
+    if wanted.commands is not None:
+        changes["commands"] = _triggers(wanted.commands)
+    if wanted.paths is not None:
+        changes["paths"] = _triggers(wanted.paths)
+    if wanted.guard is not None:
+        changes["guard"] = wanted.guard or None
+    if wanted.register is not None and entry.is_note:  # promotion will put it there
+        changes["register"] = registers.checked_name(wanted.register)
+
+    has_triggers = changes.get("commands", entry.commands) or changes.get("paths", entry.paths)
+    if wanted.guard and not has_triggers:
+        raise RecallError("--guard needs something to stop. Add --command or --path.")
+    if entry.guard and entry.has_triggers and not has_triggers:
+        changes["guard"] = None
+    return changes
+
+
+def _triggers(given: tuple[str, ...]) -> tuple[str, ...] | None:
+    return gate.checked_triggers([trigger for trigger in given if trigger.strip()]) or None
+
+
+def _destination(change: Change, entry: Entry, wanted: Edit) -> Destination | None:
+    """Where an entry file is to go. Only `private=False` ever takes one into git."""
+    project = change.project
+    if entry.is_note and wanted.private is not None:
+        option = " --private" if wanted.private else ""
+        raise RecallError(
+            f"{entry.id} is still a note. Promote it: recall promote {entry.id}{option}"
+        )
+    if entry.is_note or (wanted.register is None and wanted.private is None):
+        return None
+    promote.refuse_to_move_an_item(project, entry)
+    if wanted.private is False and not project.folder:
+        raise RecallError("This project has no memory folder to share from. Run `recall init`.")
+
+    register, audience = Destination.of(entry, project)
+    if wanted.register is not None:
+        register = registers.checked_name(wanted.register)
+        if audience is Audience.SHARED and register in project.settings.private_registers:
+            audience = Audience.PRIVATE
+    if wanted.private is not None:
+        audience = Audience.PRIVATE if wanted.private else Audience.SHARED
+    return Destination(register, audience)
+
+
+def _refuse_known(change: Change, entry: Entry, wording: str) -> None:
+    """An edit is no way round the gate."""
+    if duplicates.claim(wording) == duplicates.claim(entry.text):
+        return
+    gate.refuse_retired(change.catalog, wording)
+    other = duplicates.original_among(change.catalog.saying(wording))
+    if other and (entry.unreviewed or not other.unreviewed):
+        raise RecallError(
+            f"{other.id} already says that. To drop this one: recall archive {entry.id}"
+        )
+
+
+def _reworded(change: Change, text: str, entry: Entry, wording: str) -> str:
+    if entry.form is Form.FILE:
+        text = entryfile.reword(text, wording)
+    else:
+        text = listwriter.reword(text, _found(change, entry, text), wording)
+    now = _found(change, entry, text)
+    if wording not in (now.text, now.full) or now.status is not entry.status:
+        raise _would_not_read_back(change, entry)
+    return text
+
+
+def _override_log(change: Change, note: Entry, changes: fields.Changes) -> Entry:
+    """A later line of the log has a say in a note's expiry, so only another line can change it."""
+    if changes["expires"]:
+        change.mark(LogEvent(note.id, Mark.REPEATED, expires=changes["expires"]))
+    else:
+        change.mark(LogEvent(note.id, Mark.RESTORED))
+    return change.reread([note])[0]
+
+
+def _with_id(text: str, entry: Entry) -> str:
+    written = entryfile.read_header(text.split("\n")).values.get("id")
+    if written and written != entry.id:
+        raise RecallError(f"The id has to stay {entry.id}. Nothing was changed.")
+    return text if written else header.patch(text, {"id": entry.id})
+
+
+def _has_frontmatter(text: str) -> bool:
+    return bool(header.find(text.split("\n")))
+
+
+def _found(change: Change, entry: Entry, text: str) -> Entry:
+    found = change.find(entry, text)
+    if not found:
+        raise _would_not_read_back(change, entry)
+    return found
+
+
+def _would_not_read_back(change: Change, entry: Entry) -> RecallError:
+    return RecallError(
+        f"That text would not read back as it is from {change.catalog.place_of(entry)}. "
+        "Word it otherwise, or edit that file by hand; nothing was changed."
+    )
+
+
+def _changed_meanwhile(change: Change, entry: Entry) -> RecallError:
+    place = change.project.show(entry.path)
+    return RecallError(f"{place} was changed while you were editing, and was left alone.")

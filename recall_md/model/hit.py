@@ -1,0 +1,70 @@
+"""What a search answers with."""
+
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from recall_md.model.entry import Entry, Status, Tier
+
+T = TypeVar("T")
+
+
+class Hit(NamedTuple):
+    """An entry, a passage of a conversation, or a line that matches."""
+
+    id: str
+    tier: Tier
+    text: str
+    path: str
+    line: int
+    time: float
+    kind: str  # an entry's tag, or a message's kind
+    score: float = 1.0
+    entry: Entry | None = None
+    session: str = ""
+    snippet: str = ""
+    matched: tuple[str, ...] = ()  # the words that brought it to a prompt
+    copies: int = 1
+    project: str = ""
+    elsewhere: bool = False  # whether that is another project than the one asked
+
+    # How far to trust it.
+    status: Status = Status.ACTIVE
+    corrected_by: str = ""
+    unreviewed: bool = False
+    stale: bool = False
+    expired: bool = False
+
+    @classmethod
+    def of_entry(cls, entry: Entry, score: float = 1.0) -> "Hit":
+        return cls(
+            entry.id,
+            entry.tier,
+            entry.full,
+            entry.path,
+            entry.line,
+            entry.time,
+            entry.tag,
+            score,
+            entry,
+        )
+
+    def order(self) -> tuple[float, float, str]:
+        """The best first; of equals, the newest."""
+        return -round(self.score, 6), -self.time, self.id
+
+
+class Page(list[T], Generic[T]):
+    """A list that a limit may have cut short, in which case `more` is true."""
+
+    def __init__(self, items: Iterable[T] = (), more: bool = False) -> None:
+        super().__init__(items)
+        self.more = more
+
+
+class Hits(Page[Hit]):
+    """The hits, the best first."""
+
+    def __init__(self, items: Iterable[Hit] = (), more: bool = False) -> None:
+        super().__init__(items, more)
+        self.respelt: dict[str, list[str]] = {}  # the words taken for one that is nowhere
+        self.notice = ""

@@ -1,0 +1,51 @@
+"""What a daily log says became of an entry. Logs only grow, so each change is another line."""
+
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+from recall_md.model.entry import Gate, Source
+
+
+class Mark(StrEnum):
+    PROMOTED = "promoted"
+    REPEATED = "repeated"
+    DISMISSED = "dismissed"
+    DELIVERED = "delivered"
+    VERIFIED = "verified"
+    DONE = "done"
+    FORGOTTEN = "forgotten"
+    ARCHIVED = "archived"
+    RESTORED = "restored"
+    UNDONE = "undone"
+
+
+class LogEvent(NamedTuple):
+    id: str  # of the entry
+    mark: Mark
+    time: float = 0.0
+    path: str = ""
+    line: int = 1
+    end: int = 1
+
+    reason: str = ""
+    session: str = ""
+    until: date | None = None  # the end of a dismissal
+    undoes: str = ""  # the tag of the earlier line that no longer counts
+
+    # Of a restore: the corrections that it cancels, and the entries whose place it takes.
+    replaces: tuple[str, ...] = ()
+    supersedes: tuple[str, ...] = ()
+
+    # Of a repeat: what it adds to the note.
+    gate: Gate | None = None
+    why: str = ""
+    due: date | None = None
+    expires: date | None = None
+    source: Source | None = None
+    quote: str = ""
+    message: str = ""
+
+    @property
+    def tag(self) -> str:
+        return self.mark.value

@@ -1,0 +1,61 @@
+"""Past sessions, as the doors show them."""
+
+from typing import NamedTuple
+
+from recall_md.model.entry import Status
+from recall_md.model.message import Role, role_of
+
+
+class Tokens(NamedTuple):
+    input: int = 0
+    output: int = 0
+    cache_creation: int = 0
+    cache_read: int = 0
+
+    @classmethod
+    def total(cls, counts: "list[Tokens]") -> "Tokens":
+        return cls(*map(sum, zip(*counts, strict=True)))
+
+
+class Session(NamedTuple):
+    id: str
+    project: str
+    host: str
+    started: float
+    ended: float
+    branch: str
+    attended: bool  # whether a person sat through it, rather than a script
+    message_count: int
+    tokens: Tokens
+    tools: list[str]
+    files: list[str]
+    models: list[str]
+    tags: list[str]
+    user_messages: tuple[str, ...]
+    summary: str
+    path: str
+    transcript: str
+    relevance: float = 0.0
+    corrected_by: tuple[str, ...] = ()  # the corrections that have overtaken something in it
+
+
+class Said(NamedTuple):
+    """A message with its place."""
+
+    id: str
+    kind: str
+    time: float
+    text: str
+    detail: str
+    session: str
+    path: str
+    line: int
+    corrected_by: str = ""
+
+    @property
+    def role(self) -> Role:
+        return role_of(self.kind)
+
+    @property
+    def status(self) -> Status:
+        return Status.OUTDATED if self.corrected_by else Status.ACTIVE

@@ -1,0 +1,101 @@
+"""What is kept of each change so that it can be taken back: one small file to a change."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_md.errors import RecallError
+from recall_md.store import files, inventory
+from recall_md.store.home import home
+from recall_md.store.project import Project
+from recall_md.text import ids
+
+KEPT = 100
+
+
+class Touched(NamedTuple):
+    """A file that a change wrote, moved or made."""
+
+    path: Path
+    before: bytes | None  # None if there was no such file
+    after: str  # its fingerprint; empty if there was no such file
+    size: int  # afterwards
+
+
+class Logged(NamedTuple):
+    """A line that a change added to a log."""
+
+    id: str
+    tag: str
+    time: float
+
+
+class Record(NamedTuple):
+    action: str
+    ids: list[str]
+    touched: list[Touched]
+    logged: list[Logged]
+
+
+def fingerprint(content: bytes | None) -> str:
+    return "" if content is None else ids.digest(content)
+
+
+def push(project: Project, record: Record) -> None:
+    """Keep `record` as the latest. The caller holds the project's memory."""
+    touched = []
+    for file in record.touched:
+        before = None if file.before is None else file.before.decode(errors="surrogateescape")
+        touched.append([*_portable(project, file.path), before, file.after, file.size])
+    saved = record._asdict() | {"touched": touched}
+    earlier = _paths(project)
+    number = int(earlier[-1].stem) + 1 if earlier else 1
+    project.register()
+    files.write(inventory.UNDO_RECORDS.of(project) / f"{number:09}.json", json.dumps(saved))
+    for path in earlier[: -(KEPT - 1)]:
+        path.unlink()
+
+
+def latest(project: Project) -> Record | None:
+    paths = _paths(project)
+    if not paths:
+        return None
+    saved, bases = files.load(paths[-1]), _bases(project)
+    try:
+        touched = []
+        for base, name, before, after, size in saved["touched"]:
+            content = None if before is None else before.encode(errors="surrogateescape")
+            touched.append(Touched(bases[base] / name, content, after, size))
+        logged = [Logged(*line) for line in saved["logged"]]
+        return Record(saved["action"], saved["ids"], touched, logged)
+    except (KeyError, TypeError, ValueError):
+        raise RecallError(f"{paths[-1]} is damaged. Delete it to undo earlier changes.") from None
+
+
+def pop(project: Project) -> None:
+    """Drop the latest record."""
+    _paths(project)[-1].unlink()
+
+
+def clear(project: Project) -> None:
+    shutil.rmtree(inventory.UNDO_RECORDS.of(project), ignore_errors=True)
+
+
+def _paths(project: Project) -> list[Path]:
+    found = inventory.UNDO_RECORDS.of(project).glob("*.json")
+    return sorted(path for path in found if path.stem.isdecimal())
+
+
+def _bases(project: Project) -> dict[str, Path]:
+    return {"home": home(), "project": project.main, "": Path()}
+
+
+def _portable(project: Project, path: Path) -> tuple[str, str]:
+    """`path` as a base and a name, which still hold after the project's folder is renamed."""
+    for base, folder in _bases(project).items():
+        if base and path.is_relative_to(folder):
+            return base, path.relative_to(folder).as_posix()
+    return "", str(path)

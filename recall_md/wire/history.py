@@ -1,0 +1,114 @@
+"""Messages and sessions. A session's keys are those of Kuato's API."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
+from recall_md.model.entry import Tier
+from recall_md.model.session import Said, Session, Tokens
+from recall_md.text import clock
+from recall_md.wire import Json, memory
+
+if TYPE_CHECKING:
+    from recall_md.api.export import Export
+    from recall_md.history.stats import Stats
+
+
+def said(said: Said) -> Json:
+    found = {
+        "id": said.id,
+        "session": said.session,
+        "role": said.role,
+        "kind": said.kind,
+        "time": clock.iso(said.time),
+        "text": said.text,
+        "detail": said.detail,
+        "tier": Tier.HISTORY,
+        "path": said.path,
+        "line": said.line,
+        "status": said.status,
+    }
+    if said.corrected_by:
+        found["corrected_by"] = said.corrected_by
+    return found
+
+
+def session(session: Session) -> Json:
+    return {
+        "id": session.id,
+        "project": session.project,
+        "host": session.host,
+        "started_at": clock.iso(session.started),
+        "ended_at": clock.iso(session.ended),
+        "git_branch": session.branch,
+        "attended": session.attended,
+        "message_count": session.message_count,
+        **_tokens(session.tokens),
+        "tools_used": session.tools,
+        "files_touched": session.files,
+        "models_used": session.models,
+        "tags": session.tags,
+        "user_messages": list(session.user_messages),
+        "summary": session.summary,
+        "path": session.path,
+        "transcript_path": session.transcript,
+        "relevance": round(session.relevance, 4),
+        "corrected_by": list(session.corrected_by),
+    }
+
+
+def conversation(found: ShownSession) -> Json:
+    return session(found.session) | {"messages": [said(each) for each in found.messages]}
+
+
+def shown(found: Shown) -> Json:
+    """`type` says which of the three it is."""
+    if isinstance(found, ShownEntry):
+        return {"type": "entry"} | _shown_entry(found)
+    if isinstance(found, ShownMessage):
+        around = [said(each) for each in found.messages]
+        return {"type": "message"} | said(found.message) | {"messages": around}
+    return {"type": "session"} | conversation(found)
+
+
+def stats(stats: Stats) -> Json:
+    return {
+        "session_count": stats.sessions,
+        "total_messages": stats.messages,
+        **_tokens(stats.tokens, prefix="total_"),
+        "earliest_session": clock.iso(stats.earliest) if stats.earliest else None,
+        "latest_session": clock.iso(stats.latest) if stats.latest else None,
+        "by_model": [{"model": name} | _tokens(spent) for name, spent in stats.by_model.items()],
+        "by_day": [{"day": day} | counts._asdict() for day, counts in stats.by_day.items()],
+        "commands": stats.commands,
+        "injected": {event: counts._asdict() for event, counts in stats.injected.items()},
+    }
+
+
+def export(export: Export) -> Iterator[str]:
+    """One JSON document in pieces, as it may not fit in memory."""
+    entries = json.dumps([memory.entry(entry) for entry in export.entries], ensure_ascii=False)
+    yield f'{{"entries": {entries}, "sessions": ['
+    separator = "\n"
+    for found in export.sessions:
+        yield separator + json.dumps(conversation(found), ensure_ascii=False)
+        separator = ",\n"
+    yield "]}\n"
+
+
+def _shown_entry(found: ShownEntry) -> Json:
+    shown = memory.labelled_entry(found.entry) | {
+        "status": found.status,
+        "exchange": [said(each) for each in found.exchange],
+        "lineage": [memory.entry(entry) for entry in found.lineage],
+    }
+    if found.corrected_by:
+        shown["corrected_by"] = found.corrected_by
+    return shown
+
+
+def _tokens(tokens: Tokens, prefix: str = "") -> Json:
+    return {f"{prefix}{kind}_tokens": count for kind, count in tokens._asdict().items()}

@@ -1,0 +1,132 @@
+"""Entries, and what is done to them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from recall_md.model.entry import Entry, Source
+from recall_md.store import fields
+from recall_md.text import clock
+from recall_md.wire import Json
+
+if TYPE_CHECKING:
+    from recall_md.memory.correct import Corrected
+    from recall_md.memory.gate import Written
+    from recall_md.memory.maintain import Finding, Upkeep
+    from recall_md.memory.review import Candidate
+    from recall_md.memory.sweep import Mention
+    from recall_md.memory.undo import Undone
+
+
+def entry(entry: Entry) -> Json:
+    """What every entry has, and then whichever other keys this one does."""
+    found = {
+        "id": entry.id,
+        "text": entry.text,
+        "tier": entry.tier,
+        "register": entry.register,
+        "scope": entry.scope,
+        "path": entry.path,
+        "line": entry.line,
+        "status": entry.status,
+        "kind": kind(entry),
+        "shared": entry.shared,
+        "time": clock.iso(entry.time),
+        "pinned": entry.pinned,
+        "unreviewed": entry.unreviewed,
+        "guard": entry.guard,
+        "dismissed": entry.dismissed,
+    }
+    for key, value in (fields.of_entry(entry) | _derived(entry)).items():
+        found.setdefault(key, value)
+    return found
+
+
+def labelled_entry(found: Entry) -> Json:
+    return entry(found) | {"stale": found.stale, "expired": found.expired}
+
+
+def kind(entry: Entry) -> str:
+    """Its tag, or a gate that is none of ours."""
+    return entry.tag or str(entry.extra.get("gate", ""))
+
+
+def source(entry: Entry) -> str:
+    return entry.source or Source.USER
+
+
+def written(written: Written) -> Json:
+    return {
+        "id": written.id,
+        "path": written.entry.path,
+        "source": source(written.entry),
+        "duplicate": written.duplicate,
+        "related": [entry(other) for other in written.related],
+    }
+
+
+def corrected(corrected: Corrected) -> Json:
+    return {
+        "id": corrected.id,
+        "path": corrected.entry.path,
+        "applied": corrected.applied,
+        "outdated": corrected.outdated,
+        "superseded": [old.id for old in corrected.superseded],
+        "also_found": [_mention(mention) for mention in corrected.also_found],
+    }
+
+
+def undone(undone: Undone) -> Json:
+    return {"action": undone.action, "ids": undone.ids}
+
+
+def candidate(candidate: Candidate) -> Json:
+    return entry(candidate.note) | {
+        "gate": candidate.note.tag,
+        "score": round(candidate.score, 2),
+        "register": candidate.register,
+        "reasons": candidate.reasons,
+        "repeats": len(candidate.note.repeated_on),
+        "duplicates": [twin.id for twin in candidate.duplicates],
+        "conflicts": [entry(other) for other in candidate.conflicts],
+    }
+
+
+def upkeep(upkeep: Upkeep) -> Json:
+    return {
+        "findings": [_finding(finding) for finding in upkeep.findings],
+        "applied": [_finding(finding) for finding in upkeep.applied],
+    }
+
+
+def _derived(entry: Entry) -> Json:
+    found: Json = {}
+    if entry.ticked is not None:
+        found["box"] = entry.ticked
+    if entry.section:
+        found["section"] = entry.section
+    if entry.unparsed:
+        found["unparsed"] = entry.unparsed
+    if entry.delivered:
+        found["delivered"] = entry.delivered
+    if entry.repeated_on:
+        found["repeated_on"] = [day.isoformat() for day in entry.repeated_on]
+    return found
+
+
+def _mention(mention: Mention) -> Json:
+    place = {"path": mention.path, "line": mention.line, "text": mention.text}
+    return {"id": mention.id} | place if mention.id else place
+
+
+def _finding(finding: Finding) -> Json:
+    found = {
+        "kind": finding.kind,
+        "id": finding.id,
+        "message": finding.message,
+        "remedy": finding.remedy,
+        "other": finding.other,
+    }
+    if finding.entry:
+        found |= {"text": finding.entry.text, "path": finding.entry.path}
+    return found
