@@ -63,7 +63,7 @@ def test_hooks_never_load_a_model(embedded):
     imports = embedded.call(
         sys.executable, "-X", "importtime", "-m", "recall_md", "hook", stdin=payload
     )
-    assert "recall_md.context.relevance" in imports.stderr and "numpy" not in imports.stderr
+    assert "recall_md.retrieval.unasked" in imports.stderr and "numpy" not in imports.stderr
 
 
 def test_offline_or_with_a_broken_model_search_by_words_is_unchanged(notes):

@@ -23,6 +23,7 @@ from recall_md.store import (
     listfile,
     listwriter,
     live,
+    undolog,
 )
 from recall_md.store.inventory import Purge, Root
 from recall_md.store.project import Project
@@ -58,12 +59,8 @@ def of_text(project: Project, text: str) -> Plan:
             "That text is too short to purge: it would be found everywhere. Give more of it."
         )
     pattern = text_pattern(text)
-    return Plan(
-        project,
-        [],
-        text=text,
-        paths=[p for p in _all_files(project) if pattern.search(files.read(Path(p)))],
-    )
+    paths = [p for p in _all_files(project) if pattern.search(files.read(Path(p)))]
+    return Plan(project, [], text=text, paths=paths + undolog.holding(pattern))
 
 
 def carry_out(plan: Plan) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.home import home
 from recall_md.store.project import Project
-from recall_md.text import ids
+from recall_md.text import encoding, ids
 
 KEPT = 100
 
@@ -67,8 +68,7 @@ def latest(project: Project) -> Record | None:
     try:
         touched = []
         for base, name, before, after, size in saved["touched"]:
-            content = None if before is None else before.encode(errors="surrogateescape")
-            touched.append(Touched(bases[base] / name, content, after, size))
+            touched.append(Touched(bases[base] / name, _bytes(before), after, size))
         logged = [Logged(*line) for line in saved["logged"]]
         return Record(saved["action"], saved["ids"], touched, logged)
     except (KeyError, TypeError, ValueError):
@@ -82,6 +82,21 @@ def pop(project: Project) -> None:
 
 def clear(project: Project) -> None:
     shutil.rmtree(inventory.UNDO_RECORDS.of(project), ignore_errors=True)
+
+
+def holding(pattern: re.Pattern[str]) -> list[str]:
+    """The records of any project that hold some text. It may be nowhere else any more."""
+    found = []
+    for folder in inventory.UNDO_RECORDS.in_every_project():
+        for path in folder.glob("*.json"):
+            contents = [before for _, _, before, _, _ in files.load(path).get("touched", [])]
+            if any(pattern.search(encoding.decode(_bytes(text) or b"")) for text in contents):
+                found.append(str(path))
+    return found
+
+
+def _bytes(saved: str | None) -> bytes | None:
+    return None if saved is None else saved.encode(errors="surrogateescape")
 
 
 def _paths(project: Project) -> list[Path]:
