@@ -1,5 +1,6 @@
 """The manual, the rules and the skills say only what is so."""
 
+import doctest
 import json
 import re
 import sys
@@ -8,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from recall_md import __version__
+import recall_md
+from recall_md import Recall, __version__
 from recall_md.cli.main import build
 from recall_md.store.settings import Settings
 from recall_md.text import shell
@@ -58,6 +60,44 @@ def test_every_command_and_link_that_is_mentioned_exists(page):
         assert (REPOSITORY / "skills" / skill).is_dir()
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):
         assert (page.parent / target).exists()
+
+
+def test_python_examples_give_what_the_page_shows(world):
+    world.at("home/code/shop").transcript().chat(
+        "Build the email filter", "It is in mail/filter.py."
+    )
+    result = doctest.testfile(str(REPOSITORY / "docs/python.md"), module_relative=False)
+    assert result.attempted and not result.failed
+
+
+def test_the_packages_own_example_runs(world):
+    world.at("home/code/shop")
+    *steps, last = re.findall(r"(?m)^    (.+)", recall_md.__doc__)
+    names = {}
+    exec("\n".join(steps), names)
+    assert eval(last, names) == "The database port is 5432"
+
+
+def test_every_public_method_is_documented():
+    page = (REPOSITORY / "docs/python.md").read_text()
+    documented = set(re.findall(r"`(\w+)`", page.partition("## All methods")[2]))
+    for_the_doors = {
+        "count_use",
+        "has_synced",
+        "short_path",
+        "summarise_ahead",
+        "typed_text",
+        "name",
+    }
+    public = {name for name in vars(Recall) if not name.startswith("_")} - for_the_doors
+    assert public <= documented
+    assert all(getattr(Recall, name).__doc__ for name in public)
+
+
+def test_every_module_that_the_architecture_names_exists():
+    page = (REPOSITORY / "docs/architecture.md").read_text()
+    for path in re.findall(r"`(\w+/[\w/]+\.py)`", page):
+        assert (REPOSITORY / "recall_md" / path).exists() or (REPOSITORY / path).exists(), path
 
 
 def test_the_command_reference_is_current(world):
