@@ -41,8 +41,9 @@ def shown(found: Json, offset: int) -> Json:
     page = found | {"text": found["text"][offset : offset + _PAGE]}
     if len(found["text"]) > offset + _PAGE:
         page["next_offset"] = offset + _PAGE
-    for key in page.keys() & {"messages", "exchange"}:
-        page[key] = [_message(said) for said in page[key]]
+    for key in ("messages", "exchange"):
+        if key in page:
+            page[key] = [_message(said) for said in page[key]]
     return page
 
 
@@ -51,15 +52,19 @@ def _conversation(found: Json, offset: int) -> Json:
     page: list[Json] = []
     size = 0
     for message in map(_message, said[offset:]):
-        if (size := size + len(str(message))) > _PAGE:
+        size += len(str(message))
+        if size > _PAGE:
             return {"messages": page, "next_offset": offset + len(page)}
         page.append(message)
     return {"messages": page}
 
 
 def _message(said: Json) -> Json:
-    cut = {"cut": "`show` this id for the rest"} if len(said["text"]) > _NEIGHBOUR else {}
-    return _only(said, _MESSAGE) | {"text": said["text"][:_NEIGHBOUR]} | cut
+    message = _only(said, _MESSAGE)
+    message["text"] = said["text"][:_NEIGHBOUR]
+    if len(said["text"]) > _NEIGHBOUR:
+        message["cut"] = "`show` this id for the rest"
+    return message
 
 
 def _only(found: Json, keys: str) -> Json:

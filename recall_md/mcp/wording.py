@@ -9,9 +9,11 @@ from recall_md.api.preview import protocol
 
 _OPENING = "These tools are a memory that outlasts this session. Call `context` first. "
 _FIRST_ARGUMENT = {"search": "query", "show": "id", "write": "text", "correct": "text"}
+_TOOLS = "|".join([*_FIRST_ARGUMENT, "sessions", "context"])
 _OPTIONS = "gate|why|quote|due|expires|confidence|replaces|was|since|until"
 _LISTS = ("replaces", "was")
 _TABLE_ROW = r"(?m)^\|.*\n"
+_QUOTED = r'(".*")'
 
 
 def instructions() -> str:
@@ -33,34 +35,38 @@ def refusal(message: str) -> str:
     message = message.replace("; for another project add --global", "")
     message = re.sub(r"recall (correct TEXT --replaces \S+)$", r"`recall \1`", message)
     message = re.sub(r": (recall (?:restore|verify) \S+)$", r", the user can run `\1`.", message)
-    parts = re.split(r'(".*")', message)
-    return "".join(part if n % 2 else _as_calls(part) for n, part in enumerate(parts))
+    reworded = ""
+    for part in re.split(_QUOTED, message):
+        reworded += part if re.fullmatch(_QUOTED, part) else _as_calls(part)
+    return reworded
 
 
 def _as_calls(text: str) -> str:
-    tools = "|".join([*_FIRST_ARGUMENT, "sessions", "context"])
-    text = re.sub(rf"\b([Rr])un(?=\s+`recall (?:{tools})\b)", _call_for_run, text)
-    text = re.sub(rf"`recall ({tools})\b([^`]*)`", _call, text)
+    before_a_tool = rf"(?=\s+`recall (?:{_TOOLS})\b)"
+    text = re.sub(rf"\bRun{before_a_tool}", "Call", text)
+    text = re.sub(rf"\brun{before_a_tool}", "call", text)
+    text = re.sub(rf"`recall ({_TOOLS})\b([^`]*)`", _call, text)
     return re.sub(rf"(`?)--({_OPTIONS})\b( ?)", _argument, text)
-
-
-def _call_for_run(found: re.Match[str]) -> str:
-    return "Call" if found[1] == "R" else "call"
 
 
 def _call(found: re.Match[str]) -> str:
     """`recall write 'x' --gate G` becomes `write(text='x', gate=G)`."""
-    tool, words = found[1], shlex.split(found[2], posix=False)
+    tool = found[1]
+    words = shlex.split(found[2], posix=False)
     if not words or tool not in _FIRST_ARGUMENT:
         return f"`{tool}`"
-    names = [_FIRST_ARGUMENT[tool], *(option.lstrip("-") for option in words[1::2])]
-    given = (
-        f"{name}=[{value}]" if name in _LISTS else f"{name}={value}"
-        for name, value in zip(names, words[::2], strict=False)
-    )
-    return f"`{tool}({', '.join(given)})`"
+    arguments = [f"{_FIRST_ARGUMENT[tool]}={words[0]}"]
+    for option, value in zip(words[1::2], words[2::2], strict=False):
+        name = option.lstrip("-")
+        if name in _LISTS:
+            value = f"[{value}]"
+        arguments.append(f"{name}={value}")
+    return f"`{tool}({', '.join(arguments)})`"
 
 
 def _argument(found: re.Match[str]) -> str:
-    tick, name, space = found.groups()
-    return f"`{name}{'=' * bool(space)}" if tick else f"`{name}`{space}"
+    """An option on its own, in a sentence or at the start of a code span."""
+    in_code, name, space = found.groups()
+    if not in_code:
+        return f"`{name}`{space}"
+    return f"`{name}=" if space else f"`{name}"
