@@ -83,6 +83,10 @@ def _keep_true(call):
     call("archive", "twin0002", "--reason", "said twice")
     call("restore", "fork0001")
     call("maintain --apply")
+    call("edit", "remind01", "--text", "Deploys wait for a review", "--command", "make release")
+    call("undo")
+    call("list")
+    call("list --pinned")
 
 
 def _set_up(call):
