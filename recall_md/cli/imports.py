@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from recall_md.importers.sources import Import
 
 _SOURCES = "transcripts, backup, total-recall, claude, recall-echo or episodic"
-_SHOWN = 8
+_RECORDS_SHOWN = 8
+_PROBLEMS_SHOWN = 10
 
 
 def import_(
@@ -41,7 +42,8 @@ def import_(
 
     Example: recall import --from total-recall
     """
-    memory, paths = memory_for("import"), paths or []
+    memory = memory_for("import")
+    paths = paths or []
     if source == "transcripts":
         return _transcripts(memory, paths, everywhere, as_json)
     if source == "backup":
@@ -56,10 +58,10 @@ def import_(
 def preview_lines(memory: Recall, found: Import) -> list[str]:
     new = found.plan.new
     lines = [f"Would import {_amounts(found)} from {memory.short_path(found.reading.folder)}:"]
-    for record in new[:_SHOWN]:
+    for record in new[:_RECORDS_SHOWN]:
         lines.append(f"  {record.register or 'note':<12} {prose.clip(record.full, 80)}")
-    if len(new) > _SHOWN:
-        lines.append(f"  and {len(new) - _SHOWN:,} more; --json lists them all")
+    if len(new) > _RECORDS_SHOWN:
+        lines.append(f"  and {len(new) - _RECORDS_SHOWN:,} more; --json lists them all")
     if found.takes_over:
         lines.append(
             f"Total Recall's files would move from memory/ to a backup, and what they say into "
@@ -71,8 +73,9 @@ def preview_lines(memory: Recall, found: Import) -> list[str]:
 def result_lines(found: Import) -> list[str]:
     if found.has_work:
         return [f"Imported {_amounts(found)}.", *_remarks(found), *found.advice]
-    known = f": {found.plan.known:,} already here" if found.plan.known else ""
-    return [f"Nothing new to import{known}.", *_skipped(found)]
+    if found.plan.known:
+        return [f"Nothing new to import: {found.plan.known:,} already here.", *_skipped(found)]
+    return ["Nothing new to import.", *_skipped(found)]
 
 
 def _transcripts(memory: Recall, paths: list[Path], everywhere: bool, as_json: bool) -> None:
@@ -85,7 +88,7 @@ def _transcripts(memory: Recall, paths: list[Path], everywhere: bool, as_json: b
         say(f"Read {read}: {added} in {prose.count(report.sessions, 'session')}.")
     else:
         say("No earlier transcripts to import.")
-    say(*(f"Skipped: {problem}" for problem in report.problems[:10]))
+    say(*(f"Skipped: {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]))
 
 
 def _backup(memory: Recall, as_json: bool) -> None:
@@ -127,7 +130,7 @@ def _kinds(entries: list[Record]) -> str:
         "shared": sum(record.shared for record in entries),
         "private": sum(not record.shared for record in entries),
         "pinned": sum(record.is_pinned for record in entries),
-        "retired": sum(record.status != Status.ACTIVE for record in entries),
+        "retired": sum(not record.active for record in entries),
     }
     return ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
 
@@ -138,7 +141,7 @@ def _remarks(found: Import) -> list[str]:
     if found.plan.known:
         lines.append(f"Already here: {found.plan.known:,}.")
     for record in found.plan.overtaken:
-        fate = "forgotten" if record.status == Status.FORGOTTEN else "corrected"
+        fate = "forgotten" if record.status is Status.FORGOTTEN else "corrected"
         text = prose.clip(record.full, 60)
         lines.append(f"Not current, as it was {fate} here: {record.id}  {text}")
     for name, kinds in found.reading.redacted.items():

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
+from datetime import date
 from pathlib import Path
 
 from recall_md.importers import plan
-from recall_md.importers.record import Reading, Record
+from recall_md.importers.reading import Reading
+from recall_md.importers.record import Record
 from recall_md.memory import change
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.registers import Destination
-from recall_md.model.entry import Audience, Entry, Form, Gate, Kind
+from recall_md.model.entry import Audience, Entry, Form, Source, Status
 from recall_md.store import entryfile, files, git, listwriter
-from recall_md.store import fields as keys
-from recall_md.store.files import Json
 from recall_md.store.project import Project
 from recall_md.text import clock
 
-_BATCH = 200
+_NOTES_PER_WRITE = 200
 # An import fills no log, so that there is room for the notes of the day.
 _ROOM = files.MAX_BYTES // 2
 
@@ -28,8 +28,8 @@ def store(project: Project, reading: Reading) -> plan.Plan:
     with change.begin(Catalog(project)) as changing:
         planned = plan.make(changing.catalog, reading.records)
         for record in planned.entries:
-            _write_entry(project, record, _fields(reading, record))
-        _write_notes(project, reading, planned.notes)
+            _write_entry(project, record, reading.source)
+        _write_notes(project, planned.notes, reading.source)
     return planned
 
 
@@ -42,57 +42,75 @@ def tracked_logs(project: Project) -> set[Path]:
     return {local / name for name in names.split("\0") if name}
 
 
-def _fields(reading: Reading, record: Record) -> Json:
-    found = record.fields | {"origin": f"{reading.source}:{record.fields['origin']}"}
-    if record.status != "active":
-        found |= {"status": record.status, "pinned": False}
-    return found
+def _as_entry(record: Record, tool: str) -> Entry:
+    extra = {}
+    if record.snoozed_until:
+        extra["snoozed_until"] = record.snoozed_until.isoformat()
+    return Entry(
+        record.id,
+        record.full,
+        gate=record.gate,
+        status=record.status,
+        origin=f"{tool}:{record.origin}#{record.fingerprint}",
+        pinned=record.is_pinned,
+        title=record.title,
+        tags=record.tags,
+        confidence=record.confidence,
+        evidence=record.evidence,
+        last_verified=record.last_verified,
+        due=record.due,
+        retired=record.retired,
+        superseded_by=record.superseded_by,
+        extra=extra,
+    )
 
 
-def _entry(record: Record, fields: Json) -> Entry:
-    given = {key: value for key, value in fields.items() if value}
-    return keys.applied(Entry(record.id, record.full), given)
+def _as_note(record: Record, tool: str) -> Entry:
+    entry = _as_entry(record, tool)
+    return entry._replace(form=Form.NOTE, source=Source.AGENT, register=record.suggested_register)
 
 
-def _note(record: Record, fields: Json) -> Entry:
-    note = _entry(record, fields)._replace(form=Form.NOTE)
-    if record.kind in list(Kind):
-        return note._replace(kind=Kind(record.kind))
-    return note._replace(gate=Gate(record.kind) if record.kind in list(Gate) else None)
+def _write_entry(project: Project, record: Record, tool: str) -> None:
+    entry = _as_entry(record, tool)._replace(created=date.fromtimestamp(record.time))
+    path = _folder_for(project, record) / entryfile.file_name(entry.text, entry.id)
+    files.write(path, entryfile.render(entry))
 
 
-def _write_entry(project: Project, record: Record, fields: Json) -> None:
-    """Write it where it stays: a move after the write would be a step that a repeat skips."""
-    base = {"id": record.id, "gate": record.kind, "created": clock.day(record.time)}
-    folder = Destination(
-        record.register, Audience.SHARED if record.shared else Audience.PRIVATE
-    ).folder(project)
-    if record.status not in ("active", "done"):
-        root = project.memory.shared if record.shared else folder.parent
-        folder = root / "archive" / record.register
-    path = folder / entryfile.file_name(record.full, record.id)
-    files.write(path, entryfile.render(_entry(record, base | fields | base)))
+def _folder_for(project: Project, record: Record) -> Path:
+    """Where it stays: a move after the write would be a step that a repeat skips."""
+    audience = Audience.SHARED if record.shared else Audience.PRIVATE
+    folder = Destination(record.register, audience).folder(project)
+    if record.status in (Status.ACTIVE, Status.DONE):
+        return folder
+    root = project.memory.shared if record.shared else folder.parent
+    return root / "archive" / record.register
 
 
-def _write_notes(project: Project, reading: Reading, notes: list[Record]) -> None:
+def _write_notes(project: Project, notes: list[Record], tool: str) -> None:
     """Add each note to the log of the day on which it was first written."""
-    days: dict[str, list[str]] = defaultdict(list)
+    if not notes:
+        return
+    by_day: dict[str, list[str]] = defaultdict(list)
     for note in sorted(notes, key=lambda note: note.time):
         day, minute = clock.minute(min(note.time, time.time())).split()
-        fields = {"source": "agent"} | _fields(reading, note) | {"pinned": False}
-        days[day].append(listwriter.note(minute, _note(note, fields)))
-    tracked = tracked_logs(project) if days else set()
-    for day, lines in days.items():
-        for start in range(0, len(lines), _BATCH):
-            text = "".join(lines[start : start + _BATCH])
-            path = _log_for(project.memory.local / "daily", day, len(text.encode()), tracked)
+        by_day[day].append(listwriter.note(minute, _as_note(note, tool)))
+    tracked = tracked_logs(project)
+    for day, written in by_day.items():
+        for start in range(0, len(written), _NOTES_PER_WRITE):
+            text = "".join(written[start : start + _NOTES_PER_WRITE])
+            path = _log_for(project.memory.local / "daily", day, text, tracked)
             files.append(path, text, heading=f"# {day}\n\n")
 
 
-def _log_for(folder: Path, day: str, size: int, tracked: set[Path]) -> Path:
+def _log_for(folder: Path, day: str, text: str, tracked: set[Path]) -> Path:
     """The day's log, or one beside it if that is full or would show the notes to git."""
-    path, number = folder / f"{day}.md", 0
-    while path in tracked or (path.exists() and path.stat().st_size + size > _ROOM):
+    path = folder / f"{day}.md"
+    number = 0
+    while path in tracked or not _has_room(path, text):
         number += 1
         path = folder / f"{day}-imported-{number}.md"
     return path
+
+
+def _has_room(log: Path, text: str) -> bool:
+    return not log.exists() or log.stat().st_size + len(text.encode()) <= _ROOM

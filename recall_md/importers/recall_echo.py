@@ -5,54 +5,86 @@ from __future__ import annotations
 from pathlib import Path
 
 from recall_md.hosts.claude import places
-from recall_md.importers import pages
-from recall_md.importers.record import Reading, Record, frontmatter, time_of
-from recall_md.store.project import MARKER
+from recall_md.importers import dating, pages
+from recall_md.importers.reading import Reading, Source, document
+from recall_md.importers.record import Record
+from recall_md.model.entry import Gate
+from recall_md.store.project import MARKER, Project
 from recall_md.text import clock
 
-NAME = "recall-echo"
+_FACTS = "MEMORY.md"
+_INDEX_OF_LOGS = "ARCHIVE.md"
 _SIGNS = ("memory/MEMORY.md", "EPHEMERAL.md", "memories/archive-log-*.md")
 
 
 def find(path: Path) -> Path | None:
     """The folder that holds `memory/` and `memories/`."""
-    above = [path.parent] if path.name in ("memory", "memories") else []
-    for folder in (*above, path, path / ".claude"):
-        is_ours = (folder / "memory" / MARKER).exists()
-        if not is_ours and any(any(folder.glob(sign)) for sign in _SIGNS):
+    candidates = [path, path / ".claude"]
+    if path.name in ("memory", "memories"):
+        candidates.insert(0, path.parent)
+    for folder in candidates:
+        if _holds_one(folder):
             return folder
-    return path if (path / "MEMORY.md").is_file() else None
+    return path if (path / _FACTS).is_file() else None
 
 
-def usual_place() -> Path:
-    """It keeps one memory for all of a user's projects."""
-    return places.home()
+def kept_for(project: Project) -> Path | None:
+    """As a rule it keeps one memory for all of a user's projects, in the host's folder."""
+    return find(project.root) or find(places.home())
 
 
 def read(folder: Path) -> Reading:
-    reading = Reading(NAME, folder)
-    paths = [folder / "MEMORY.md", *reading.walk(folder / "memory"), folder / "EPHEMERAL.md"]
-    for path in [*paths, *reading.walk(folder / "memories")]:
-        if path.name != "ARCHIVE.md":  # only an index of the logs
-            reading.records += _records(reading.text(path), reading.name(path), path)
+    reading = Reading(SOURCE.name, folder)
+    paths = [
+        folder / _FACTS,
+        *reading.walk(folder / "memory"),
+        folder / "EPHEMERAL.md",
+        *reading.walk(folder / "memories"),
+    ]
+    for path in paths:
+        if path.name != _INDEX_OF_LOGS:
+            _read_page(reading, path)
     return reading
 
 
-def _records(text: str, name: str, path: Path) -> list[Record]:
-    about, body = frontmatter(text)
-    time = clock.parse(about.get("date")) or time_of(path)
-    topics = about.get("topics", [])
-    tags = [str(topic) for topic in (topics if isinstance(topics, list) else [topics]) if topic]
-    fields = {"title": str(about.get("context", "")), "tags": tags}
-    is_facts = path.name == "MEMORY.md"
-    return [
-        Record(
-            b.text, name, time, fields, _subject(b, is_facts), kind="fact" if is_facts else "note"
-        )
-        for b in pages.blocks(body, whole_sections=not is_facts)
-    ]
+SOURCE = Source("recall-echo", "recall-echo", find, kept_for, read)
 
 
-def _subject(block: pages.Block, is_facts: bool) -> str:
+def _holds_one(folder: Path) -> bool:
+    if (folder / "memory" / MARKER).exists():
+        return False
+    for sign in _SIGNS:
+        if any(folder.glob(sign)):
+            return True
+    return False
+
+
+def _read_page(reading: Reading, path: Path) -> None:
+    keys, body = document(reading.text(path))
+    about = Record(
+        "",
+        reading.name(path),
+        clock.parse(keys.get("date")) or dating.time_of(path),
+        title=str(keys.get("context", "")),
+        tags=_tags(keys.get("topics")),
+    )
+    if path.name == _FACTS:
+        for block in pages.blocks(body):
+            fact = about._replace(text=block.text, subject=block.subject, gate=Gate.FACT)
+            reading.records.append(fact)
+    else:
+        for block in pages.blocks(body, whole_sections=True):
+            reading.records.append(about._replace(text=block.text, subject=_subject_in_log(block)))
+
+
+def _tags(topics: object) -> tuple[str, ...]:
+    listed = topics if isinstance(topics, list) else [topics]
+    return tuple(str(topic) for topic in listed if topic)
+
+
+def _subject_in_log(block: pages.Block) -> str:
     """In a log even a plain heading matters: an action item is not something that was done."""
-    return block.subject or ("" if is_facts else "".join(block.headings[1:][-1:]))
+    if block.subject:
+        return block.subject
+    is_only_under_the_title = len(block.headings) < 2
+    return "" if is_only_under_the_title else block.section

@@ -11,36 +11,59 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.importers import apply, total_recall
+from recall_md.importers import apply, total_recall, total_recall_metadata
 from recall_md.importers.plan import Plan
-from recall_md.importers.record import Reading
+from recall_md.importers.reading import Reading
+from recall_md.importers.total_recall_blocks import WORKING
 from recall_md.memory import scaffold
 from recall_md.store import files, inventory
-from recall_md.store.files import Json
 from recall_md.store.project import Project, inside
 
-_FOLDER = "memory"
+FOLDER = "memory"
 
 
-def backups(project: Project) -> Path:
-    return inventory.TAKEOVER_BACKUP.of(project)
+class TakenOver(NamedTuple):
+    project: Project  # as it is afterwards
+    plan: Plan
+    backup: Path
+
+
+class _UnderWay(NamedTuple):
+    """The record of a takeover. These names are its keys on disk."""
+
+    copy: str  # the name of its backup
+    files: list[str]  # those that were copied, and so may go
+    tracked: list[str]  # those that git followed, and so may be shared
 
 
 def is_due(project: Project) -> bool:
     """Whether there is a store to take over, or a takeover to finish."""
-    there = inside(project.root, _FOLDER) and total_recall.holds_one(project.root / _FOLDER)
+    if _unfinished(project):
+        return True
+    folder = project.root / FOLDER
+    if not inside(project.root, FOLDER) or not total_recall.holds_one(folder):
+        return False
     # On a branch older than `init`, our own logs are there without their marker.
-    pages = any((project.root / _FOLDER).glob("registers/*.md"))
-    return bool(_unfinished(project)) or (there and (pages or project.folder != _FOLDER))
+    return project.folder != FOLDER or any(folder.glob("registers/*.md"))
+
+
+def is_done(project: Project) -> bool:
+    """Whether there has been a takeover: this person's own, or one that a teammate committed."""
+    if total_recall.find(project.root):
+        return False
+    if _backups(project).is_dir():
+        return True
+    return bool(project.folder) and (project.root / WORKING).is_file()
 
 
 def read(project: Project) -> Reading:
     """What a takeover would bring in."""
     if under_way := _unfinished(project):
         return _read_copy(project, under_way)
-    folder = project.root / _FOLDER
+    folder = project.root / FOLDER
     if project.checkout and project.checkout.main not in (None, project.root):
         raise RecallError(
             f"This is a linked worktree, without the untracked files. Run this in {project.main}."
@@ -54,50 +77,67 @@ def read(project: Project) -> Reading:
     return total_recall.read(folder, set(total_recall.tracked_in(folder)))
 
 
-def carry_out(project: Project) -> tuple[Project, Plan, Path]:
-    """Returns the project as it then is, what came in, and where the old files are."""
+def carry_out(project: Project) -> TakenOver:
     project.register()
-    with files.locked(backups(project)):
+    with files.locked(_backups(project)):
         under_way = _unfinished(project) or _back_up(project)
-        copy = backups(project) / under_way["copy"]
-        _remove_originals(project.root / _FOLDER, copy / _FOLDER, under_way["files"])
-        project = Project(project.root, project.data)
-        project = scaffold.init(project, project.folder or _FOLDER, occupied=True).project
+        backup = _backups(project) / under_way.copy
+        _remove_originals(project.root / FOLDER, backup / FOLDER, under_way.files)
+        project = Project(project.root, project.data)  # looks afresh at what is there
+        project = scaffold.init(project, project.folder or FOLDER, occupied=True).project
         planned = apply.store(project, _read_copy(project, under_way))
         _record(project).unlink()
-    return project, planned, copy
+    return TakenOver(project, planned, backup)
+
+
+def _backups(project: Project) -> Path:
+    return inventory.TAKEOVER_BACKUP.of(project)
 
 
 def _record(project: Project) -> Path:
-    return backups(project) / "unfinished.json"
+    return _backups(project) / "unfinished.json"
 
 
-def _unfinished(project: Project) -> Json:
-    return files.load(_record(project))
+def _unfinished(project: Project) -> _UnderWay | None:
+    saved = files.load(_record(project))
+    if not saved:
+        return None
+    return _UnderWay(saved["copy"], saved["files"], saved["tracked"])
 
 
-def _read_copy(project: Project, under_way: Json) -> Reading:
-    copy = backups(project) / under_way["copy"] / _FOLDER
-    return total_recall.read(copy, set(under_way["tracked"]))
+def _read_copy(project: Project, under_way: _UnderWay) -> Reading:
+    copy = _backups(project) / under_way.copy / FOLDER
+    return total_recall.read(copy, set(under_way.tracked))
 
 
-def _back_up(project: Project) -> Json:
+def _back_up(project: Project) -> _UnderWay:
     """Copy each file that will go. One that could not be read is neither copied nor removed."""
-    folder, reading = project.root / _FOLDER, read(project)
-    found = [reading.name(path) for path in reading.walk(folder)]
-    names = [name for name in found if name not in reading.skipped and name != "README.md"]
-    names += [total_recall.METADATA] * os.path.isfile(folder / total_recall.METADATA)
-    number = 1
-    while (copy := backups(project) / str(number)).exists():  # never over an earlier backup
-        number += 1
+    folder = project.root / FOLDER
+    reading = read(project)
+    names = _files_that_go(reading)
+    backup = _unused_backup(project)
     for name in names:
-        _copy(folder / name, copy / _FOLDER / name)
-    working = project.root / total_recall.WORKING
-    if working.is_file() and working.name not in reading.skipped:
-        _copy(working, copy / working.name)
-    under_way = {"copy": copy.name, "files": names, "tracked": total_recall.tracked_in(folder)}
-    files.write(_record(project), json.dumps(under_way))
+        _copy(folder / name, backup / FOLDER / name)
+    if (project.root / WORKING).is_file() and WORKING not in reading.skipped:
+        _copy(project.root / WORKING, backup / WORKING)
+    under_way = _UnderWay(backup.name, names, total_recall.tracked_in(folder))
+    files.write(_record(project), json.dumps(under_way._asdict()))
     return under_way
+
+
+def _files_that_go(reading: Reading) -> list[str]:
+    found = [reading.name(path) for path in reading.walk(reading.folder)]
+    names = [name for name in found if name not in reading.skipped and name != "README.md"]
+    if os.path.isfile(reading.folder / total_recall_metadata.FILE):
+        names.append(total_recall_metadata.FILE)
+    return names
+
+
+def _unused_backup(project: Project) -> Path:
+    number = 1
+    while (_backups(project) / str(number)).exists():
+        number += 1
+    return _backups(project) / str(number)
 
 
 def _copy(source: Path, target: Path) -> None:
@@ -113,6 +153,11 @@ def _remove_originals(folder: Path, copy: Path, names: list[str]) -> None:
         with suppress(FileNotFoundError):
             if inside(folder, name) and path.read_bytes() == (copy / name).read_bytes():
                 path.unlink()
-        with suppress(OSError):  # stops at the first folder that holds something else
-            for parent in (p for p in path.parents if p.is_relative_to(folder)):
-                parent.rmdir()
+        _remove_empty_folders(path.parent, up_to=folder)
+
+
+def _remove_empty_folders(folder: Path, up_to: Path) -> None:
+    with suppress(OSError):  # stops at the first that holds something
+        while folder.is_relative_to(up_to):
+            folder.rmdir()
+            folder = folder.parent

@@ -67,7 +67,7 @@ def _record(record: Record) -> Json:
         "id": record.id,
         "text": record.full,
         "file": record.origin,
-        "status": record.status,
+        "status": record.status.value,
         "register": record.register,
         "shared": record.shared,
         "pinned": record.is_pinned,
