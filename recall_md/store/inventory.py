@@ -1,6 +1,9 @@
 """Everything that we keep outside the repository's tracked files, and what becomes of each.
 
 This is the one list. Paths come from it, and backup, sync and purge read it.
+
+The models for search by meaning are not ours to list. They lie in Hugging Face's own cache, which
+other programs share, or in a folder that the person names.
 """
 
 from __future__ import annotations
@@ -10,6 +13,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from recall_md.store import files
 from recall_md.store.home import cache_home, home
 
 if TYPE_CHECKING:
@@ -22,6 +26,7 @@ class Root(Enum):
     PROJECT_CACHE = auto()  # $RECALL_HOME/cache/NAME
     CACHE = auto()  # $RECALL_HOME/cache
     HOME = auto()  # $RECALL_HOME
+    ANY_FOLDER = auto()  # of the above, or below one
 
 
 class Purge(Enum):
@@ -35,7 +40,7 @@ class Purge(Enum):
 
 
 class Kept:
-    """One kind of state. A `name` that ends in a slash is a folder."""
+    """One kind of state. A `name` that ends in a slash is a folder, and `*` is a wildcard."""
 
     def __init__(
         self,
@@ -56,9 +61,8 @@ class Kept:
         EVERYTHING.append(self)
 
     @property
-    def is_cache(self) -> bool:
-        """Whether it can be deleted at any time."""
-        return self.root in (Root.CACHE, Root.PROJECT_CACHE)
+    def is_folder(self) -> bool:
+        return self.name.endswith("/")
 
     def of(self, project: Project) -> Path:
         """Where it is for `project`."""
@@ -103,7 +107,7 @@ IDENTITY = Kept(Root.PROJECT, "project.json", Purge.NOTHING)
 NOTICES_GIVEN = Kept(Root.PROJECT, "told.json", Purge.NOTHING)
 RUNNING_SESSIONS = Kept(Root.PROJECT, "running/", Purge.NOTHING)
 
-# Cache. The vectors of an index lie beside it, under its name.
+# Cache, which can be deleted at any time. The vectors of an index lie beside it, under its name.
 MEMORY_INDEXES = Kept(Root.PROJECT_CACHE, "memory-*", Purge.DELETE_IN_EVERY_PROJECT)
 HISTORY_INDEXES = Kept(Root.PROJECT_CACHE, "history-*", Purge.DELETE)
 CURSORS = Kept(Root.PROJECT_CACHE, "cursors/", Purge.DELETE)
@@ -116,10 +120,23 @@ LIVE_SESSIONS = Kept(Root.CACHE, "sessions/", Purge.SCRUB)
 # For the user.
 USER_MEMORY = Kept(Root.HOME, "memory/", Purge.ERASE, synced=True)
 USER_SETTINGS = Kept(Root.HOME, "recall.yaml", Purge.NOTHING)
-SYNC = Kept(Root.HOME, "sync/", Purge.NOTHING)  # its old commits are out of a purge's reach
+
+# Sync's own. The repository's old commits are out of a purge's reach.
+SYNC = Kept(Root.HOME, "sync/", Purge.NOTHING)
+SYNC_STATE = Kept(Root.HOME, "sync/state.json", Purge.NOTHING)
+SYNC_REPOSITORY = Kept(Root.HOME, "sync/repo.git/", Purge.NOTHING)
+SYNC_WITNESS = Kept(Root.ANY_FOLDER, ".synced", Purge.NOTHING)
+
+# The installation. Shell scripts make the environments, before this module can be imported.
 HOST_SETTINGS_BEFORE_US = Kept(Root.HOME, "originals/", Purge.NOTHING)
 SHIM = Kept(Root.HOME, "bin/recall", Purge.NOTHING)
 ENVIRONMENT = Kept(Root.HOME, "env/", Purge.NOTHING)
+ENVIRONMENT_BUILD = Kept(Root.HOME, "env.*", Purge.NOTHING)  # its lock and its log
+PLUGIN_ENVIRONMENT = Kept(Root.HOME, "plugin/", Purge.NOTHING)  # if the host offers no folder
+
+# What the safe write leaves.
+LOCK = Kept(Root.ANY_FOLDER, ".lock", Purge.NOTHING)
+HALF_WRITTEN = Kept(Root.ANY_FOLDER, f"*{files.TEMPORARY}", Purge.SCRUB)
 
 
 def below(root: Root) -> list[Kept]:

@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import Busy
 from recall_md.history import purge
 from recall_md.memory.scaffold import move_in
 from recall_md.store import backup, files, inventory
 from recall_md.store.project import Project
-from recall_md.sync import folders, merge, purges
-from recall_md.sync.folders import Folder
-from recall_md.sync.pieces import Files
-from recall_md.sync.purges import Purges
-from recall_md.sync.repository import Changes, Repository, blob_id
-
-# A remote folder without this file is new or was wiped, and so says nothing about deletions.
-LABEL = "name"
-
-
-class Sides(NamedTuple):
-    base: Files
-    ours: Files
-    theirs: Files
+from recall_md.sync import folders, purges, witnesses
+from recall_md.sync.folders import Folder, Kind
+from recall_md.sync.merge import moves
+from recall_md.sync.merge.folder import merge, restore
+from recall_md.sync.places import Key
+from recall_md.sync.purges import Purges, Records
+from recall_md.sync.repository import Changes, Tree
+from recall_md.sync.sides import Files, Sides
+from recall_md.sync.snapshot import Snapshot
 
 
 @dataclass
@@ -35,182 +27,154 @@ class Outcome:
     level: list[Folder] = field(default_factory=list)  # these now have all that the commit has
     received: list[Path] = field(default_factory=list)
     conflicts: list[Path] = field(default_factory=list)
-    texts: list[str] = field(default_factory=list)  # purged
-
-
-def link(folder: Folder) -> str:
-    """The name under which we note the commit that a folder was last level with."""
-    owner = folder.root.parent.name if folder.kind in ("early", "history") else folder.root
-    return f"{folder.prefix} {owner}"
+    purged_texts: list[str] = field(default_factory=list)
 
 
 class Exchange:
-    """`project` is the one to sync; for the user's memory, any."""
+    """Good for one memory. `project` is the one to sync; for the user's memory, any."""
 
-    def __init__(
-        self, repository: Repository, head: str, bases: dict[str, str], project: Project
-    ) -> None:
-        self.repository, self.bases, self.project = repository, bases, project
-        self.tree = repository.tree(head)
+    def __init__(self, snapshot: Snapshot, project: Project) -> None:
+        self.snapshot = snapshot
+        self.project = project
         self.outcome = Outcome()
 
-    def user(self, texts: list[str]) -> Outcome:
-        """`texts` were purged from projects, and such a purge covers the user's memory too."""
+    def of_user(self, purged_from_projects: list[str]) -> Outcome:
+        """A purge of text from a project covers the user's memory too."""
         folder = folders.of_user(self.project)
         with files.locked(folder.root):
-            texts = [*texts, *self._erased_texts([folder])]
-            self._merge(folder, Purges(set(), 0, texts), everything=bool(texts))
+            texts = purged_from_projects + self.snapshot.purged_texts([folder])
+            self._merge(folder, Purges.of(set(), texts), after_a_purge=bool(texts))
             if texts:
                 purge.forget_derived(self.project)
-        return self._labelled("user/", "user")
-
-    def of_project(self, key: str, with_history: bool) -> Outcome:
-        project = self.project
-        memory, history = folders.of_memory(project, key), folders.of_history(project, key)
-        project.prepare()
-        with files.locked(project.history), files.locked(memory.root):
-            self._prepare_checkout(memory)
-            path = f"projects/{key}/{purges.RECORD}"
-            old, theirs = self._records(self._base(memory), path), self._records(self.tree, path)
-            carried = [memory, history] if with_history else [memory]
-            self.outcome.texts = self._erased_texts(carried)
-            erased = Purges.of(theirs | self._own_records(), self.outcome.texts)
-            # Measured against the base, so that a run killed halfway through is finished.
-            fresh = bool(erased.texts) or old != theirs | self._own_records()
-            if fresh:
-                self.outcome.received += erased.carry_out(project)
-                erased = Purges.of(theirs | self._own_records(), erased.texts)
-            self._join_records(path, theirs)
-            for folder in carried:
-                self._merge(folder, erased, everything=fresh)
-            if fresh and not with_history:  # it may have been sent earlier, or by another machine
-                sent = self._read(history.within(self.tree))
-                self._send(history, sent, erased.clean(sent, history=True))
-            if fresh:
-                purge.forget_derived(project)
-            backup.save(project)
-        return self._labelled(f"projects/{key}/", project.name)
-
-    def _labelled(self, prefix: str, name: str) -> Outcome:
-        if self.outcome.outgoing and prefix + LABEL not in self.tree:
-            self.outcome.outgoing[prefix + LABEL] = f"{name}\n".encode(errors="replace")
+        self._label(folder, "user")
         return self.outcome
 
-    def _prepare_checkout(self, memory: Folder) -> None:
-        """Gather the project's files in one place, with any that `git clean` has taken."""
+    def of_project(self, key: Key, *, with_history: bool) -> Outcome:
+        project = self.project
+        memory = folders.of_memory(project, key)
+        history = folders.of_history(project, key)
+        carried = [memory, history] if with_history else [memory]
+        project.prepare()
+        with files.locked(project.history), files.locked(memory.root):
+            self._gather(memory)
+            texts = self.snapshot.purged_texts(carried)
+            self.outcome.purged_texts = texts
+            records = self._records(self.snapshot.tree, key) | purges.own_records(project)
+            # Measured against the base, so that a run killed halfway through is finished.
+            records_before = self._records(self.snapshot.base_of(memory), key)
+            after_a_purge = bool(texts) or records != records_before
+            if after_a_purge:
+                self.outcome.received += Purges.of(records, texts).carry_out(project)
+            # Carrying out a purge adds to our records.
+            purged = Purges.of(self._join_records(key), texts)
+
+            for folder in carried:
+                self._merge(folder, purged, after_a_purge=after_a_purge)
+            if after_a_purge:
+                if not with_history:  # it may have been sent earlier, or by another machine
+                    sent = self.snapshot.their_files(history)
+                    self._send(history, sent, purged.clean(sent, history.holds))
+                purge.forget_derived(project)
+            backup.save(project)
+        self._label(memory, project.name)
+        return self.outcome
+
+    def _label(self, folder: Folder, name: str) -> None:
+        if self.outcome.outgoing and folder.label not in self.snapshot.tree:
+            self.outcome.outgoing[folder.label] = f"{name}\n".encode(errors="replace")
+
+    def _gather(self, memory: Folder) -> None:
+        """Bring the project's files to one place, with any that `git clean` has taken."""
+        in_checkout = memory.kind is Kind.CHECKOUT
         # Early files that `init` has moved away were not deleted, even if its folder is gone now.
-        if memory.kind == "checkout" or any(files.walk(inventory.BACKUP.of(self.project))):
-            (self.project.early.local / folders.WITNESS).unlink(missing_ok=True)
-        if memory.kind != "checkout":
+        if in_checkout or any(files.walk(inventory.BACKUP.of(self.project))):
+            witnesses.withdraw_from_early(self.project)
+        if not in_checkout:
             return
-        if link(memory) in self.bases and not memory.witness("").exists():
+        if self.snapshot.was_synced(memory) and witnesses.are_gone(memory):
             backup.restore(self.project)
         move_in(self.project)
         backup.save(self.project)
-        for name in memory.left_out[1:]:  # logs that are tracked now may not always be
-            memory.witness(name).unlink(missing_ok=True)
+        witnesses.withdraw_from_tracked(memory)
 
-    def _base(self, folder: Folder) -> dict[str, str]:
-        label = folder.prefix.removesuffix("memory/").removesuffix("history/") + LABEL
-        commit = self.bases.get(link(folder))
-        if not commit and folder.kind == "checkout":  # `init` has moved the files since
-            commit = self.bases.get(
-                link(folder._replace(kind="early", root=self.project.early.local))
-            )
-        return self.repository.tree(commit) if commit and label in self.tree else {}
+    def _records(self, tree: Tree, key: Key) -> Records:
+        return purges.parse_records(self.snapshot.content(tree, key.purged_ids))
 
-    def _records(self, tree: dict[str, str], path: str) -> set[str]:
-        return purges.records(self.repository.read(tree[path])) if path in tree else set()
+    def _join_records(self, key: Key) -> Records:
+        """Give each side the other's records of purged sessions, and return them all."""
+        ours = purges.own_records(self.project)
+        theirs = self._records(self.snapshot.tree, key)
+        joined = ours | theirs
+        if joined != ours:
+            path = inventory.PURGED_IDS.of(self.project)
+            with files.locked(path.parent):
+                files.write(path, purges.render_records(joined))
+            self.outcome.received.append(path)
+        if joined != theirs:
+            self.outcome.outgoing[key.purged_ids] = purges.render_records(joined)
+        return joined
 
-    def _own_records(self) -> set[str]:
-        return purges.records(files.read(self.project.data / purges.RECORD).encode())
+    def _merge(self, folder: Folder, purged: Purges, *, after_a_purge: bool) -> None:
+        if after_a_purge:  # it may be in a file that is the same on both sides
+            found = self.snapshot.all_files(folder)
+        else:
+            found = self.snapshot.differing_files(folder)
+        sides = found.map(lambda side: purged.clean(side, folder.holds))
+        sides = sides._replace(ours=_with_accidents_undone(folder, sides))
+        merged = merge(sides, folder.holds)
 
-    def _join_records(self, path: str, theirs: set[str]) -> None:
-        ours = self._own_records()
-        content = "".join(line + "\n" for line in sorted(ours | theirs)).encode()
-        if theirs - ours:
-            with files.locked(self.project.data):
-                files.write(self.project.data / purges.RECORD, content)
-            self.outcome.received.append(self.project.data / purges.RECORD)
-        if ours - theirs:
-            self.outcome.outgoing[path] = content
-
-    def _read(self, blobs: dict[str, str]) -> Files:
-        return {name: self.repository.read(blob) for name, blob in blobs.items()}
-
-    def _sides(self, folder: Folder, everything: bool) -> Sides:
-        """The three versions of the files that differ, or of all files."""
-        base, theirs = folder.within(self._base(folder)), folder.within(self.tree)
-        ours = {}
-        for name, path in folder.scan().items():
-            content = path.read_bytes()
-            if not everything and theirs.get(name) == blob_id(content):
-                del theirs[name]
-                base.pop(name, None)
-            else:
-                ours[name] = content
-        return Sides(self._read(base), ours, self._read(theirs))
-
-    def _erased_texts(self, carried: list[Folder]) -> list[str]:
-        """What either side has purged and the other still holds, longest first."""
-        suspects: set[tuple[str, int]] = set()
-        for folder in carried:
-            sides = self._sides(folder, everything=False)
-            for old, new in ((0, 1), (0, 2), (1, 2), (2, 1)):
-                found = purges.erased_texts(sides[old], sides[new], folder.kind == "history")
-                suspects |= {(text, new) for text in found}
-        whole = [self._sides(folder, everything=True) for folder in carried if suspects]
-        # A purge leaves no occurrence behind. Where one is left, this was an edit by hand.
-        texts = {t for t, side in suspects if not any(purges.holds(s[side], t) for s in whole)}
-        return sorted(texts, key=lambda text: (-len(text), text))
-
-    def _merge(self, folder: Folder, erased: Purges, *, everything: bool) -> None:
-        history, found = folder.kind == "history", self._sides(folder, everything)
-        base, ours, theirs = (dict(erased.clean(side, history)) for side in found)
-        here = set(starmap(merge.identity, ours.items()))
-        for name, content in base.items():
-            moved = name not in ours and merge.identity(name, content) in here
-            if not moved and not _is_vouched_for(folder, name, name in ours):
-                ours[name] = merge.restored(name, content, ours.get(name), history)
-        merged, conflicts = merge.folder(base, ours, theirs, history)
-        paths = folder.scan()
-        for name, new in _changes(found.ours, merged).items():
-            self._store(folder, paths.get(name, folder.root / name), found.ours.get(name), new)
-        self._send(folder, found.theirs, merged)
-        for witness in {folder.witness(name) for name in ("", *paths, *merged)}:
-            if not witness.exists():
-                files.write(witness, "")
-        self.outcome.conflicts += [paths.get(name, folder.root / name) for name in conflicts]
+        paths = folder.scan()  # an early entry is not at the place that its name says
+        for name, content in _changes(found.ours, merged.files).items():
+            self._store(folder, paths.get(name, folder.root / name), found.ours.get(name), content)
+        self._send(folder, found.theirs, merged.files)
+        witnesses.leave(folder, [*paths, *merged.files])
+        for name in merged.conflicts:
+            self.outcome.conflicts.append(paths.get(name, folder.root / name))
         self.outcome.level.append(folder)
 
     def _send(self, folder: Folder, old: Files, new: Files) -> None:
-        self.outcome.outgoing |= {folder.prefix + n: c for n, c in _changes(old, new).items()}
+        for name, content in _changes(old, new).items():
+            self.outcome.outgoing[folder.prefix + name] = content
 
     def _store(self, folder: Folder, path: Path, old: bytes | None, new: bytes | None) -> None:
         files.prepare(path)
-        if (path.read_bytes() if path.exists() else None) != old:  # editors take no lock
+        if files.content(path) != old:  # editors take no lock
             raise Busy(f"{path} was changed while it was being merged. Sync again.")
         _put(path, new)
-        if folder.kind == "checkout":  # or the backup would report what was removed as lost
-            with files.locked(copies := inventory.BACKUP.of(self.project)):
+        if folder.kind is Kind.CHECKOUT:  # or the backup would report what was removed as lost
+            copies = inventory.BACKUP.of(self.project)
+            with files.locked(copies):
                 _put(copies / path.relative_to(folder.root), new)
         self.outcome.received.append(path)
 
 
-def _is_vouched_for(folder: Folder, name: str, exists: bool) -> bool:
-    """Whether what is missing from a file, or the file itself, was removed on purpose."""
-    lone_page = folder.kind == "checkout" and "/" not in name and not exists
-    return folder.witness(name).exists() and not lone_page
+def _with_accidents_undone(folder: Folder, sides: Sides[Files]) -> Files:
+    """Our files, with what they have lost since the base and nobody meant to delete."""
+    ours = dict(sides.ours)
+    still_here = moves.identities(ours)
+    for name, old in sides.base.items():
+        exists = name in ours
+        if not exists and moves.identity(name, old) in still_here:
+            continue  # it was moved
+        if not witnesses.vouch_for(folder, name, exists=exists):
+            ours[name] = restore(name, old, ours.get(name), folder.holds)
+    return ours
 
 
 def _changes(old: Files, new: Files) -> Changes:
     """Deletions come last, so that a moved file is always somewhere."""
-    return {n: new.get(n) for n in {**new, **old} if new.get(n) != old.get(n)}
+    changes: Changes = {}
+    for name, content in new.items():
+        if content != old.get(name):
+            changes[name] = content
+    for name in old:
+        if name not in new:
+            changes[name] = None
+    return changes
 
 
 def _put(path: Path, content: bytes | None) -> None:
-    if content is not None:
+    if content is None:
+        path.unlink(missing_ok=True)
+    else:
         files.write(path, content)
-        return
-    with suppress(FileNotFoundError):
-        path.unlink()

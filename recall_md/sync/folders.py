@@ -4,77 +4,115 @@ from __future__ import annotations
 
 import re
 import sys
+from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.store import files
+from recall_md.memory.scaffold import name_after_init
+from recall_md.store import files, inventory
+from recall_md.store.inventory import Kept, Root
 from recall_md.store.project import DAILY, Project
+from recall_md.sync import places
+from recall_md.sync.merge.shapes import Holds
+from recall_md.sync.places import Key
+from recall_md.sync.repository import Tree
 
-# While this is there, a missing file was deleted on purpose. `git clean` takes it with the rest.
-WITNESS = ".synced"
-_UNSAFE = r"[\\\x00-\x1f\ud800-\udfff\ufffd]|(^|/)([.#/]|~\$)"
-_UNSAFE_ON_WINDOWS = r'(?i)[<>:"|?*]|[. ]/|(^|/)(con|prn|aux|nul|com\d|lpt\d)[./]'
-_PERSONAL = (*DAILY, "private/")
+_BAD_CHARACTER = r"[\\\x00-\x1f\ud800-\udfff\ufffd]"
+_HIDDEN_OR_OUTSIDE = r"(^|/)([.#/]|~\$)"  # also `..`, an absolute path, and editors' lock files
+_BAD_ON_WINDOWS = r'(?i)[<>:"|?*]|[. ]/|(^|/)(con|prn|aux|nul|com\d|lpt\d)[./]'
+
+
+class Kind(Enum):
+    USER = auto()
+    EARLY = auto()  # a project's memory before `init`
+    CHECKOUT = auto()  # and its untracked half afterwards
+    HISTORY = auto()
 
 
 class Folder(NamedTuple):
     """A folder on this machine, and its counterpart in the remote."""
 
-    kind: str  # "user", "early" (before `init`), "checkout" or "history"
+    kind: Kind
     root: Path
-    prefix: str
-    left_out: tuple[str, ...] = ("state/",)
+    prefix: str  # its path in the remote
+    label: str  # the remote's file that shows that it has been synced there
+    link: str  # the name under which we note the commit that it was last level with
+    link_before_init: str = ""
+    tracked: tuple[str, ...] = ()  # folders that travel with the project's own repository
+
+    @property
+    def holds(self) -> Holds:
+        return Holds.HISTORY if self.kind is Kind.HISTORY else Holds.MEMORY
 
     def carries(self, name: str) -> bool:
         """Whether a file of this name may leave or arrive."""
         lower = name.lower()
-        if not lower.endswith(files.SUFFIXES) or lower.startswith(self.left_out):
+        if not lower.endswith(files.SUFFIXES) or not _is_safe(name):
             return False
-        if re.search(_UNSAFE, name):
+        if lower.startswith(self.tracked):
             return False
-        if sys.platform == "win32" and re.search(_UNSAFE_ON_WINDOWS, name):
-            return False
-        return self.kind in ("user", "history") or _is_personal(lower)
+        if kept := _local_item(lower):
+            return kept.synced
+        # The rest of a project's memory is in its repository.
+        return self.kind in (Kind.USER, Kind.HISTORY)
 
     def scan(self) -> dict[str, Path]:
         """The files that travel, by name. Early entries go by the name that `init` gives them."""
         found = {}
-        for path in map(Path, sorted(files.walk(self.root, skip=("state",)))):
+        for path in map(Path, sorted(files.walk(self.root))):
             name = path.relative_to(self.root).as_posix()
-            if self.kind == "early" and not _is_personal(name.lower()):
-                name = "private/" + name.removeprefix("registers/")
+            if self.kind is Kind.EARLY:
+                name = name_after_init(name)
             if self.carries(name):
                 found[name] = path
         return found
 
-    def within(self, tree: dict[str, str]) -> dict[str, str]:
-        """This folder's part of a commit."""
-        names = (path.removeprefix(self.prefix) for path in tree if path.startswith(self.prefix))
-        return {name: tree[self.prefix + name] for name in names if self.carries(name)}
-
-    def witness(self, name: str) -> Path:
-        """The file that vouches for the absence of `name`. In a checkout, git ignores its place."""
-        if self.kind != "checkout":
-            return self.root / WITNESS
-        return self.root / next((p for p in _PERSONAL if name.startswith(p)), "state") / WITNESS
+    def within(self, tree: Tree) -> Tree:
+        """This folder's part of a commit, by the names below it."""
+        found = {}
+        for path, blob in tree.items():
+            name = path.removeprefix(self.prefix)
+            if path.startswith(self.prefix) and self.carries(name):
+                found[name] = blob
+        return found
 
 
 def of_user(project: Project) -> Folder:
-    return Folder("user", project.user.local, "user/")
+    root = project.user.local
+    return Folder(Kind.USER, root, places.USER, places.USER_LABEL, link=f"{places.USER} {root}")
 
 
-def of_memory(project: Project, key: str) -> Folder:
-    prefix = f"projects/{key}/memory/"
+def of_memory(project: Project, key: Key) -> Folder:
+    early_link = f"{key.memory} {project.data.name}"
     if not project.folder:
-        return Folder("early", project.early.local, prefix)
-    # Tracked logs travel with the project's own repository.
-    tracked = DAILY if project.settings.track_daily else ()
-    return Folder("checkout", project.memory.local, prefix, ("state/", *tracked))
+        return Folder(Kind.EARLY, project.early.local, key.memory, key.label, early_link)
+    root = project.memory.local
+    return Folder(
+        Kind.CHECKOUT,
+        root,
+        key.memory,
+        key.label,
+        link=f"{key.memory} {root}",
+        link_before_init=early_link,
+        tracked=DAILY if project.settings.track_daily else (),
+    )
 
 
-def of_history(project: Project, key: str) -> Folder:
-    return Folder("history", project.history, f"projects/{key}/history/")
+def of_history(project: Project, key: Key) -> Folder:
+    link = f"{key.history} {project.data.name}"
+    return Folder(Kind.HISTORY, project.history, key.history, key.label, link)
 
 
-def _is_personal(name: str) -> bool:
-    return name.startswith(_PERSONAL) or name == "working.md"
+def _local_item(lower_name: str) -> Kept | None:
+    """The item of the inventory that a file of a memory folder belongs to."""
+    for kept in inventory.below(Root.LOCAL):
+        own_name = kept.name.lower()
+        if lower_name == own_name or (kept.is_folder and lower_name.startswith(own_name)):
+            return kept
+    return None
+
+
+def _is_safe(name: str) -> bool:
+    if re.search(_BAD_CHARACTER, name) or re.search(_HIDDEN_OR_OUTSIDE, name):
+        return False
+    return not (sys.platform == "win32" and re.search(_BAD_ON_WINDOWS, name))

@@ -1,14 +1,8 @@
-"""Making a purge hold on both sides.
-
-Purged sessions are listed in `purged.txt`. Purged text is recorded nowhere, as that would keep it.
-A machine that still has it works it out, from the places where the other side says `[purged]`.
-"""
+"""Making a purge hold on both sides."""
 
 from __future__ import annotations
 
-import os
-from itertools import starmap
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
 from recall_md.history import follow, purge
@@ -17,139 +11,135 @@ from recall_md.hosts import registry
 from recall_md.index.history import HistoryIndex
 from recall_md.store import entryfile, files, inventory
 from recall_md.store.project import Project
-from recall_md.sync import merge, pieces
-from recall_md.sync.pieces import Files
+from recall_md.sync.merge import sessions
+from recall_md.sync.merge.shapes import Holds
+from recall_md.sync.sides import Files
 from recall_md.text import clock, encoding
 
-RECORD = "purged.txt"
+# The lines of the record of purged sessions. Each starts with a session's id, or with a moment.
+Records = set[str]
+_MOMENT = "before:"
+# What a session's frontmatter says that is not worked out from its messages.
+_PLACES = ("branch", "cwd", "transcript")
+
+
+def parse_records(content: bytes) -> Records:
+    lines = (line.strip() for line in encoding.decode(content).split("\n"))
+    return {line for line in lines if line}
+
+
+def render_records(records: Records) -> bytes:
+    return "".join(line + "\n" for line in sorted(records)).encode()
+
+
+def own_records(project: Project) -> Records:
+    return parse_records(files.read(inventory.PURGED_IDS.of(project)).encode())
 
 
 class Purges(NamedTuple):
     """All that has been erased from a project."""
 
     sessions: set[str]
-    before: float
+    before: float  # the sessions that ended earlier are erased too
     texts: list[str]
 
     @classmethod
-    def of(cls, records: set[str], texts: list[str]) -> Purges:
-        words = {line.split()[0] for line in records}
-        moments = {word for word in words if word.startswith("before:")}
-        return cls(words - moments, max((clock.parse(m[7:]) for m in moments), default=0), texts)
+    def of(cls, records: Records, texts: list[str]) -> Purges:
+        session_ids = set()
+        moments = []
+        for line in records:
+            first_word = line.split()[0]
+            if first_word.startswith(_MOMENT):
+                moments.append(clock.parse(first_word.removeprefix(_MOMENT)))
+            else:
+                session_ids.add(first_word)
+        return cls(session_ids, max(moments, default=0), texts)
 
-    def clean(self, side: Files, history: bool) -> Files:
+    def clean(self, side: Files, holds: Holds) -> Files:
         """These files as a purge would have left them."""
         if not (self.sessions or self.before or self.texts):
-            return side
-        if not history:
-            return dict(self._clean_memory(name, content) for name, content in side.items())
-        cleaned = {name: self._clean_history(name, content) for name, content in side.items()}
-        return {name: content for name, content in cleaned.items() if content is not None}
+            return dict(side)
+        cleaned = {}
+        for name, content in side.items():
+            if holds is Holds.MEMORY:
+                new_name, new_content = self._clean_memory(name, content)
+                cleaned[new_name] = new_content
+            elif (session := self._clean_session(name, content)) is not None:
+                cleaned[name] = session
+        return cleaned
 
     def carry_out(self, project: Project) -> list[Path]:
         """Erase, also from what does not travel. Returns the files that held what was purged."""
         follow.catch_up_with_all(project, registry.reader_for)
-        known = HistoryIndex.open(project).sessions()
-        if sessions := [s for s in known if s.id in self.sessions or s.ended < self.before]:
-            purge.carry_out(purge.Plan(project, sessions))
-        paths = [session.path for session in sessions]
+        doomed = []
+        for session in HistoryIndex.open(project).sessions():
+            if session.id in self.sessions or session.ended < self.before:
+                doomed.append(session)
+        if doomed:
+            purge.carry_out(purge.Plan(project, doomed))
+        paths = [Path(session.path) for session in doomed]
         for text in self.texts:
-            purge.carry_out(plan := purge.of_text(project, text))
-            paths += plan.paths
-        with files.locked(
-            inventory.BACKUP.of(project)
-        ):  # it has digests of sessions never seen here
-            for path in map(Path, list(files.walk(inventory.BACKUP.of(project)))):
-                if path.parent.name == "daily":
-                    files.update(path, lambda text: without_sessions(text, self.sessions))
-        return [p for p in map(Path, paths) if not p.is_relative_to(inventory.BACKUP.of(project))]
+            plan = purge.of_text(project, text)
+            purge.carry_out(plan)
+            paths += map(Path, plan.paths)
 
-    def _erase(self, text: str) -> str:
-        for each in self.texts:
-            text = text_pattern(each).sub(ERASED, text)
-        return text
+        backup = inventory.BACKUP.of(project)
+        self._clean_backup(backup)
+        return [path for path in paths if not path.is_relative_to(backup)]
+
+    def _clean_backup(self, backup: Path) -> None:
+        """Its logs have the digests of sessions that were never seen on this machine."""
+        with files.locked(backup):
+            for path in map(Path, list(files.walk(backup))):
+                if _is_log(path):
+                    files.update(path, lambda text: without_sessions(text, self.sessions))
 
     def _clean_memory(self, name: str, content: bytes) -> tuple[str, bytes]:
-        path, text = PurePosixPath(name), encoding.decode(content)
+        path = PurePosixPath(name)
+        text = encoding.decode(content)
         cleaned = self._erase(text)
-        if path.parent.name == "daily":
+        if _is_log(path):
             cleaned = without_sessions(cleaned, self.sessions)
         if cleaned == text:
             return name, content
-        old, new = entryfile.parse(text)[0], entryfile.parse(cleaned)[0]
-        if old and new and path.name == entryfile.file_name(old[0].text, old[0].id):
-            path = path.with_name(entryfile.file_name(new[0].text, old[0].id))
-        return str(path), encoding.encode_like(content, cleaned)
+        return str(_renamed(path, text, cleaned)), encoding.encode_like(content, cleaned)
 
-    def _clean_history(self, name: str, content: bytes) -> bytes | None:
+    def _clean_session(self, name: str, content: bytes) -> bytes | None:
+        """None if the whole session is purged."""
         if PurePosixPath(name).stem in self.sessions:
             return None
         if not (self.before or self.texts):
             return content
-        about, messages = pieces.of_history(content)
-        if messages and max(message.time for message in messages) < self.before:
+        session = sessions.parse(content)
+        if session.messages and all(message.time < self.before for message in session.messages):
             return None
-        cleaned = [message._replace(text=self._erase(message.text)) for message in messages]
-        places = {k: self._erase(about[k]) for k in ("branch", "cwd", "transcript") if k in about}
-        if cleaned == messages and about | places == about:
-            return content
-        return pieces.as_history(about | places, cleaned)
+
+        cleaned = sessions.Session(dict(session.frontmatter), [])
+        for key in _PLACES:
+            if key in session.frontmatter:
+                cleaned.frontmatter[key] = self._erase(session.frontmatter[key])
+        for message in session.messages:
+            cleaned.messages.append(message._replace(text=self._erase(message.text)))
+        return content if cleaned == session else cleaned.render()
+
+    def _erase(self, text: str) -> str:
+        for purged in self.texts:
+            text = text_pattern(purged).sub(ERASED, text)
+        return text
 
 
-def records(content: bytes) -> set[str]:
-    """The lines of a `purged.txt`."""
-    return {line.strip() for line in encoding.decode(content).split("\n") if line.strip()}
+def _is_log(path: PurePath) -> bool:
+    """True in the archive and in the backup too, where the folder has the same name."""
+    return f"{path.parent.name}/" == inventory.DAILY_LOGS.name
 
 
-def erased_texts(old: Files, new: Files, history: bool) -> set[str]:
-    """The texts that stand in `old` where `new` says `[purged]`."""
-    marked = {n: c for n, c in new.items() if ERASED.encode() in c and c != old.get(n)}
-    names = set(starmap(merge.identity, marked.items()))
-    before = _passages({n: c for n, c in old.items() if merge.identity(n, c) in names}, history)
-    after = _passages(marked, history)
-    gone: dict[str, list[str]] = {}
-    for key, text in before - after:
-        gone.setdefault(key, []).append(text)
-    found: set[str] = set()
-    for key, text in after - before:
-        readings = [texts for was in gone.get(key, []) if (texts := _replaced(was, text))]
-        if len(readings) == 1:  # a guess could erase the wrong thing
-            found.update(readings[0])
-    return found
-
-
-def holds(side: Files, text: str) -> bool:
-    return any(text_pattern(text).search(encoding.decode(content)) for content in side.values())
-
-
-def _passages(side: Files, history: bool) -> set[tuple[str, str]]:
-    """Each message, entry or field, with the id under which another version of it is found."""
-    found: set[tuple[str, str]] = set()
-    for name, content in side.items():
-        form, file = pieces.form(name, content, history), merge.identity(name, content)
-        if form == "history":
-            found |= {(m.id, m.text) for m in pieces.of_history(content)[1]}
-        elif form == "file":
-            found |= {(file + key, p.text) for key, p in pieces.of_entry(content).items()}
-        else:
-            found |= {
-                (file + p.id, p.text) for p in pieces.of_list(content, form == "note").values()
-            }
-    return found
-
-
-def _replaced(old: str, new: str) -> list[str]:
-    """The texts whose purging turns `old` into exactly `new`; none if there are no such texts."""
-    texts: list[str] = []
-    while old != new:
-        shared = len(os.path.commonprefix([old, new]))  # noqa: RUF071
-        start = new.find(ERASED, max(shared - len(ERASED) + 1, 0))
-        if not 0 <= start <= shared or len(texts) > new.count(ERASED):
-            return []
-        following, more, _ = new[start + len(ERASED) :].partition(ERASED)
-        end = old.find(following, start + 1) if more else len(old) - len(following)
-        if end < start or len((text := old[start:end]).strip()) < 3:
-            return []
-        texts.append(text)
-        old = text_pattern(text).sub(ERASED, old)
-    return texts
+def _renamed(path: PurePosixPath, text: str, cleaned: str) -> PurePosixPath:
+    """An entry's file is named after its first words, which may be what was purged."""
+    before = entryfile.parse(text).entries
+    after = entryfile.parse(cleaned).entries
+    if not before or not after:
+        return path
+    id = before[0].id
+    if path.name != entryfile.file_name(before[0].text, id):
+        return path
+    return path.with_name(entryfile.file_name(after[0].text, id))

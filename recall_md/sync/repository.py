@@ -4,47 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 import shutil
-import signal
 import subprocess
-import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from recall_md.errors import RecallError
+from recall_md.sync import git
 
 BRANCH = "refs/heads/recall-sync"
-SECONDS = 300
-_FETCHED, _NEXT = "refs/fetched/recall-sync", "refs/next"
-_SETTINGS = (
-    f"core.hooksPath={os.devnull}",
-    "core.fsmonitor=false",
-    "core.askPass=",
-    "protocol.ext.allow=never",
-    "gc.autoDetach=false",
-    "maintenance.autoDetach=false",
-    "push.gpgSign=false",
-    "http.lowSpeedLimit=1",
-    "http.lowSpeedTime=30",
-)
-_UNATTENDED = {
-    "GIT_TERMINAL_PROMPT": "0",
-    "GIT_ASKPASS": "",
-    "SSH_ASKPASS_REQUIRE": "never",
-    "GCM_INTERACTIVE": "never",
-    "GIT_DEFAULT_HASH": "sha1",
-    "LC_ALL": "C",
-}
-# Set when we are called from a git hook, and about somebody else's repository.
-_INHERITED = r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|.*OBJECT_DIR.*|QUARANTINE.*)"
+_FETCHED = "refs/fetched/recall-sync"
+_NEXT = "refs/next"
+_PLAIN_FILE_MODES = ("100644", "100755")
 
-Changes = dict[str, bytes | None]  # None deletes
-
-
-class GitFailed(RecallError):
-    """The message is git's own reason."""
+Tree = dict[str, str]  # the blob of each file, by its path
+Changes = dict[str, bytes | None]  # by path; None deletes
 
 
 def blob_id(content: bytes) -> str:
@@ -52,109 +26,89 @@ def blob_id(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
 
 
-def without_password(text: str) -> str:
-    return re.sub(r"(https?://)[^/@\s]+@", r"\1", text)
-
-
 class Repository:
-    """The caller holds the lock that keeps other syncs out."""
+    """The caller holds the lock that keeps other syncs out. The commit "" is an empty remote."""
 
     def __init__(self, folder: Path) -> None:
         if not shutil.which("git"):
             raise RecallError("sync needs git, which is not on PATH. Install it and try again.")
         self.folder = folder
-        self._trees: dict[str, dict[str, str]] = {"": {}}
+        self._trees: dict[str, Tree] = {"": {}}
         self._reader: subprocess.Popen[bytes] | None = None
         folder.mkdir(exist_ok=True)
         for stale in list(folder.rglob("*.lock")):  # left by a killed git
             stale.unlink(missing_ok=True)
-        self._run("init", "--quiet", "--bare", "--template=")
+        git.run(folder, "init", "--quiet", "--bare", "--template=")
 
     def close(self) -> None:
         if self._reader:
             self._reader.communicate()
 
     def fetch(self, remote: str) -> str:
-        """The remote's newest commit; empty if nothing was ever synced to it."""
-        # A pattern, unlike a name, may match nothing.
-        self._run("fetch", "--quiet", "--prune", "--no-tags", remote, f"+{BRANCH}*:{_FETCHED}*")
-        return self._run("for-each-ref", "--format=%(objectname)", _FETCHED).decode().strip()
+        """The remote's newest commit."""
+        refspec = f"+{BRANCH}*:{_FETCHED}*"  # a pattern, unlike a name, may match nothing
+        git.run(self.folder, "fetch", "--quiet", "--prune", "--no-tags", remote, refspec)
+        return git.run(self.folder, "for-each-ref", "--format=%(objectname)", _FETCHED).strip()
 
     def push(self, remote: str, commit: str) -> None:
-        # A remote on this disk would take its hooks from the user's global settings.
-        local = os.path.isabs(remote) or remote.startswith("file://")
-        own_hooks = ["--receive-pack=git -c core.hooksPath=hooks receive-pack"] * local
-        self._run("push", "--quiet", "--no-verify", *own_hooks, remote, f"{commit}:{BRANCH}")
+        options = ["--quiet", "--no-verify"]
+        if os.path.isabs(remote) or remote.startswith("file://"):
+            # A remote on this disk would take its hooks from the user's global settings.
+            options.append("--receive-pack=git -c core.hooksPath=hooks receive-pack")
+        git.run(self.folder, "push", *options, remote, f"{commit}:{BRANCH}")
 
     def ancestry(self, commit: str) -> set[str]:
-        return set(self._run("rev-list", commit).decode().split()) if commit else set()
+        """`commit` and all before it."""
+        if not commit:
+            return set()
+        return set(git.run(self.folder, "rev-list", commit).split())
 
-    def tree(self, commit: str) -> dict[str, str]:
-        """The blob of each plain file, by its path. Links and submodules are left out."""
+    def tree(self, commit: str) -> Tree:
+        """The plain files of a commit. Links and submodules are left out."""
         if commit not in self._trees:
-            listing = self._run("ls-tree", "-r", "-z", commit).decode(errors="replace")
-            rows = [row.partition("\t") for row in listing.split("\0")]
-            plain = ("100644", "100755")
-            self._trees[commit] = {p: row[-40:] for row, _, p in rows if row.startswith(plain)}
+            self._trees[commit] = self._list(commit)
         return self._trees[commit]
 
     def read(self, blob: str) -> bytes:
-        reader = self._reader = self._reader or self._start("cat-file", "--batch")
-        assert reader.stdin and reader.stdout
-        reader.stdin.write(f"{blob}\n".encode())
-        reader.stdin.flush()
-        if len(head := reader.stdout.readline().split()) != 3:
-            raise RecallError(f"{self.folder} is damaged. Delete it and sync again.")
-        return reader.stdout.read(int(head[2]) + 1)[:-1]
+        if not self._reader:  # one process for all, as there may be thousands
+            self._reader = git.start(self.folder, "cat-file", "--batch")
+        requests, replies = self._reader.stdin, self._reader.stdout
+        assert requests and replies
+        requests.write(f"{blob}\n".encode())
+        requests.flush()
+        try:
+            _blob, _type, size = replies.readline().split()
+        except ValueError:
+            raise RecallError(f"{self.folder} is damaged. Delete it and sync again.") from None
+        content = replies.read(int(size))
+        replies.readline()
+        return content
 
     def commit(self, parent: str, changes: Changes) -> str:
         """A commit on top of `parent`. This way needs no identity, and converts no line ends."""
-        who = f"recall <recall@localhost> {int(time.time())} +0000"
-        script = [f"commit {_NEXT}\ncommitter {who}\ndata 5\nSync\n".encode()]
-        script += [f"from {parent}\n".encode()] * bool(parent)
+        committer = f"recall <recall@localhost> {int(time.time())} +0000"
+        script = [f"commit {_NEXT}\ncommitter {committer}\n".encode(), _data(b"Sync\n")]
+        if parent:
+            script.append(f"from {parent}\n".encode())
         for path, content in changes.items():
             if content is None:
                 script.append(f"D {path}\n".encode())
             else:
-                script += [f"M 100644 inline {path}\ndata {len(content)}\n".encode(), content]
-        self._run("fast-import", "--quiet", "--force", "--done", given=b"".join(script) + b"done\n")
-        return self._run("rev-parse", _NEXT).decode().strip()
+                script += [f"M 100644 inline {path}\n".encode(), _data(content)]
+        script.append(b"done\n")
+        git.run(self.folder, "fast-import", "--quiet", "--force", "--done", given=b"".join(script))
+        return git.run(self.folder, "rev-parse", _NEXT).strip()
 
-    def _start(self, *arguments: str) -> subprocess.Popen[bytes]:
-        inherited = {k: v for k, v in os.environ.items() if not re.fullmatch(_INHERITED, k)}
-        settings = [word for setting in _SETTINGS for word in ("-c", setting)]
-        return subprocess.Popen(
-            ["git", f"--git-dir={self.folder}", *settings, *arguments],
-            cwd=self.folder,
-            env=inherited | _UNATTENDED,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            start_new_session=True,  # with no terminal, ssh cannot ask anything
-        )
-
-    def _run(self, *arguments: str, given: bytes = b"") -> bytes:
-        process = self._start(*arguments)
-        try:
-            output, errors = process.communicate(given, timeout=SECONDS)
-        except subprocess.TimeoutExpired:
-            raise GitFailed(f"git {arguments[0]} did not finish in {SECONDS} seconds") from None
-        finally:
-            if process.poll() is None:
-                _stop(process)
-        if process.returncode:
-            lines = errors.decode(errors="replace").strip().splitlines() or ["git failed"]
-            reason = " ".join(lines[0].removeprefix("fatal: ").split())
-            if refusal := next((line for line in lines if "rejected]" in line), ""):
-                reason = refusal.rpartition("(")[2].rstrip(") ")
-            raise GitFailed(without_password(reason).rstrip("."))
-        return output
+    def _list(self, commit: str) -> Tree:
+        tree = {}
+        for row in git.run(self.folder, "ls-tree", "-r", "-z", commit).split("\0"):
+            if row.startswith(_PLAIN_FILE_MODES):
+                details, _, path = row.partition("\t")
+                _mode, _type, blob = details.split()
+                tree[path] = blob
+        return tree
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End git, and the ssh that it started, in a way that lets it remove its locks."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGTERM)
+def _data(content: bytes) -> bytes:
+    """`content` as `git fast-import` takes it."""
+    return b"data %d\n" % len(content) + content

@@ -1,12 +1,11 @@
 """One sync: fetch, merge into the store, commit on top of what was fetched, push.
 
-The store's files are the only local truth, and each notes the commit that it was last level with.
-So there is no half-finished merge to resume: a run that stopped anywhere is simply run again.
+The store's files are the only local truth, and each folder notes the commit that it was last level
+with. So there is no half-finished merge to resume: a run that stopped anywhere is simply run again.
 """
 
 from __future__ import annotations
 
-import json
 import os
 import random
 import re
@@ -18,15 +17,19 @@ from functools import partial
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.store import files, identity, inventory
-from recall_md.store.files import Json
-from recall_md.store.project import Project, all_projects
-from recall_md.sync import keys
-from recall_md.sync.exchange import Exchange, Outcome, link
-from recall_md.sync.repository import Changes, GitFailed, Repository, without_password
-from recall_md.text import ids
+from recall_md.store import files, inventory
+from recall_md.store.project import Project
+from recall_md.sync import keys, projects
+from recall_md.sync.exchange import Exchange, Outcome
+from recall_md.sync.folders import Folder
+from recall_md.sync.git import GitFailed, without_password
+from recall_md.sync.places import Key
+from recall_md.sync.repository import Changes, Repository
+from recall_md.sync.snapshot import Snapshot
+from recall_md.sync.state import State
 
-ROUNDS = 10
+_ROUNDS = 10
+_PUSH_ATTEMPTS = 2
 
 
 @dataclass
@@ -43,60 +46,124 @@ class Report:
 
 def sync(project: Project, remote: str = "", history: bool | None = None) -> Report:
     """Sync every project that we know. `remote` and `history` are remembered."""
-    folder = inventory.SYNC.path
-    remote = _address(remote) if remote else ""
-    if not (remote or files.load(folder / "state.json").get("remote")):
+    if remote:
+        remote = _address(remote)
+    elif not State.load().remote:
         raise RecallError(
             "No remote is set yet. Name a private git repository, as in: "
             "recall sync git@example.com:you/memory.git"
         )
-    with files.locked(folder), closing(Repository(folder / "repo.git")) as repository:
-        return _Run(project, repository, folder / "state.json", remote, history).finish()
+    with (
+        files.locked(inventory.SYNC.path),
+        closing(Repository(inventory.SYNC_REPOSITORY.path)) as repository,
+    ):
+        state = State.load()
+        state.remote = state.remote or remote  # one that we have is replaced after the fetch
+        if history is not None:
+            state.history = history
+        state.save()
+        return _Run(project, repository, state, remote or state.remote).finish()
 
 
 def _address(remote: str) -> str:
     """`remote` in a form that means the same from any folder."""
     if remote.startswith("-") or not remote.strip() or not remote.isprintable():
         raise RecallError(f"{remote!r} cannot be a remote. Give a git URL or a path.")
-    is_url = re.match(r"[^/\\]{2,}:", remote)
+    is_url = re.match(r"[^/\\]{2,}:", remote)  # one letter and a colon is a drive
     return remote if is_url else os.path.abspath(os.path.expanduser(remote))
 
 
+@dataclass
+class _Offer:
+    """What one round has for the remote."""
+
+    changes: Changes = field(default_factory=dict)
+    folders: list[Folder] = field(default_factory=list)  # level with the remote, once it is pushed
+
+    def add(self, outcome: Outcome) -> None:
+        self.changes.update(outcome.outgoing)
+        self.folders += outcome.level
+
+
 class _Run:
-    def __init__(
-        self,
-        project: Project,
-        repository: Repository,
-        path: Path,
-        remote: str,
-        history: bool | None,
-    ) -> None:
-        self.project, self.repository, self.path = project, repository, path
-        self.state: Json = {"machine": ids.fresh(), "remote": remote, "level": {}} | files.load(
-            path
-        )
-        if history is not None:
-            self.state["history"] = history
-        self.remote = remote or str(self.state["remote"])
-        wanted = self.state.get("history", project.settings.sync_history)
-        self.report = Report(without_password(self.remote), bool(wanted))
-        self._save()
+    def __init__(self, project: Project, repository: Repository, state: State, remote: str) -> None:
+        self.project = project
+        self.repository = repository
+        self.state = state
+        self.remote = remote
+        history = project.settings.sync_history if state.history is None else state.history
+        self.report = Report(without_password(remote), bool(history))
 
     def finish(self) -> Report:
         head = self._fetch()
-        self.state["remote"] = self.remote  # a mistyped remote does not replace one that works
-        for _ in range(ROUNDS):
-            before = len(self.report.received)
-            changes, links = self._merge(head)
-            if changes:
-                head = self._push(head, changes, links)
-            elif len(self.report.received) == before:  # else a second clone here may want it
-                break
-        else:
-            raise RecallError("The memory keeps changing while it is synced. Sync again.")
-        self.report.conflicts = {Path(path) for path in self.state.pop("conflicts", [])}
-        self._save()
+        self.state.remote = self.remote  # a mistyped remote does not replace one that works
+        self._settle(head)
+        self.report.conflicts = self.state.conflicts
+        self.state.conflicts = set()
+        self.state.save()
         return self.report
+
+    def _settle(self, head: str) -> None:
+        """Merge and push until a round moves nothing."""
+        for _ in range(_ROUNDS):
+            received_before = len(self.report.received)
+            offer = self._merge(Snapshot(self.repository, head, self.state))
+            if offer.changes:
+                head = self._push(head, offer)
+            elif len(self.report.received) == received_before:  # else a second clone may want it
+                return
+        raise RecallError("The memory keeps changing while it is synced. Sync again.")
+
+    def _merge(self, snapshot: Snapshot) -> _Offer:
+        """Take in what the remote has."""
+        pairing = projects.pair_up(self.project, snapshot, self.state.machine)
+        self.report.separate = pairing.separate
+        self.report.waiting = pairing.waiting
+        self.report.problems = []
+
+        offer = _Offer()
+        offered: set[Key] = set()
+        purged_texts: list[str] = []
+        for project, key in pairing.pairs:
+            exchange = Exchange(snapshot, project)
+            step = partial(exchange.of_project, key, with_history=self.report.history)
+            outcome = self._attempt(snapshot, project.name, step)
+            purged_texts += outcome.purged_texts
+            # A second clone on this machine waits for the next round.
+            if outcome.outgoing and key not in offered:
+                offered.add(key)
+                offer.add(outcome)
+            if outcome.level:
+                self._drop_separate_copy(snapshot, project, key, offer)
+
+        of_user = partial(Exchange(snapshot, self.project).of_user, purged_texts)
+        offer.add(self._attempt(snapshot, "Your memory", of_user))
+        return offer
+
+    def _attempt(self, snapshot: Snapshot, name: str, step: Callable[[], Outcome]) -> Outcome:
+        """One memory in trouble does not hold up the others."""
+        try:
+            outcome = step()
+        except (RecallError, OSError) as error:
+            self.report.problems.append(f"{name} was not synced: {error}")
+            return Outcome()
+        for folder in outcome.level:
+            self.state.level[folder.link] = [snapshot.head]
+        self.state.conflicts.update(outcome.conflicts)
+        self.state.save()
+        self.report.received.update(outcome.received)
+        return outcome
+
+    def _drop_separate_copy(
+        self, snapshot: Snapshot, project: Project, key: Key, offer: _Offer
+    ) -> None:
+        """Delete what was stored apart while the project had no commit or remote to go by."""
+        former = keys.separate(project, self.state.machine)
+        if key == former:
+            return
+        for path in snapshot.tree:
+            if path.startswith(former.folder):
+                offer.changes.setdefault(path, None)
 
     def _fetch(self) -> str:
         try:
@@ -107,92 +174,31 @@ class _Run:
                 "check the address and your access, then sync again."
             ) from None
 
-    def _push(self, head: str, changes: Changes, links: list[str]) -> str:
+    def _push(self, head: str, offer: _Offer) -> str:
         """Returns the remote's newest commit, which is another machine's if that was quicker."""
-        commit = self.repository.commit(head, changes)
-        for name in links:  # noted first, as we may not live to hear that the push arrived
-            self.state["level"][name] = [commit, head]
-        self._save()
-        for patient in (True, False):
+        commit = self.repository.commit(head, offer.changes)
+        for folder in offer.folders:  # noted first, as we may not live to hear that it arrived
+            self.state.level[folder.link] = [commit, head]
+        self.state.save()
+
+        for _ in range(_PUSH_ATTEMPTS):
             try:
                 self.repository.push(self.remote, commit)
             except GitFailed as error:
-                time.sleep(random.uniform(0.05, 0.3))  # the winner of a race may still be writing
-                if (newer := self._fetch()) != head:
-                    return newer
-                if not patient:
-                    raise RecallError(
-                        f"Cannot push to {self.report.remote}: {error}. Nothing was lost; "
-                        "check that you may write there, then sync again."
-                    ) from None
+                refusal = str(error)
             else:
-                break
-        self.report.sent |= {path for path in changes if path.lower().endswith(files.SUFFIXES)}
-        return commit
-
-    def _merge(self, head: str) -> tuple[Changes, list[str]]:
-        """Take in `head`. Returns what to send, and the folders that will then equal the remote."""
-        self.report.problems = []
-        bases, tree = self._bases(head), self.repository.tree(head)
-        exchange = partial(Exchange, self.repository, head, bases)
-        offers: dict[str, Outcome] = {}
-        texts: list[str] = []
-        obsolete: Changes = {}
-        for project, key in self._projects(tree):
-            step = partial(exchange(project).of_project, key, self.report.history)
-            outcome = self._attempt(head, project.name, step)
-            texts += outcome.texts
-            if outcome.outgoing:  # a second clone on this machine waits for the next round
-                offers.setdefault(key, outcome)
-            if outcome.level and key != (former := keys.separate(project, self.state["machine"])):
-                obsolete |= {p: None for p in tree if p.startswith(f"projects/{former}/")}
-        offers["user"] = self._attempt(
-            head, "Your memory", partial(exchange(self.project).user, texts)
+                self._note_sent(offer.changes)
+                return commit
+            time.sleep(random.uniform(0.05, 0.3))  # the winner of a race may still be writing
+            newest = self._fetch()
+            if newest != head:
+                return newest
+        raise RecallError(
+            f"Cannot push to {self.report.remote}: {refusal}. Nothing was lost; "
+            "check that you may write there, then sync again."
         )
-        changes = {p: content for o in offers.values() for p, content in o.outgoing.items()}
-        return obsolete | changes, [link(folder) for o in offers.values() for folder in o.level]
 
-    def _attempt(self, head: str, name: str, step: Callable[[], Outcome]) -> Outcome:
-        """One memory in trouble does not hold up the others."""
-        try:
-            outcome = step()
-        except (RecallError, OSError) as error:
-            self.report.problems.append(f"{name} was not synced: {error}")
-            return Outcome()
-        self.state["level"] |= {link(folder): [head] for folder in outcome.level}
-        # Kept until they are reported, which a failed push would prevent.
-        self.state["conflicts"] = [*self.state.get("conflicts", []), *map(str, outcome.conflicts)]
-        self.report.received.update(outcome.received)
-        self._save()
-        return outcome
-
-    def _bases(self, head: str) -> dict[str, str]:
-        """Each folder's last common commit. A rewritten remote has none, so deletes nothing."""
-        ancestry = self.repository.ancestry(head)
-        return {
-            name: next((commit for commit in commits if commit in ancestry), "")
-            for name, commits in self.state["level"].items()
-        }
-
-    def _projects(self, tree: dict[str, str]) -> list[tuple[Project, str]]:
-        """Each project with each of its keys. The report is told of those that meet no other."""
-        labels = {m[1]: tree[p] for p in tree if (m := re.fullmatch(r"projects/([^/]+)/name", p))}
-        found = []
-        for project in all_projects(self.project):
-            if not project.root.is_dir():  # deleted, or on a disk that is not mounted
-                continue
-            own = keys.of(project, self.state["machine"], set(labels))
-            known = project.folder or (project.data / identity.RECORD).exists()
-            if known or labels.keys() & own:
-                project.register(ask_git=own[0].startswith("commit-"))
-                found += [(project, key) for key in own]
-        self.report.separate = [p.name for p, k in found if k.startswith("local-") and k in labels]
-        absent = labels.keys() - {key for _, key in found}
-        names = (self.repository.read(labels[k]) for k in absent if not k.startswith("local-"))
-        self.report.waiting = sorted({name.decode(errors="replace").strip() for name in names})
-        return found
-
-    def _save(self) -> None:
-        content = json.dumps(self.state, indent=2) + "\n"
-        if content != files.read(self.path):
-            files.write(self.path, content, mode=0o600)
+    def _note_sent(self, changes: Changes) -> None:
+        for path in changes:
+            if path.lower().endswith(files.SUFFIXES):  # a label is no news
+                self.report.sent.add(path)

@@ -1,64 +1,15 @@
 """Two homes and a bare repository."""
 
-import os
+import json
 import shutil
 import subprocess
 import sys
 import time
-from unittest import mock
 
 import pytest
 
-from recall_md.store.project import locate
-from recall_md.sync import keys, merge, purges, run
-from recall_md.wire import transfers
 from tests.support.world import World
-
-
-@pytest.fixture
-def remote(world):
-    world.git("init", "-q", "--bare", path := world.folder / "remote.git")
-    return path
-
-
-@pytest.fixture
-def desk(world):
-    world.commit("First")
-    return world
-
-
-@pytest.fixture
-def laptop(desk):
-    """Another home, with a clone under another name."""
-    other = World(desk.folder / "laptop", "store-front")
-    other.git("pull", "-q", desk.root, "main")
-    return other
-
-
-def sync(world, remote="", history=None):
-    """Sync without the cost of starting Python."""
-    with mock.patch.dict(os.environ, world.env, clear=True):
-        report = run.sync(locate(world.root), str(remote), history)
-    assert report.problems == []
-    return transfers.synced(report)
-
-
-def meet(remote, first, second, history=None):
-    return [sync(each, remote, history) for each in (first, second, first)]
-
-
-def answers(world, query):
-    return sorted((h["id"], h["tier"], h["status"], h["text"]) for h in world.hits(query))
-
-
-def in_remote(world, remote):
-    """The names and contents in the newest commit."""
-    return world.git("-C", remote, "grep", "", "recall-sync").lower()
-
-
-def edit(folder, pattern, old, new):
-    [path] = [p for p in folder.rglob(pattern) if old in p.read_text()]
-    path.write_text(path.read_text().replace(old, new))
+from tests.sync.machines import answers, edit, in_remote, meet, sync
 
 
 def test_both_write_offline_both_sync_and_both_answer_alike(desk, laptop, remote):
@@ -261,32 +212,6 @@ def test_bad_remotes_are_refused_and_do_not_replace_a_good_one(desk, remote):
     assert desk.json("sync")["remote"] == str(remote)
 
 
-def test_logs_merge_by_entry_and_in_order_of_time():
-    notes = [f"- 1{n}:00 [fact] Note {n} ^abcdefg{n}\n  - source: user\n" for n in range(4)]
-
-    def log(*numbers):
-        return {"daily/2026-03-02.md": ("# Day\n\n" + "".join(notes[n] for n in numbers)).encode()}
-
-    assert merge.folder(log(0), log(0, 1, 3), log(0, 2), False) == (log(0, 1, 2, 3), [])
-
-
-def test_a_line_reworded_on_both_sides_is_a_conflict():
-    sides = [{"WORKING.md": f"# Now\n\n- Ship {day}\n".encode()} for day in ("Mon", "Tue", "Wed")]
-    both = {"WORKING.md": b"# Now\n\n- Ship Wed\n- Ship Tue\n"}
-    assert merge.folder(*sides, False) == (both, ["WORKING.md"])
-
-
-def test_purged_text_is_worked_out_only_where_it_is_certain():
-    new = {"WORKING.md": b"- [purged]\n"}
-    assert purges.erased_texts({"WORKING.md": b"- hunter2\n"}, new, False) == {"hunter2"}
-    assert not purges.erased_texts({"WORKING.md": b"- hunter2\n- other\n"}, new, False)
-
-
-def test_spellings_of_one_remote_are_alike():
-    urls = ("git@Host:t/shop.git", "https://me:pw@host/t/shop/", "ssh://git@host:22/t/shop")
-    assert set(map(keys.normalise, urls)) == {"host/t/shop"}
-
-
 def test_history_travels_by_the_users_own_setting(desk, remote):
     desk.transcript().chat("Why do otters hold hands?", "So as not to drift.")
     desk.run("import")
@@ -296,13 +221,6 @@ def test_history_travels_by_the_users_own_setting(desk, remote):
     desk.run("purge", "--session", "s1", "--yes")
     sync(desk, history=False)
     assert "hold hands" not in in_remote(desk, remote)
-
-
-def test_two_files_are_not_one_because_their_names_end_alike():
-    old, new = "facts/staging-database.md", "facts/billing-database.md"
-    edited = b"---\nstatus: forgotten\n---\nStaging"
-    merged, conflicts = merge.folder({old: b"Staging"}, {new: b"Billing"}, {old: edited}, False)
-    assert (merged, conflicts) == ({old: edited, new: b"Billing"}, [])
 
 
 def test_races_over_one_entry_revive_and_double_nothing(desk, laptop, remote):
@@ -324,3 +242,54 @@ def test_races_over_one_entry_revive_and_double_nothing(desk, laptop, remote):
         assert "duplicate-id" not in each.problems()
     desk.run("restore", forgotten)
     assert "The logo is blue" in desk.start()
+
+
+def test_the_remotes_layout_and_the_local_state_are_those_that_other_releases_read(desk, remote):
+    desk.run("init")
+    desk.put(desk.store / "memory/WORKING.md", "- Otters everywhere\n")
+    desk.put("memory/daily/2020-01-02.md", "- 10:00 [fact] Otters swim ^abcdefgh\n")
+    desk.put("memory/private/facts/otters.md", "Otters are private\n")
+    desk.transcript("s1").chat("Why do otters hold hands?", "So as not to drift.")
+    desk.transcript("s2").chat("Why do beavers build?", "To be safe.")
+    desk.run("import")
+    desk.run("purge", "--session", "s2", "--yes")
+    sync(desk, remote, history=True)
+
+    project = f"projects/commit-{desk.git('rev-parse', 'HEAD')[:16]}/"
+    assert set(desk.git("-C", remote, "ls-tree", "-r", "--name-only", "recall-sync").split()) == {
+        "user/name",
+        "user/WORKING.md",
+        project + "name",
+        project + "purged.txt",
+        project + "history/s1.md",
+        project + "memory/WORKING.md",
+        project + "memory/daily/2020-01-02.md",
+        project + "memory/private/facts/otters.md",
+    }
+    head = desk.git("-C", remote, "rev-parse", "recall-sync").strip()
+    [data] = (desk.store / "projects").iterdir()
+    state = json.loads((desk.store / "sync/state.json").read_text())
+    assert state.pop("machine")
+    assert state == {
+        "remote": str(remote),
+        "history": True,
+        "level": {
+            f"user/ {desk.store / 'memory'}": [head],
+            f"{project}memory/ {desk.memory}": [head],
+            f"{project}history/ {data.name}": [head],
+        },
+    }
+
+
+def test_a_remote_that_refuses_is_quoted_and_conflicts_wait_to_be_reported(desk, laptop, remote):
+    id = desk.entry("Otters eat at noon", "--user")
+    meet(remote, desk, laptop)
+    desk.run("edit", id, "--text", "Otters eat at dawn")
+    laptop.run("edit", id, "--text", "Otters eat at dusk")
+    sync(desk)
+    hook = desk.put(remote / "hooks/pre-receive", "#!/bin/sh\nexit 1\n")
+    hook.chmod(0o755)
+    assert "pre-receive hook declined" in laptop.refused("sync")
+    hook.unlink()
+    assert len(sync(laptop)["conflicts"]) == 1
+    assert sync(laptop)["conflicts"] == []
