@@ -347,6 +347,17 @@ def test_mistakes_are_refused_with_a_remedy(shop):
         assert "Name its folder" in shop.refused("import", "--from", source)
 
 
+def test_the_markdown_parser_is_loaded_only_to_read_a_page(world):
+    def loads_it(*arguments):
+        done = world.call(sys.executable, "-X", "importtime", "-m", "recall_md", *arguments)
+        assert done.returncode == 0
+        return "markdown_it" in done.stderr
+
+    built_in(world, {"a.md": fact("Stock syncs hourly")})
+    assert not loads_it("init")
+    assert loads_it("import", "--from", "claude")
+
+
 def test_init_only_offers_to_replace_the_built_in_memory(world):
     built_in(world, {"a.md": fact("Stock syncs hourly")})
     assert "--replace-built-in" in world.run("init")

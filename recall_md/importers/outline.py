@@ -21,8 +21,10 @@ if TYPE_CHECKING:
 
 # markdown-it does not say where in a line a comment is, so those are cut before it reads the page.
 _SAMPLE_OR_COMMENT = re.compile(r"(?ms)(?P<sample>^```.*?^```)|(?<!`)<!--.*?-->")
-_FENCE = re.compile(r"\s*(```|~~~)(?!.*\1)")
+_FENCE = re.compile(r"\s*(```|~~~)")
 _DOUBLE_RULE = re.compile(r"={3,}")
+_MARKER_ALONE = re.compile(r"#+|(?:[-*+•]|\d+[.)])\s*")
+_YEAR_WITH_A_STOP = re.compile(r"\d{4,}[.)]")
 
 
 class _Role(Enum):
@@ -76,9 +78,11 @@ def _parser() -> MarkdownIt:
 
 def _lines(page: str) -> list[_Line]:
     page = _SAMPLE_OR_COMMENT.sub(lambda found: found["sample"] or "", page)
-    texts = [line.rstrip() for line in page.split("\n")]
+    lines = page.split("\n")
+    shown = "".join(_as_commonmark(line) + "\n" for line in lines)
+    texts = [line.rstrip() for line in lines]
     roles = [_Role.TEXT if text else _Role.GAP for text in texts]
-    for token in _parser().parse("\n".join(map(_as_commonmark, texts))):
+    for token in _parser().parse(shown):
         if not token.map:
             continue
         start, end = token.map
@@ -93,12 +97,15 @@ def _lines(page: str) -> list[_Line]:
 def _as_commonmark(line: str) -> str:
     """What the parser is shown in place of `line`, as people write more loosely than it reads."""
     if fence := _FENCE.match(line):
-        # One sample inside another, or one that is not indented with its bullet, would
-        # otherwise leave a fence open to the end of the page.
-        return fence[1]
+        # Bare and at the margin. One sample inside another, or one that is not indented with its
+        # bullet, would otherwise leave a fence open to the end of the page.
+        is_an_underline = line.count(fence[1]) > 1  # or a sample within the line
+        return "text" if is_an_underline else fence[1]
+    if _MARKER_ALONE.fullmatch(line) or _YEAR_WITH_A_STOP.match(line):
+        return "text"
     if marks.BULLET.match(line) or marks.TIME.match(line):
         return "- item"
-    if _DOUBLE_RULE.fullmatch(line):
+    if _DOUBLE_RULE.fullmatch(line.rstrip()):
         return "---"
     return line
 
