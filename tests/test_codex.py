@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from recall_md.history import capture
+from recall_md.history import capture, cursor
 from recall_md.hosts import registry
 from recall_md.store.project import locate
 from tests.support.world import FIXTURES, RECALL
@@ -117,7 +117,7 @@ def test_capturing_in_steps_equals_capturing_at_once(world, step):
                 capturing.read(rollout(world, text[:size]))
                 capturing.save(final=True)
             assert not capturing.faults
-            assert SECRET not in capture.cursor_path(project, SESSION).read_text()
+            assert SECRET not in cursor.path_of(project, SESSION).read_text()
         return capture.history_path(project, SESSION).read_text()
 
     assert captured(range(step, len(text) + step, step)) == captured([len(text)])

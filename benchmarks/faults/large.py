@@ -12,9 +12,9 @@ from benchmarks.common import machine
 from benchmarks.faults import checks
 from benchmarks.faults.checks import Skipped, expect, works
 from benchmarks.faults.process import hook
-from recall_md.history import capture
+from recall_md.history import capture, cursor
 from recall_md.index.history import HistoryIndex
-from recall_md.store import files, historyfile
+from recall_md.store import historyfile
 from recall_md.store.project import locate
 from tests.support.world import RECALL
 
@@ -88,8 +88,8 @@ def _follow(world, banked, talking=False, events=None):
 
 
 def _offset(world):
-    cursor = files.load(capture.cursor_path(locate(world.root), "s1"))
-    offset = cursor.get("place", {}).get("offset", 0)
+    place = cursor.load(locate(world.root), "s1").place
+    offset = place.offset if place else 0
     return offset, offset == world.transcript().path.stat().st_size
 
 

@@ -7,6 +7,7 @@ import re
 from pathlib import Path
 
 from recall_md.history import transcript
+from recall_md.history.reader import Memo
 from recall_md.history.state import State
 from recall_md.hooks.main import handle
 from recall_md.hosts.claude.reader import ClaudeReader
@@ -30,23 +31,25 @@ def codex(data):
 
 def _transcript(kind, data):
     """Reading may stop at any line, and what was read can be stored and read back."""
-    found = list(transcript.Transcript(io.BytesIO(data), {}).records(len(data) + 1))
+    found = list(transcript.Transcript(io.BytesIO(data)).records(len(data) + 1))
     if found:
         kind.identify(Path("a.jsonl"), found)
-    reader, memo, messages, resumed = kind({}), {}, [], []
+    reader, memo, messages, resumed = kind(Memo({})), Memo({}), [], []
     for record in found:
         messages += _read(reader, record)
-        resumed += _read(kind(memo), record)
-        memo = json.loads(json.dumps(memo))
+        later = kind(memo)
+        resumed += _read(later, record)
+        later.pause()
+        memo = Memo(json.loads(json.dumps(memo.saved())))
     assert messages == resumed, "a later process reads on differently"
     body = "".join(historyfile.render(m._replace(time=1e9)) for m in messages).encode()
     stored = [s.message for s in historyfile.parse(io.BytesIO(body))]
     assert stored == [m._replace(time=1e9) for m in messages], "history changes a message"
-    historyfile.render_header(reader.about).encode()
+    historyfile.render_header(memo.saved()["about"]).encode()
     state = State()
     for message in messages:
         state.add(message)
-        state = State(json.loads(json.dumps(vars(state))))
+        state = State(json.loads(json.dumps(state.saved())))
     assert vars(state) == vars(State.of(messages)), "the state does not survive being saved"
     assert len(state.render("main", "/shop", 500)) <= 500, "the state is over its limit"
 
@@ -63,7 +66,7 @@ def converse(text):
     call = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": f"commit {text}"}}
     result = {"type": "tool_result", "tool_use_id": "1", "content": f"{text}</a>"}
     turns = [("user", text), ("assistant", text), ("assistant", [call]), ("user", [result])]
-    reader = ClaudeReader({})
+    reader = ClaudeReader(Memo({}))
     said = (reader.read({"type": kind, "message": {"content": body}}) for kind, body in turns)
     State.of(message for messages in said for message in messages).render("main", "/shop")
 

@@ -72,7 +72,7 @@ def _to_erase(given: str | None) -> str | None:
 def _preview(plan: Plan) -> Iterator[str]:
     lines = [plan.project.show(path) for path in plan.paths]
     for session in plan.sessions:
-        tags = " ".join(map(str, session.about.get("tags", [])[:5]))
+        tags = " ".join(map(str, session.header.tags[:5]))
         lines.append(f"session {ids.short(session.id)}  {clock.minute(session.started)}  {tags}")
     if lines:
         verb = "Would erase the text from" if plan.text else "Would delete"

@@ -74,7 +74,7 @@ def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
     text = text.strip()
     history = capture.history_path(project, session)
     if not 0 < len(text) <= limit and history.exists():
-        cwd = historyfile.about(history).get("cwd", "")
+        cwd = historyfile.header_of(history).cwd
         text = capture.state_of(project, session).render(project.branch(), cwd, limit)
     if text:
         heading = f"This session before compaction (all of it: `recall show {ids.short(session)}`)"
@@ -105,7 +105,7 @@ def _sessions(project: Project, own: str) -> Iterator[Item]:
     branch = project.branch()
     is_first = True
     for file in _latest_sessions(project, own)[:12]:
-        ran_on = file.about.get("branch", "")
+        ran_on = file.header.branch
         if not is_first and (ran_on != branch or file.ended < time.time() - _WEEK):
             continue
         state = capture.state_of(project, file.id, Path(file.path))
@@ -114,7 +114,7 @@ def _sessions(project: Project, own: str) -> Iterator[Item]:
         age, id = clock.age(file.ended), ids.short(file.id)
         if is_first:
             when = f"{age}, on {ran_on}" if ran_on else age
-            summary = digest.describe(state, file.about.get("cwd", ""))
+            summary = digest.describe(state, file.header.cwd)
             yield Item("The last session", prose.indent(f"- {when} ^{id}\n{summary}"), file.id)
         else:
             goal = prose.clip(digest.goal(state) or digest.describe(state, ""), 140)
@@ -133,7 +133,7 @@ def _latest_sessions(project: Project, own: str) -> list[SessionFile]:
         return [file for file in sessions if file.id != own and Path(file.path).exists()]
 
     latest = others(index.sessions(limit=40))
-    attended = [file for file in latest if file.about.get("attended", True)]
+    attended = [file for file in latest if file.header.attended]
     return attended or others(index.last_attended()) or latest
 
 

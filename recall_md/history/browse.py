@@ -38,10 +38,10 @@ class SessionFilter:
         return bool(self.tools or self.pattern)
 
     def admits(self, file: SessionFile) -> bool:
-        used = {str(tool).lower() for tool in file.about.get("tools", [])}
+        used = {str(tool).lower() for tool in file.header.tools}
         if self.tools and not self.tools & used:
             return False
-        touched = (str(path).lower() for path in file.about.get("files", []))
+        touched = (str(path).lower() for path in file.header.files)
         return not self.pattern or any(fnmatch(path, self.pattern) for path in touched)
 
 
@@ -96,34 +96,34 @@ def exchange(file: SessionFile, id: str, reach: int) -> list[Said]:
 
 
 def describe(file: SessionFile, project: str, relevance: float = 0) -> Session:
-    about = file.about
-    summed_up = _summed_up(file.path, files.stamp(file.path), about.get("cwd", ""))
+    header = file.header
+    summed_up = _summed_up(file.path, files.stamp(file.path), header.cwd)
     return Session(
         id=file.id,
         project=project,
-        host=about.get("host", ""),
+        host=header.host,
         started=file.started,
         ended=file.ended,
-        branch=about.get("branch", ""),
-        attended=about.get("attended", True),
+        branch=header.branch,
+        attended=header.attended,
         message_count=summed_up.message_count,
         tokens=Tokens.total(list(tokens_by_model(file).values())),
-        tools=about.get("tools", []),
-        files=about.get("files", []),
-        models=about.get("models", []),
-        tags=about.get("tags", []),
+        tools=header.tools,
+        files=header.files,
+        models=header.models,
+        tags=header.tags,
         user_messages=summed_up.user_messages,
         summary=summed_up.summary,
         path=file.path,
-        transcript=about.get("transcript", ""),
+        transcript=header.transcript,
         relevance=relevance,
     )
 
 
 def tokens_by_model(file: SessionFile) -> dict[str, Tokens]:
     found = {}
-    for model, raw in file.about.get("tokens", {}).items():
-        counts = historyfile.token_counts(raw)
+    for model in file.header.tokens:
+        counts = file.header.tokens_of(model)
         found[model] = Tokens(*(counts.get(kind, 0) for kind in Tokens._fields))
     return found
 

@@ -1,8 +1,4 @@
-"""Capture: a transcript's new bytes become messages at the end of the session's history file.
-
-A cursor in the cache says how far we have read. It only saves time: message ids come from the
-transcript, so reading anything twice adds nothing.
-"""
+"""Capture: a transcript's new bytes become messages at the end of the session's history file."""
 
 from __future__ import annotations
 
@@ -13,28 +9,33 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from recall_md.history import skim, transcript
+from recall_md.history import cursor, skim, transcript
+from recall_md.history.cursor import Cursor, Recent
 from recall_md.history.reader import Reader, ReaderFor, clean
 from recall_md.history.state import State
-from recall_md.model.message import Message
+from recall_md.model.message import Message, MessageKind
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.files import Json
+from recall_md.store.historyfile import SessionHeader
 from recall_md.store.project import Project
 from recall_md.text import clock, ids
 
 STEP_BYTES = 2 * 1024 * 1024
 # Up to this size a history file is written anew each time; beyond it, it is added to in place.
 _REWRITE_BYTES = 256 * 1024
+# The detail of an answer that came from a hook, not from the transcript. Its mark follows.
 _EARLY = "at stop "
-_RECENT = 200  # how many ids the cursor of a large file holds
+_ANSWERS_KEPT = 3
+_FITS_NO_FILE = "?"  # as a stamp
+# What a reader raises on a record of a shape that it does not know.
+_STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
+# Looking up an enum's member is slow, and these are needed for every message.
+_USER = MessageKind.USER
+_ASSISTANT = MessageKind.ASSISTANT
 
 
 def history_path(project: Project, session: str) -> Path:
     return project.history / f"{session}.md"
-
-
-def cursor_path(project: Project, session: str) -> Path:
-    return inventory.CURSORS.of(project) / f"{session}.json"
 
 
 def purged(project: Project) -> set[str]:
@@ -45,9 +46,9 @@ def purged(project: Project) -> set[str]:
 def state_of(project: Project, session: str, path: Path | None = None) -> State:
     """A session's state, from its cursor if that still fits its history file."""
     path = path or history_path(project, session)
-    cursor = files.load(cursor_path(project, session))
-    if "state" in cursor and cursor["stamp"] == files.stamp(path):
-        return State(cursor["state"])
+    saved = cursor.load(project, session)
+    if saved.state and saved.stamp == files.stamp(path):
+        return saved.state
     return skim.state(path)
 
 
@@ -68,29 +69,36 @@ class Capture:
         elsewhere: Callable[[str], bool],
         reader_for: ReaderFor,
     ) -> None:
-        self.reader_for = reader_for
-        self.project, self.session, self.elsewhere = project, session, elsewhere
+        self.project = project
+        self.session = session
         self.path = history_path(project, session)
-        self.cursor = files.load(cursor_path(project, session))
+        self.cursor = cursor.load(project, session)
         self.added: list[str] = []  # the ids of the messages saved
         self.faults: list[str] = []
         self.unreadable = 0  # lines that are not JSON, as a crash of the host leaves
-        self._new: list[Message] = []
-        if self.cursor.get("stamp") != files.stamp(self.path):
+
+        self._elsewhere = elsewhere
+        self._reader_for = reader_for
+        self._unsaved: list[Message] = []
+        self._ids: set[str] | None = None  # of all messages, once they have been needed
+        if self.cursor.stamp != files.stamp(self.path):
             self._resynchronise()
-        self._large = self.path.exists() and self.path.stat().st_size > _REWRITE_BYTES
+        self._large = self._size() > _REWRITE_BYTES
 
     @cached_property
     def state(self) -> State:
-        return State(self.cursor["state"]) if "state" in self.cursor else skim.state(self.path)
+        return self.cursor.state or skim.state(self.path)
 
     def read(self, source: Path, seconds: float = 0, *, retry: bool = False) -> bool:
-        """Read a step, then more for up to `seconds`. Returns whether the end was reached."""
+        """Read a step, then more for up to `seconds`. Returns whether the end was reached.
+
+        With `retry`, a transcript that could be read only in part is read from its start.
+        """
         deadline = time.monotonic() + seconds
-        if retry and self.cursor.pop("faulty", False):
+        if retry and self.cursor.faulty:
             self._start_over()
         while True:
-            with transcript.opened(source, self.cursor.get("place", {})) as lines:
+            with transcript.opened(source, self.cursor.place) as lines:
                 if lines.replaced:
                     self._start_over()
                 self._step(lines, source)
@@ -102,13 +110,18 @@ class Capture:
         """Keep a turn's last answer, which the transcript may not have yet when the turn ends."""
         text = clean(text)
         mark = _mark(text)
-        if text and not {mark, _mark(text.rpartition("\n\n")[2])} & set(
-            self.cursor.get("turn", [])
-        ):
-            id = ids.derive(self.session, self.state.last_id, text, length=10)
-            self._keep(Message(id, "assistant", time.time(), text, _EARLY + mark))
-            self._note_turn("assistant", mark)
-            self.cursor["early"] = [*self.cursor.get("early", []), mark]
+        last_paragraph = text.rpartition("\n\n")[2]  # it may have been a message of its own
+        if not text or mark in self.cursor.turn or _mark(last_paragraph) in self.cursor.turn:
+            return
+        id = ids.derive(self.session, self.state.last_id, text, length=10)
+        self._keep(Message(id, _ASSISTANT, time.time(), text, _EARLY + mark))
+        self._note_answer(mark)
+        self.cursor.early.append(mark)
+
+    def misread(self, fault: str) -> None:
+        """Report a fault that a later release may not have, so that `import` tries again."""
+        self.cursor.faulty = True
+        self.faults.append(fault)
 
     def save(self, *, final: bool = False, live: bool = True) -> None:
         """Write what was read. With `final`, even a large file's frontmatter is made current.
@@ -116,175 +129,197 @@ class Capture:
         The state is kept in the cursor only for a `live` or large session. It is most of a
         cursor's size.
         """
-        size = self.path.stat().st_size if self.path.exists() else 0
-        text = "".join(map(historyfile.render, self._new)).encode()
+        size = self._size()
+        text = "".join(map(historyfile.render, self._unsaved)).encode()
         if text or size:
-            head = historyfile.render_header(self._about()).encode()
-            changed = ids.derive(head) != self.cursor.get("head")
-            if (text or changed) and (size < _REWRITE_BYTES or (final and changed)):
-                self._rewrite(head, text)
-            elif text:
-                self._save_cursor(self._saved | {"torn_after": size, "stamp": "?"})
-                files.append(self.path, text.decode())
-        self.added, self._new = self.added + [message.id for message in self._new], []
-        self.cursor.pop("state", None)
-        self._trim_recent()
-        kept = {"state": vars(self.state)} if live or size + len(text) > _REWRITE_BYTES else {}
-        self._save_cursor(self.cursor | kept | {"stamp": files.stamp(self.path)})
+            self._write(text, size, final=final)
+        self.added += [message.id for message in self._unsaved]
+        self._unsaved = []
+        self._save_cursor(with_state=live or size + len(text) > _REWRITE_BYTES)
+
+    # Reading
 
     def _step(self, lines: transcript.Transcript, source: Path) -> None:
         reader: Reader | None = None
         strange = 0
         for record in lines.records(STEP_BYTES):
             if reader is None:
-                kind = self.reader_for(self.cursor.get("host", ""), record)
-                self.cursor["host"] = kind.HOST
-                reader = kind(self.cursor.setdefault("memo", {}))
+                reader = self._begin_reading(record)
             try:
-                found = list(reader.read(record))
-            except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+                messages = list(reader.read(record))
+            except _STRANGE:
                 strange += 1
                 continue
-            for message in found:
-                self._consider(
-                    message if message.time else message._replace(time=source.stat().st_mtime),
-                    reader,
-                )
-        self.cursor |= {"place": lines.place(), "transcript": str(source)}
+            for message in messages:
+                if not message.time:
+                    message = message._replace(time=source.stat().st_mtime)
+                self._consider(message)
+
+        if reader:
+            reader.pause()
+        self.cursor.place = lines.place()
+        self.cursor.transcript = str(source)
         self.unreadable += lines.unreadable
         if lines.too_long:
             self.faults.append(f"{source}: skipped a line over the limit of 64 MB")
         if strange:
-            self.cursor["faulty"] = True
-            self.faults.append(
-                f"{source}: {strange} record(s) have a shape that recall does not know"
-            )
+            self.misread(f"{source}: {strange} record(s) have a shape that recall does not know")
 
-    def _consider(self, message: Message, reader: Reader) -> None:
-        if not self.cursor.get("own") and self._is_copied(message, reader):
+    def _begin_reading(self, first_record: Json) -> Reader:
+        reader_class = self._reader_for(self.cursor.host, first_record)
+        self.cursor.host = reader_class.HOST
+        return reader_class(self.cursor.memo)
+
+    def _consider(self, message: Message) -> None:
+        if not self.cursor.own:
+            if self._is_inherited(message):
+                self._inherit(message)
+                return
+            self._begin_own_messages()
+
+        mark = ""
+        if message.kind == _USER:
+            self.cursor.turn = []
+        elif message.kind == _ASSISTANT:
+            mark = _mark(message.text)
+            self._note_answer(mark)
+
+        if self._is_stored(message):
             return
-        mark = _mark(message.text) if message.kind == "assistant" else ""
-        self._note_turn(message.kind, mark)
-        if self._is_known(message):
-            return
-        if mark in self.cursor.get("early", []):
-            self.cursor["early"].remove(mark)
+        if mark in self.cursor.early:  # `answer` has stored it, under another id
+            self.cursor.early.remove(mark)
         else:
             self._keep(message)
 
-    def _is_copied(self, message: Message, reader: Reader) -> bool:
-        """A fork starts with its parent's messages, and is its own from its first new prompt."""
-        opens_a_turn = message.kind in ("user", "summary")
-        if self._is_known(message) or not (
-            self.elsewhere(message.id) or (self.cursor.get("forked") and not opens_a_turn)
-        ):
-            if self.cursor.get("forked"):
-                reader.about |= {"tools": [], "tokens": {}}
-                self.state.count, self.state.started = 0, 0.0
-            self.cursor["own"] = True
-            return False
-        self.cursor["forked"] = True
-        if message.id not in self._purged and not self.path.exists():
-            self.state.add(message)  # the fork carries on the same work
-        return True
-
-    def _is_known(self, message: Message) -> bool:
-        # Reading all ids of a large file is slow, and a new message needs only the recent ones.
-        if self._large and message.time > self._recent["after"]:
-            return message.id in self._recent["ids"]
-        return message.id in self._ids
-
-    @property
-    def _recent(self) -> Json:
-        """The `ids`, with their times, of all stored messages that are later than `after`."""
-        if "recent" not in self.cursor:  # the file's times are in whole seconds
-            self.cursor["recent"] = {"after": self.state.ended + 1, "ids": {}}
-        recent: Json = self.cursor["recent"]
-        return recent
-
-    def _trim_recent(self) -> None:
-        recent = self.cursor.get("recent", {"ids": {}})
-        for id in sorted(recent["ids"], key=recent["ids"].get)[:-_RECENT]:
-            recent["after"] = max(recent["after"], recent["ids"].pop(id))
+    def _note_answer(self, mark: str) -> None:
+        self.cursor.turn = [*self.cursor.turn[-_ANSWERS_KEPT:], mark]
 
     def _keep(self, message: Message) -> None:
-        self._new.append(message)
+        self._unsaved.append(message)
         if self._large:
-            self._recent["ids"][message.id] = message.time
-        if "_ids" in vars(self):
+            self._recent().ids[message.id] = message.time
+        if self._ids is not None:
             self._ids.add(message.id)
         self.state.add(message)
 
-    def _note_turn(self, kind: str, mark: str) -> None:
-        """Keep the marks of this turn's last answers, by which `answer` knows them."""
-        if kind == "user":
-            self.cursor["turn"] = []
-        elif mark:
-            self.cursor["turn"] = [*self.cursor.get("turn", [])[-3:], mark]
+    # Forks
 
-    @cached_property
-    def _ids(self) -> set[str]:
-        found = {id.decode() for _, _, id in skim.headings(self.path)}
-        found.update(message.id for message in self._new)
-        return found
+    def _is_inherited(self, message: Message) -> bool:
+        """A fork starts with its parent's messages, and is its own from its first new prompt."""
+        if self._is_stored(message):
+            return False
+        if self._elsewhere(message.id):
+            return True
+        opens_a_turn = message.kind in (MessageKind.USER, MessageKind.SUMMARY)
+        return self.cursor.forked and not opens_a_turn
+
+    def _inherit(self, message: Message) -> None:
+        self.cursor.forked = True
+        if message.id not in self._purged and not self.path.exists():
+            self.state.add(message)  # the fork carries on the same work
+
+    def _begin_own_messages(self) -> None:
+        self.cursor.own = True
+        if self.cursor.forked:  # what has been counted so far is the parent's
+            self.cursor.memo.tools = []
+            self.cursor.memo.tokens = {}
+            self.state.count = 0
+            self.state.started = 0.0
 
     @cached_property
     def _purged(self) -> set[str]:
         return purged(self.project)
 
-    @property
-    def _saved(self) -> Json:
-        return files.load(cursor_path(self.project, self.session))
+    # What the history file has
 
-    def _save_cursor(self, cursor: Json) -> None:
-        files.save(cursor_path(self.project, self.session), cursor)
+    def _is_stored(self, message: Message) -> bool:
+        # Reading all ids of a large file is slow, and a new message needs only the recent ones.
+        if self._large and message.time > self._recent().after:
+            return message.id in self._recent().ids
+        if self._ids is None:
+            self._ids = skim.ids(self.path)
+            self._ids.update(unsaved.id for unsaved in self._unsaved)
+        return message.id in self._ids
+
+    def _recent(self) -> Recent:
+        if self.cursor.recent is None:  # the file's times are in whole seconds
+            self.cursor.recent = Recent(after=self.state.ended + 1, ids={})
+        return self.cursor.recent
+
+    def _size(self) -> int:
+        return self.path.stat().st_size if self.path.exists() else 0
+
+    # Recovery
 
     def _resynchronise(self) -> None:
         """The history file is not as we left it: edited, deleted, or written without the cursor."""
         if not self.path.exists():
-            self.cursor = {}
+            self.cursor = Cursor({})
             return
-        if size := self.cursor.pop("torn_after", 0):  # we were killed while adding to it
-            _cut_at_a_heading(self.path, size)
-            self._save_cursor(self.cursor)  # `size` means nothing once the file is written again
-        self.cursor.pop("state", None)
-        self.cursor.pop("recent", None)
-        self.cursor |= {"stamp": files.stamp(self.path), "head": ""}
-        if "place" not in self.cursor:
+        if self.cursor.torn_after:  # we were killed while adding to it
+            _cut_at_a_heading(self.path, self.cursor.torn_after)
+            self.cursor.torn_after = 0  # it means nothing once the file is written again
+            cursor.save(self.project, self.session, self.cursor)
+        self.cursor.stamp = files.stamp(self.path)
+        self.cursor.head = ""
+        self.cursor.recent = None
+        self.cursor.state = None
+        if self.cursor.place is None:
             self._start_over()
 
     def _start_over(self) -> None:
         """Read the transcript from its start, keeping what the history already has."""
-        details = (d.decode(errors="replace") for _, d, _ in skim.headings(self.path) if d)
-        early = [detail.removeprefix(_EARLY) for detail in details if detail.startswith(_EARLY)]
-        before = historyfile.about(self.path) if self.path.exists() else {}
-        self.cursor = {"stamp": files.stamp(self.path), "early": early, "before": before}
+        fresh = Cursor({})
+        fresh.stamp = files.stamp(self.path)
+        for detail in skim.details(self.path):
+            if detail.startswith(_EARLY):
+                fresh.early.append(detail.removeprefix(_EARLY))
+        if self.path.exists():
+            fresh.before = historyfile.frontmatter(self.path)
+        self.cursor = fresh
 
-    def _about(self) -> Json:
-        before, read = self.cursor.get("before", {}), self.cursor.get("memo", {}).get("about", {})
-        tokens = dict(before.get("tokens", {}))
-        for model, counts in read.get("tokens", {}).items():
-            old = historyfile.token_counts(tokens.get(model))
+    # Writing
+
+    def _write(self, text: bytes, size: int, *, final: bool) -> None:
+        head = self._header().render().encode()
+        head_changed = ids.derive(head) != self.cursor.head
+        if size < _REWRITE_BYTES:
+            if text or head_changed:
+                self._rewrite(head, text)
+        elif final and head_changed:
+            self._rewrite(head, text)
+        elif text:
+            self._append(text, size)
+
+    def _header(self) -> SessionHeader:
+        """What the file said before we started over, brought up to date with what we have read."""
+        header = SessionHeader(self.cursor.before)
+        memo, state = self.cursor.memo, self.state
+        header.session = self.session
+        header.host = self.cursor.host or header.host or self._reader_for("", {}).HOST
+        header.transcript = self.cursor.transcript or header.transcript
+        header.branch = clean(memo.branch or header.branch)
+        header.cwd = clean(memo.cwd or header.cwd)
+        if self.cursor.attended is not None:
+            header.attended = self.cursor.attended
+        elif memo.attended is not None:
+            header.attended = memo.attended
+        header.forked = self.cursor.forked or header.forked
+
+        header.started = clock.iso(state.started)
+        header.ended = clock.iso(state.ended)
+        header.messages = state.count
+        header.files = sorted(state.files())
+        header.tags = state.tags()
+
+        header.tools = list(dict.fromkeys(map(str, header.tools + memo.tools)))
+        tokens = dict(header.tokens)
+        for model, counts in memo.tokens.items():
+            old = header.tokens_of(model)  # a transcript that was replaced may count fewer
             tokens[model] = {kind: max(count, old.get(kind, 0)) for kind, count in counts.items()}
-        return {
-            "session": self.session,
-            "host": self.cursor.get("host") or before.get("host", "claude"),
-            "started": clock.iso(self.state.started),
-            "ended": clock.iso(self.state.ended),
-            "branch": clean(read.get("branch") or before.get("branch", "")),
-            "cwd": clean(read.get("cwd") or before.get("cwd", "")),
-            "attended": self.cursor.get(
-                "attended", read.get("attended", before.get("attended", True))
-            ),
-            "forked": self.cursor.get("forked", before.get("forked", False)),
-            "messages": self.state.count,
-            "tools": list(dict.fromkeys(map(str, before.get("tools", []) + read.get("tools", [])))),
-            "files": sorted(self.state.files()),
-            "models": list(tokens),
-            "tokens": tokens,
-            "tags": self.state.tags(),
-            "transcript": self.cursor.get("transcript") or before.get("transcript", ""),
-        }
+        header.tokens = tokens
+        header.models = list(tokens)
+        return header
 
     def _rewrite(self, head: bytes, text: bytes) -> None:
         existed = self.path.exists()
@@ -296,16 +331,33 @@ class Capture:
                     while chunk := body.read(1 << 20):
                         new.write(chunk)
             new.write(text)
-        self.cursor["head"] = ids.derive(head)
+        self.cursor.head = ids.derive(head)
+
+    def _append(self, text: bytes, size: int) -> None:
+        """If we are killed in this, the next capture cuts the file back and reads it all again."""
+        last_saved = cursor.load(self.project, self.session)
+        last_saved.torn_after = size
+        last_saved.stamp = _FITS_NO_FILE
+        cursor.save(self.project, self.session, last_saved)
+        files.append(self.path, text.decode())
+
+    def _save_cursor(self, *, with_state: bool) -> None:
+        self.cursor.stamp = files.stamp(self.path)
+        if self.cursor.recent:
+            self.cursor.recent.trim()
+        self.cursor.state = self.state if with_state else None
+        cursor.save(self.project, self.session, self.cursor)
 
 
 def _cut_at_a_heading(path: Path, size: int) -> None:
     """Take back an unfinished addition, unless an edit has since moved the place where it began."""
     with open(path, "r+b") as file:
         file.seek(size)
-        if (start := file.read(4)) and b"\n## ".startswith(start):
+        added = file.read(len(historyfile.MESSAGE_START))
+        if added and historyfile.MESSAGE_START.startswith(added):
             file.truncate(size)
 
 
 def _mark(text: str) -> str:
+    """What an answer is known by, whether it comes from a hook or from the transcript."""
     return f"{zlib.crc32(text.encode()):08x}"

@@ -37,17 +37,19 @@ class Marker(NamedTuple):
 
     def is_alive(self) -> bool:
         """Whether its host still runs. Ids are reused, so a day's silence ends it too."""
+        if not self.process.isdigit():
+            return False
         quiet = time.time() - files.modified(self.transcript)
-        if not self.process.isdigit() or (quiet > clock.DAY and os.path.exists(self.transcript)):
+        if quiet > clock.DAY and os.path.exists(self.transcript):
             return False
         if sys.platform == "win32":  # where signal 0 would interrupt it
-            return quiet < 3600
+            return quiet < clock.HOUR
         try:
             os.kill(int(self.process), 0)
         except (ProcessLookupError, OverflowError):
             return False
         except PermissionError:
-            pass
+            pass  # it runs, as another user
         return True
 
 
@@ -64,28 +66,25 @@ def catch_up(
     """Capture what is new in a running session, and say whether that was all of it."""
     source = Path(marker.transcript).expanduser()
     purged = capture.purged(project)
-    if not project.settings.capture or session in purged or not (answer or source.is_file()):
+    if not project.settings.capture or session in purged:
+        return True
+    if not answer and not source.is_file():
         return True
     note_running(project, session, marker._replace(transcript=str(source)))
     record = live.load(session)
-    is_anothers = cache(lambda: _held_by_another(project, session))
-
-    def elsewhere(id: str) -> bool:
-        # Only a fork, or a session whose start we missed, can hold another session's messages.
-        if record.source in (Start.STARTUP, Start.CLEAR):
-            return False
-        return id in purged or is_anothers()(id)
+    elsewhere = _elsewhere(project, session, record, purged)
 
     with capture.capturing(project, session, elsewhere, reader_for) as captured:
-        finished = not source.is_file() or captured.read(source, seconds)
-        has_read_nothing = not captured.cursor.get("memo", {}).get("time")
-        if final and finished and record.prompts and has_read_nothing and source.is_file():
-            captured.cursor["faulty"] = True
-            captured.faults.append(f"{source}: no message in it could be read")
+        finished = True
+        if source.is_file():
+            finished = captured.read(source, seconds)
+            has_read_nothing = not captured.cursor.memo.time
+            if final and finished and record.prompts and has_read_nothing:
+                captured.misread(f"{source}: no message in it could be read")
         if answer and finished:
             captured.answer(answer)
-        if record.attended is not None:
-            captured.cursor["attended"] = record.attended or captured.cursor.get("attended", False)
+        if record.attended is not None and not captured.cursor.attended:  # once is enough
+            captured.cursor.attended = record.attended
         captured.save(final=final and finished)
         if captured.added or (final and not state_path(project, session).exists()):
             _write_state(project, captured)
@@ -107,7 +106,8 @@ def state_path(project: Project, session: str) -> Path:
 
 def note_running(project: Project, session: str, marker: Marker, *, restart: bool = False) -> None:
     path = _marker_path(project, session)
-    if restart or files.load(path).get("transcript") != marker.transcript:
+    noted = _load_marker(path)
+    if restart or not noted or noted.transcript != marker.transcript:
         project.register()
         files.save(path, {"transcript": marker.transcript, "pid": marker.process})
 
@@ -121,8 +121,8 @@ def running(project: Project) -> dict[str, Marker]:
     paths = inventory.RUNNING_SESSIONS.of(project).glob("*.json")
     found = {}
     for path in sorted(paths, key=files.modified, reverse=True):
-        if saved := files.load(path):
-            found[path.stem] = Marker(str(saved.get("transcript", "")), str(saved.get("pid", "")))
+        if marker := _load_marker(path):
+            found[path.stem] = marker
     return found
 
 
@@ -145,17 +145,37 @@ def _marker_path(project: Project, session: str) -> Path:
     return inventory.RUNNING_SESSIONS.of(project) / f"{session}.json"
 
 
-def _held_by_another(project: Project, session: str) -> Callable[[str], bool]:
-    others = [other for other in running(project) if other != session]
-    found = index(project, others[:10], 0.3)
-    return lambda id: found.session_of(id) not in ("", session)
+def _load_marker(path: Path) -> Marker | None:
+    saved = files.load(path)
+    if not saved:
+        return None
+    return Marker(str(saved.get("transcript", "")), str(saved.get("pid", "")))
+
+
+def _elsewhere(
+    project: Project, session: str, record: live.LiveSession, purged: set[str]
+) -> Callable[[str], bool]:
+    """What tells whether a message is another session's, or was until it was purged."""
+    # Only a fork, or a session whose start we missed, can hold another session's messages.
+    if record.source in (Start.STARTUP, Start.CLEAR):
+        return lambda id: False
+
+    @cache
+    def fresh_index() -> HistoryIndex:
+        others = [other for other in running(project) if other != session]
+        return index(project, others[:10], seconds=0.3)
+
+    def elsewhere(id: str) -> bool:
+        return id in purged or fresh_index().session_of(id) not in ("", session)
+
+    return elsewhere
 
 
 def _write_state(project: Project, captured: capture.Capture) -> None:
     if not captured.state.count:
         return
-    about = captured.cursor.get("memo", {}).get("about", {})
-    text = captured.state.render(about.get("branch") or project.branch(), about.get("cwd", ""))
+    memo = captured.cursor.memo
+    text = captured.state.render(memo.branch or project.branch(), memo.cwd or "")
     project.prepare()
     # The history lock, which we hold, covers this folder too.
     with files.replacing(state_path(project, captured.session), durable=False) as file:

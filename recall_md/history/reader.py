@@ -3,38 +3,86 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from recall_md.model.message import Message
+from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.store.files import Json
-from recall_md.text import encoding, ids, prose, shell
+from recall_md.store.historyfile import TokenCounts
+from recall_md.text import clock, encoding, ids, prose, shell
 from recall_md.text.redact import redact
 
-TOKEN_KINDS = ("input", "output", "cache_creation", "cache_read")
-OUTPUT_RULE = "\n--- error ---\n"
+Task = tuple[str, bool]  # its text, and whether it is done
+
+_TOKEN_KINDS = ("input", "output", "cache_creation", "cache_read")
+_ERROR_RULE = "\n--- error ---\n"
+_OPEN_TASK = "- [ ] "
+_DONE_TASK = "- [x] "
 _MAX_COMMAND = 16_000
 _MAX_ERROR = 400
+_MAX_TASK = 300
+_TOUCHED_KEPT = 200
+_REPLIES_KEPT = 5
+_NOT_TYPED_KEPT = 5
+# A line of only these does nothing but ask memory.
 _HARMLESS = {"recall", "cd", "echo", "printf", "cat", "head", "tail", "grep", "jq", "wc", "true"}
+_COMMIT_MADE = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)"  # [main 0afc41d] Add tax
+_COLOUR_OR_NUL = r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\0"
+
+
+class Memo:
+    """All that a reader remembers between records.
+
+    It is saved as JSON, so that a later process can carry on from any line with the same result.
+    """
+
+    def __init__(self, saved: Json) -> None:
+        rest = dict(saved)
+        about = rest.pop("about", {})
+        self.tools: list[str] = about.get("tools", [])
+        self.tokens: dict[str, TokenCounts] = about.get("tokens", {})  # by model
+        # These are None until the transcript has said.
+        self.cwd: str | None = about.get("cwd")
+        self.branch: str | None = about.get("branch")
+        self.attended: bool | None = about.get("attended")
+
+        self.time: float = rest.pop("time", 0)  # of the last message
+        self.touched: list[str] = rest.pop("touched", [])  # marks of this turn's files
+        self.not_typed: list[str] = rest.pop("not_typed", [])  # marks of a machine's prompts
+        self.replies: dict[str, list[int]] = rest.pop("replies", {})  # the last few, with tokens
+        self.spent: float = rest.pop("spent", 0)  # when tokens were last counted
+        self.of_host = rest  # what only one host's reader understands
+
+    def saved(self) -> Json:
+        about = {
+            "tools": self.tools,
+            "tokens": self.tokens,
+            "cwd": self.cwd,
+            "branch": self.branch,
+            "attended": self.attended,
+        }
+        rest = {
+            "about": {key: value for key, value in about.items() if value is not None},
+            "time": self.time,
+            "touched": self.touched,
+            "not_typed": self.not_typed,
+            "replies": self.replies,
+            "spent": self.spent,
+        }
+        return {key: value for key, value in (rest | self.of_host).items() if value}
+
+    def note_not_typed(self, prompt: str) -> None:
+        """The prompt hook cannot tell a machine's prompt from typing, so receipts ask here."""
+        self.not_typed = [*self.not_typed[-_NOT_TYPED_KEPT:], ids.derive(prompt)]
+
+    def was_not_typed(self, prompt: str) -> bool:
+        return ids.derive(prompt) in self.not_typed
 
 
 class Reader:
-    """Turns a transcript's records into messages.
-
-    All that it remembers between records is in `memo`, which is JSON, so that a later process
-    can carry on from any line with the same result.
-    """
+    """Finds a host's transcripts, and turns their records into messages."""
 
     HOST: str
-
-    def __init__(self, memo: Json) -> None:
-        self.memo = memo
-        self.about: Json = memo.setdefault("about", {"tools": [], "tokens": {}})
-        self.time: float = 0.0  # of the record being read
-
-    def read(self, record: Json) -> Iterator[Message]:
-        """The messages in one record. A record of an unexpected shape may raise."""
-        raise NotImplementedError
 
     @staticmethod
     def transcripts() -> Iterator[Path]:
@@ -43,8 +91,16 @@ class Reader:
 
     @staticmethod
     def folder_of(root: Path) -> Path | None:
-        """Where the transcripts of one project are, if the host keeps them apart."""
+        """Where the transcripts of one project are, if the host keeps them apart.
+
+        The name of a subfolder's folder starts with the name of this one.
+        """
         return None
+
+    @staticmethod
+    def ends_opening(record: Json) -> bool:
+        """Whether the records up to this one are enough for `identify`."""
+        raise NotImplementedError
 
     @staticmethod
     def identify(path: Path, records: list[Json]) -> tuple[str, str]:
@@ -54,64 +110,100 @@ class Reader:
         """
         raise NotImplementedError
 
-    def say(self, key: object, kind: str, text: str, detail: str = "") -> Iterator[Message]:
+    @staticmethod
+    def is_fork(records: list[Json]) -> bool:
+        """Whether the records that a transcript starts with say that they are copies."""
+        return False
+
+    @staticmethod
+    def time_of(record: Json) -> float:
+        """When a record was written; 0 if it does not say."""
+        return clock.parse(record.get("timestamp"))
+
+    def __init__(self, memo: Memo) -> None:
+        self.memo = memo
+        self.time: float = 0.0  # of the record being read
+
+    def read(self, record: Json) -> Iterator[Message]:
+        """The messages in one record. A record of an unexpected shape may raise."""
+        raise NotImplementedError
+
+    def pause(self) -> None:
+        """Put in `memo.of_host` what the next reader of this transcript will need."""
+        raise NotImplementedError
+
+    def say(self, key: object, kind: MessageKind, text: str, detail: str = "") -> Iterator[Message]:
         """A message, unless it is empty. Its id is the same in every copy of the transcript."""
         if text := clean(text):
-            yield Message(
-                ids.derive(key, kind, text[:200], length=10), kind, self.time, text, detail
-            )
+            id = ids.derive(key, kind, text[:200], length=10)
+            yield Message(id, kind, self.time, text, detail)
 
-    def command(self, key: object, line: str, outcome: str, output: str = "") -> Iterator[Message]:
+    def summary(self, key: object, text: str) -> Iterator[Message]:
+        return self.say(key, MessageKind.SUMMARY, text, "written by the host at compaction")
+
+    def command(
+        self, key: object, line: str, outcome: Outcome, output: str = ""
+    ) -> Iterator[Message]:
         """A shell command. Ours are left out, or memory would feed on its own output."""
-        error = output if outcome == "failed" else ""
+        error = output if outcome is Outcome.FAILED else ""
         if "recall" in line:
             programs = {words[0] for words in shell.invocations(line[:_MAX_COMMAND])}
-            if "recall" in programs and programs <= _HARMLESS:
-                return
-            error = "" if "recall" in programs else error
-        line = clean(line)  # before any cut, which could leave half of a secret unrecognised
-        text = line if len(line) <= _MAX_COMMAND else line[:_MAX_COMMAND] + " […]"
+            if "recall" in programs:
+                if programs <= _HARMLESS:
+                    return
+                error = ""
+
+        text = clean(line)  # before any cut, which could leave half of a secret unrecognised
+        if len(text) > _MAX_COMMAND:
+            text = text[:_MAX_COMMAND] + " […]"
         if error := clean(error):
-            half = _MAX_ERROR // 2
-            excerpt = error if len(error) <= _MAX_ERROR else f"{error[:half]} […] {error[-half:]}"
-            text += OUTPUT_RULE + excerpt
-        yield from self.say(key, "command", text, outcome)
+            text += _ERROR_RULE + _both_ends(error)
+        yield from self.say(key, MessageKind.COMMAND, text, outcome)
 
     def commit(self, key: object, output: str) -> Iterator[Message]:
         """The commits that git has announced in a command's output."""
-        for made in re.finditer(r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)", output):
-            yield from self.say(key, "commit", f"{made[1]} {made[2]}")
+        for id, subject in re.findall(_COMMIT_MADE, output):
+            yield from self.say(key, MessageKind.COMMIT, f"{id} {subject}")
 
-    def touch(self, key: object, kind: str, path: str) -> Iterator[Message]:
+    def touch(self, key: object, kind: MessageKind, path: str) -> Iterator[Message]:
         """A file that was read or edited, once a turn."""
-        touched = self.memo.setdefault("touched", [])
-        if (mark := ids.derive(kind, path)) not in touched:
-            self.memo["touched"] = [*touched[-200:], mark]
+        mark = ids.derive(kind, path)
+        if mark not in self.memo.touched:
+            self.memo.touched = [*self.memo.touched[-_TOUCHED_KEPT:], mark]
             yield from self.say(key, kind, path)
 
-    def tasks(self, key: object, tasks: list[tuple[str, bool]]) -> Iterator[Message]:
+    def tasks(self, key: object, tasks: Iterable[Task]) -> Iterator[Message]:
         """The task list as it stands."""
-        lines = [
-            f"- [{'x' if done else ' '}] {prose.clip(clean(text), 300)}" for text, done in tasks
-        ]
-        yield from self.say(key, "tasks", "\n".join(lines) or "(none)")
+        lines = []
+        for text, done in tasks:
+            box = _DONE_TASK if done else _OPEN_TASK
+            lines.append(box + prose.clip(clean(text), _MAX_TASK))
+        yield from self.say(key, MessageKind.TASKS, "\n".join(lines) or "(none)")
 
     def use(self, tool: str) -> None:
-        if tool not in self.about["tools"]:
-            self.about["tools"].append(tool)
+        if tool not in self.memo.tools:
+            self.memo.tools.append(tool)
 
     def spend(self, reply: str, model: str, counts: list[int]) -> None:
-        """Count a reply's tokens once, though each of its records repeats them, or raises them."""
-        recent = self.memo.setdefault("replies", {})
-        if reply not in recent and self.time < self.memo.get("spent", 0):
+        """Count a reply's tokens once, though each of its records repeats them, or raises them.
+
+        The `counts` are of input, of output, of what was cached, and of what came from the cache.
+        """
+        memo = self.memo
+        if reply not in memo.replies and self.time < memo.spent:
             return  # an old record, written again
-        before = recent.pop(reply, [0] * len(counts))
-        recent[reply] = after = list(map(max, before, counts))
-        if len(recent) > 5:
-            del recent[next(iter(recent))]
-        self.memo["spent"] = max(self.time, self.memo.get("spent", 0))
-        totals = self.about["tokens"].setdefault(model, dict.fromkeys(TOKEN_KINDS, 0))
-        for kind, old, new in zip(TOKEN_KINDS, before, after, strict=True):
+        before = memo.replies.pop(reply, [0] * len(counts))
+        after = list(map(max, before, counts))
+        memo.replies[reply] = after
+        if len(memo.replies) > _REPLIES_KEPT:
+            oldest = next(iter(memo.replies))
+            del memo.replies[oldest]
+        memo.spent = max(self.time, memo.spent)
+
+        if model not in memo.tokens:
+            memo.tokens[model] = dict.fromkeys(_TOKEN_KINDS, 0)
+        totals = memo.tokens[model]
+        for kind, old, new in zip(_TOKEN_KINDS, before, after, strict=True):
             totals[kind] += new - old
 
 
@@ -119,8 +211,27 @@ class Reader:
 ReaderFor = Callable[[str, Json], type[Reader]]
 
 
+def command_line(message: Message) -> str:
+    """What was run, in a message that `Reader.command` made."""
+    return message.text.partition(_ERROR_RULE)[0]
+
+
+def open_tasks(message: Message) -> list[str]:
+    """What is left to do, in a message that `Reader.tasks` made."""
+    lines = message.text.split("\n")
+    return [line.removeprefix(_OPEN_TASK) for line in lines if line.startswith(_OPEN_TASK)]
+
+
 def clean(text: str) -> str:
     """Text that is fit to store: no secrets, colour codes or carriage returns."""
     if "\r" in text or "\x1b" in text or "\0" in text:
-        text = re.sub(r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\0", "", re.sub(r"\r\n?", "\n", text))
+        text = re.sub(r"\r\n?", "\n", text)
+        text = re.sub(_COLOUR_OR_NUL, "", text)
     return redact(encoding.mend(text)).strip()
+
+
+def _both_ends(error: str) -> str:
+    if len(error) <= _MAX_ERROR:
+        return error
+    half = _MAX_ERROR // 2
+    return f"{error[:half]} […] {error[-half:]}"

@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.history import capture
+from recall_md.history import capture, cursor
+from recall_md.model.message import MessageKind
 from recall_md.store import files, grep, historyfile, live
 from recall_md.store.project import Project
-from recall_md.text import ids, words
+from recall_md.text import words
+
+_MOST_MESSAGES = 500
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
+# A clause is looked for in one line of text, where ¶ stands for a line break.
+_EDGE = r"[.,;:!?()\"—–。，！？]"
+_CLAUSE_START = rf"(?:^|{_EDGE} |[(\"—–。，！？] ?|¶ |^/\S+ | - )(?:(?:and|but|so|actually) )?"
+_CLAUSE_END = rf"(?:$|{_EDGE}+(?: |$)|[—–。，！？)\"]| ¶| [-—–(]| (?:and|but|so|because) )"
 
 
 class Typed(NamedTuple):
@@ -21,18 +31,13 @@ class Typed(NamedTuple):
 
 def find(project: Project, session: str, quote: str) -> Typed | None:
     """The latest thing that the person typed in this project which holds `quote`."""
-    if not words.subjects(quote):  # "in" or "the" is in nearly anything
+    bare = _bare(quote)
+    if not bare or not words.subjects(quote):  # "in" or "the" is in nearly anything
         return None
-    pattern = _pattern(quote)
-    for typed in reversed(in_session(project, session)):
-        if re.search(pattern, _flat(typed.text)):
+    whole_words = rf"(?<![a-z0-9]){re.escape(bare)}(?![a-z0-9])"
+    for typed in _candidates(project, session, quote):
+        if re.search(whole_words, _flat(typed.text)):
             return typed
-    longest = max(re.findall(r"\w+", quote), key=len, default="")
-    paths = sorted(files.walk(project.history), key=files.modified, reverse=True)
-    for path, _ in grep.search(longest, paths, ignore_case=True):
-        for message in historyfile.messages(path):
-            if message.kind == "user" and re.search(pattern, _flat(message.text)):
-                return Typed(message.text, Path(path).stem, message.id)
     return None
 
 
@@ -41,12 +46,13 @@ def find_clause(project: Project, session: str, quote: str) -> Typed | None:
 
     "use npm" is in "never use npm", so a correction cannot rest on just any run of words.
     """
-    edge = r"[.,;:!?()\"—–。，！？]"
-    before = rf"(?:^|{edge} |[(\"—–。，！？] ?|¶ |^/\S+ | - )(?:(?:and|but|so|actually) )?"
-    after = rf"(?:$|{edge}+(?: |$)|[—–。，！？)\"]| ¶| [-—–(]| (?:and|but|so|because) )"
-    pattern = before + re.escape(_bare(quote)).replace(r"\ ", "(?: ¶)* ") + after
+    bare = _bare(quote)
+    if len(bare) <= 3:
+        return None
+    across_lines = re.escape(bare).replace(r"\ ", "(?: ¶)* ")
+    clause = _CLAUSE_START + across_lines + _CLAUSE_END
     for typed in reversed(in_session(project, session)[-3:]):
-        if len(_bare(quote)) > 3 and re.search(pattern, _flat(typed.text.replace("\n", " ¶ "))):
+        if re.search(clause, _flat(typed.text.replace("\n", " ¶ "))):
             return typed
     return None
 
@@ -54,26 +60,37 @@ def find_clause(project: Project, session: str, quote: str) -> Typed | None:
 def in_session(project: Project, session: str) -> list[Typed]:
     """What the person has typed in a session, the prompt of this very turn included."""
     path = capture.history_path(project, session)
-    stored = historyfile.messages(path) if session and path.exists() else []
-    typed = list(deque((Typed(m.text, session, m.id) for m in stored if m.kind == "user"), 500))
-    not_typed = (
-        files.load(capture.cursor_path(project, session)).get("memo", {}).get("not_typed", [])
-    )
-    captured = {_arguments(known.text) for known in typed}
+    typed: list[Typed] = []
+    if session and path.exists():
+        typed += deque(_in_history(path), maxlen=_MOST_MESSAGES)
+
+    captured = {_without_command(known.text) for known in typed}
+    memo = cursor.load(project, session).memo
     for prompt in live.load(session).prompts:
-        if _arguments(prompt) not in captured and ids.derive(prompt) not in not_typed:
+        if _without_command(prompt) not in captured and not memo.was_not_typed(prompt):
             typed.append(Typed(prompt, session))
     return typed
 
 
-def _arguments(prompt: str) -> str:
+def _candidates(project: Project, session: str, quote: str) -> Iterator[Typed]:
+    """All of this session, then of each session that has the quote's longest word."""
+    yield from reversed(in_session(project, session))
+    longest = max(re.findall(r"\w+", quote), key=len, default="")
+    latest_first = sorted(files.walk(project.history), key=files.modified, reverse=True)
+    for path, _ in grep.search(longest, latest_first, ignore_case=True):
+        yield from _in_history(Path(path))
+
+
+def _in_history(path: Path) -> Iterator[Typed]:
+    session, user = path.stem, MessageKind.USER
+    for message in historyfile.messages(path):
+        if message.kind == user:
+            yield Typed(message.text, session, message.id)
+
+
+def _without_command(prompt: str) -> str:
     """The transcript spells a command in full: `/recall:recall-write` for `/recall-write`."""
     return prompt.partition(" ")[2] if prompt.startswith("/") else prompt
-
-
-def _pattern(quote: str) -> str:
-    bare = _bare(quote)
-    return rf"(?<![a-z0-9]){re.escape(bare)}(?![a-z0-9])" if bare else "(?!)"
 
 
 def _bare(quote: str) -> str:
@@ -81,6 +98,5 @@ def _bare(quote: str) -> str:
 
 
 def _flat(text: str) -> str:
-    return " ".join(
-        text.lower().translate({0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"'}).split()
-    )
+    """`text` less the differences of case, quotation marks and spacing."""
+    return " ".join(text.lower().translate(_STRAIGHT_QUOTES).split())

@@ -39,7 +39,7 @@ def of(sessions: list[SessionFile], uses: list[Use]) -> Stats:
     by_day: dict[str, Activity] = defaultdict(Activity)
     for file in sessions:
         day = clock.day(file.ended)
-        messages = by_day[day].messages + file.about.get("messages", 0)
+        messages = by_day[day].messages + file.header.messages
         by_day[day] = Activity(by_day[day].sessions + 1, messages)
         for model, tokens in browse.tokens_by_model(file).items():
             spent[model].append(tokens)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -15,21 +15,37 @@ from recall_md.store.files import Json
 from recall_md.text import encoding
 
 MAX_LINE = 64 * 1024 * 1024
+_FINGERPRINT_BYTES = 2048  # at each end of what has been read
+_OPENING_BYTES = 4 * 1024 * 1024
+_OPENING_RECORDS = 200
+
+
+class Place:
+    """How many bytes have been read, and a checksum by which to know them again."""
+
+    def __init__(self, offset: int, fingerprint: int) -> None:
+        self.offset = offset
+        self.fingerprint = fingerprint
 
 
 class Transcript:
     """An open transcript, and our place in it."""
 
-    def __init__(self, file: BinaryIO, place: Json) -> None:
-        self.file, self.offset = file, int(place.get("offset", 0))
-        # If what we read last is no longer there, the file was truncated or replaced.
-        self.replaced = self.offset > 0 and self._fingerprint() != place.get("fingerprint")
-        self.offset *= not self.replaced
+    def __init__(self, file: BinaryIO, place: Place | None = None) -> None:
+        self.file = file
+        self.offset = 0
+        self.replaced = False  # or truncated: what we read last is no longer there
         self.finished = False
-        self.too_long = self.unreadable = 0
+        self.too_long = 0  # lines
+        self.unreadable = 0
+        if place and place.offset:
+            if self._fingerprint(place.offset) == place.fingerprint:
+                self.offset = place.offset
+            else:
+                self.replaced = True
 
-    def place(self) -> Json:
-        return {"offset": self.offset, "fingerprint": self._fingerprint()}
+    def place(self) -> Place:
+        return Place(self.offset, self._fingerprint(self.offset))
 
     def records(self, budget: int) -> Iterator[Json]:
         """The records in about the next `budget` bytes. A half-written last line has to wait."""
@@ -38,9 +54,7 @@ class Transcript:
         while self.offset < stop:
             line = self.file.readline(MAX_LINE + 1)
             if len(line) > MAX_LINE:
-                while line and not line.endswith(b"\n"):
-                    line = self.file.readline(1 << 20)
-                self.offset, self.too_long = self.file.tell(), self.too_long + 1
+                self._skip_rest_of(line)
                 continue
             record = _decode(line)
             if record is None and not line.endswith(b"\n"):
@@ -52,32 +66,39 @@ class Transcript:
             elif line.strip():
                 self.unreadable += 1
 
-    def _fingerprint(self) -> int:
+    def _skip_rest_of(self, line: bytes) -> None:
+        while line and not line.endswith(b"\n"):
+            line = self.file.readline(1 << 20)
+        self.offset = self.file.tell()
+        self.too_long += 1
+
+    def _fingerprint(self, offset: int) -> int:
+        length = min(offset, _FINGERPRINT_BYTES)
         checksum = 0
-        for start in (0, max(self.offset - 2048, 0)):
+        for start in (0, offset - length):
             self.file.seek(start)
-            checksum = zlib.crc32(self.file.read(min(self.offset, 2048)), checksum)
+            checksum = zlib.crc32(self.file.read(length), checksum)
         return checksum
 
 
 @contextmanager
-def opened(path: Path, place: Json) -> Iterator[Transcript]:
+def opened(path: Path, place: Place | None = None) -> Iterator[Transcript]:
     with open(path, "rb", buffering=1 << 17) as file:
-        utf8 = encoding.sniff(file.read(400))[1] == "utf-8"
+        _, codec = encoding.sniff(file.read(400))
         file.seek(0)
-        if utf8:
+        if codec == "utf-8":
             yield Transcript(file, place)
         else:  # saved again by an editor or by PowerShell
             yield Transcript(io.BytesIO(encoding.decode(file.read()).encode()), place)
 
 
-def opening(path: Path) -> list[Json]:
-    """A transcript's records up to the first that says where it ran."""
+def opening(path: Path, until: Callable[[Json], bool] | None = None) -> list[Json]:
+    """A transcript's first record; or with `until`, all up to the first for which that holds."""
     found = []
-    with opened(path, {}) as transcript:
-        for record in islice(transcript.records(1 << 22), 200):
+    with opened(path) as transcript:
+        for record in islice(transcript.records(_OPENING_BYTES), _OPENING_RECORDS):
             found.append(record)
-            if "cwd" in record or "payload" in record:
+            if until is None or until(record):
                 break
     return found
 

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.history import capture, transcript
+from recall_md.history import capture, purge, transcript
+from recall_md.history.reader import Reader
 from recall_md.hosts import registry
-from recall_md.hosts.claude.places import home as claude_home
-from recall_md.hosts.claude.places import project_folder as claude_project_folder
 from recall_md.importers.indexer import Indexer
 from recall_md.store import files, identity, live
+from recall_md.store.files import Json
 from recall_md.store.project import Project, all_projects, locate
-from recall_md.text import clock
 
 _WORTH_A_PROCESS = 20_000_000  # bytes of transcripts
+_SECONDS_WITH_LOCK = 0.5  # live sessions need it too
 
 
 class Source(NamedTuple):
-    started: float
+    """A transcript. The fields are in such an order that a parent sorts before its forks."""
+
+    started: float  # 0 if it does not say
     forked: bool
     modified: float
     path: str
@@ -37,17 +39,21 @@ Plan = dict[Project, list[Source]]
 
 class Report:
     def __init__(self) -> None:
-        self.transcripts = self.sessions = self.messages = 0
+        self.transcripts = 0
+        self.sessions = 0  # that have gained messages
+        self.messages = 0
         self.problems: list[str] = []
 
 
 def require_capture(project: Project) -> None:
-    if not project.settings.capture:
-        cause = next(
-            (f"{p.path}: {p.message}" for p in project.settings.problems if p.stops_capture), ""
-        )
-        remedy = cause or "Remove `capture: false` from recall.yaml to import"
-        raise RecallError(f"Capture is off, so transcripts are not opened. {remedy}.")
+    if project.settings.capture:
+        return
+    remedy = "Remove `capture: false` from recall.yaml to import"
+    for problem in project.settings.problems:
+        if problem.stops_capture:
+            remedy = f"{problem.path}: {problem.message}"
+            break
+    raise RecallError(f"Capture is off, so transcripts are not opened. {remedy}.")
 
 
 def plan_paths(project: Project, paths: list[Path]) -> Plan:
@@ -57,9 +63,11 @@ def plan_paths(project: Project, paths: list[Path]) -> Plan:
     for path in paths:
         if not path.exists():
             raise RecallError(f"{path} does not exist. Give a transcript, or a folder of them.")
-        inside = (p for p in path.rglob("*") if p.suffix.lower() == ".jsonl" and p.is_file())
-        found += sorted(inside) if path.is_dir() else [path]
-    return {project: list(_sources(iter(found)))}
+        if path.is_dir():
+            found += sorted(filter(_is_json_lines, path.rglob("*")))
+        else:
+            found.append(path)
+    return {project: list(_sources(found))}
 
 
 def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
@@ -68,141 +76,193 @@ def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
     projects = {current.data: current}
 
     @cache
-    def owner(cwd: str) -> Project:
+    def project_at(cwd: str) -> Project:
         found = locate(cwd) if os.path.isdir(cwd) else _by_old_path(current, cwd)
         return projects.setdefault(found.data, found)
 
-    closed, own_folder = _closed_folders(current), claude_project_folder(current.root)
-    paths = (path for host in registry.HOSTS for path in host.reader().transcripts())
+    closed = [project for project in all_projects(current) if not project.settings.capture]
     plan: Plan = defaultdict(list)
-    for source in _sources(
-        p for p in paths if p.parent.name not in closed and (everywhere or may_be_ours(current, p))
-    ):
-        named = Path(source.path).parent == own_folder
-        project = current if named and not os.path.isdir(source.cwd) else owner(source.cwd or "/")
-        if (everywhere or project is current) and project.settings.capture:
-            plan[project].append(source)
+    for reader in _readers():
+        own_folder = reader.folder_of(current.root)
+        for source in _sources(_worth_opening(reader, current, closed, everywhere=everywhere)):
+            if Path(source.path).parent == own_folder and not os.path.isdir(source.cwd):
+                project = current
+            else:
+                project = project_at(source.cwd or "/")
+            if (everywhere or project is current) and project.settings.capture:
+                plan[project].append(source)
     return plan
-
-
-def may_be_ours(project: Project, path: Path) -> bool:
-    """Whether a transcript is worth opening. Claude Code's folder names say where it ran."""
-    if not path.is_relative_to(claude_home()):
-        return True
-    return path.parent.name.startswith(_folder_names(project))
 
 
 def size(plan: Plan) -> int:
     """In bytes, as `run` counts its progress."""
-    return sum(source.size for sources in plan.values() for source in sources)
+    return sum(map(_size, plan.values()))
 
 
 def run(plan: Plan, advance: Callable[[int], None] = lambda size: None) -> Report:
     """Carry out a plan. It can be interrupted and repeated at any point."""
     report = Report()
     for project, sources in plan.items():
-        if sources:
-            _import(project, sources, report, advance)
+        if not sources:
+            continue
+        project.register(ask_git=True)
+        with Indexer(project, apart=_size(sources) > _WORTH_A_PROCESS) as indexer:
+            importing = _Import(project, indexer, report)
+            # A parent comes before its forks, so that the messages they share are the parent's.
+            for source in sorted(sources):
+                importing.take(source)
+                advance(source.size)
     return report
 
 
-def _import(
-    project: Project, sources: list[Source], report: Report, advance: Callable[[int], None]
-) -> None:
-    project.register(ask_git=True)
-    purged = capture.purged(project)
-    horizon = max((clock.parse(w[7:]) for w in purged if w.startswith("before:")), default=0)
-    with Indexer(
-        project, apart=sum(source.size for source in sources) > _WORTH_A_PROCESS
-    ) as indexer:
+class _Import:
+    """An import into one project."""
 
-        def elsewhere(session: str, id: str) -> bool:
-            return id in purged or indexer.session_of(id) not in ("", session)
+    def __init__(self, project: Project, indexer: Indexer, report: Report) -> None:
+        self.project = project
+        self.indexer = indexer
+        self.report = report
+        self.purged = capture.purged(project)
+        self.horizon = purge.horizon(self.purged)
 
-        # A parent comes before its forks, so that the messages they share are the parent's.
-        for source in sorted(sources):
-            report.transcripts += 1
-            known = capture.history_path(project, source.session).exists()
-            if source.session not in purged and (known or not 0 < source.started < horizon):
-                if os.access(source.path, os.R_OK):
-                    indexer.add(
-                        source.session,
-                        _read(project, source, partial(elsewhere, source.session), report),
-                    )
-                else:
-                    report.problems.append(f"{source.path}: it cannot be read")
-            advance(source.size)
+    def take(self, source: Source) -> None:
+        self.report.transcripts += 1
+        if self._was_purged(source):
+            return
+        if not os.access(source.path, os.R_OK):
+            self.report.problems.append(f"{source.path}: it cannot be read")
+            return
+        added = self._capture(source)
+        self.indexer.add(source.session, added)
+        if added:
+            self.report.sessions += 1
+            self.report.messages += len(added)
+
+    def _was_purged(self, source: Source) -> bool:
+        if source.session in self.purged:
+            return True
+        # One that went on past the horizon was not purged, and so still has its history file.
+        is_old = 0 < source.started < self.horizon
+        return is_old and not capture.history_path(self.project, source.session).exists()
+
+    def _capture(self, source: Source) -> list[str]:
+        """Capture one transcript, letting go of the lock now and then. Returns the new ids."""
+
+        def elsewhere(id: str) -> bool:
+            return id in self.purged or self.indexer.session_of(id) not in ("", source.session)
+
+        added: list[str] = []
+        is_first_step = True
+        finished = False
+        while not finished:
+            with capture.capturing(
+                self.project, source.session, elsewhere, registry.reader_for
+            ) as captured:
+                was_live = captured.cursor.state is not None
+                finished = captured.read(Path(source.path), _SECONDS_WITH_LOCK, retry=is_first_step)
+                captured.save(final=finished, live=was_live or not finished)
+            added += captured.added
+            is_first_step = False
+            self._report_faults(source, captured)
+        if source.size and not added and not captured.cursor.host:
+            problem = f"{source.path}: it is not a transcript (no line is a JSON record)"
+            self.report.problems.append(problem)
+        return added
+
+    def _report_faults(self, source: Source, captured: capture.Capture) -> None:
+        faults = list(captured.faults)
+        if captured.unreadable and captured.cursor.host:
+            faults.append(f"{source.path}: {captured.unreadable} line(s) are not JSON")
+        self.report.problems += [fault for fault in faults if fault not in self.report.problems]
 
 
-def _read(
-    project: Project, source: Source, elsewhere: Callable[[str], bool], report: Report
-) -> list[str]:
-    """Capture one transcript, letting go of the lock now and then for live sessions."""
-    added: list[str] = []
-    finished, first = False, True
-    while not finished:
-        with capture.capturing(project, source.session, elsewhere, registry.reader_for) as captured:
-            finished = captured.read(Path(source.path), 0.5, retry=first)
-            captured.save(final=finished, live=not finished or "state" in captured.cursor)
-        added, first = added + captured.added, False
-        if captured.unreadable and captured.cursor.get("host"):
-            captured.faults.append(f"{source.path}: {captured.unreadable} line(s) are not JSON")
-        report.problems += [fault for fault in captured.faults if fault not in report.problems]
-    if source.size and not added and not captured.cursor.get("host"):
-        report.problems.append(f"{source.path}: it is not a transcript (no line is a JSON record)")
-    report.sessions += bool(added)
-    report.messages += len(added)
-    return added
+def _size(sources: list[Source]) -> int:
+    return sum(source.size for source in sources)
 
 
-def _sources(paths: Iterator[Path]) -> Iterator[Source]:
+def _is_json_lines(path: Path) -> bool:
+    return path.suffix.lower() == ".jsonl" and path.is_file()
+
+
+def _readers() -> list[type[Reader]]:
+    return [host.reader() for host in registry.HOSTS]
+
+
+def _worth_opening(
+    reader: type[Reader], current: Project, closed: list[Project], *, everywhere: bool
+) -> Iterator[Path]:
+    """A host's transcripts, less those that their folder's name rules out.
+
+    Those of a `closed` project, which has switched capture off, must not even be opened.
+    """
+    forbidden: set[str] = set()
+    for project in closed:
+        forbidden.update(_folder_names(reader, project))
+    ours = _folder_names(reader, current)
+    for path in reader.transcripts():
+        folder = path.parent.name
+        may_be_ours = not ours or folder.startswith(ours)
+        if folder not in forbidden and (everywhere or may_be_ours):
+            yield path
+
+
+def _folder_names(reader: type[Reader], project: Project) -> tuple[str, ...]:
+    """Those of a project's transcripts; none if the host does not keep projects apart."""
+    folders = map(reader.folder_of, _roots(project))
+    return tuple(folder.name for folder in folders if folder)
+
+
+def _sources(paths: Iterable[Path]) -> Iterator[Source]:
+    readers = _readers()
+
+    def ends_opening(record: Json) -> bool:
+        return any(reader.ends_opening(record) for reader in readers)
+
     for path in paths:
         try:
-            records, stat = transcript.opening(path), path.stat()
+            records = transcript.opening(path, until=ends_opening)
+            stat = path.stat()
         except FileNotFoundError:  # the host has just purged it
             continue
-        except OSError:
-            records, stat = [], path.stat()
-        session, cwd = registry.reader_for("", records[0] if records else {}).identify(
-            path, records
-        )
-        started = next((t for r in records if (t := clock.parse(r.get("timestamp")))), 0.0)
+        except OSError:  # it is reported when its turn comes
+            records = []
+            stat = path.stat()
+        reader = registry.reader_for("", records[0] if records else {})
+        session, cwd = reader.identify(path, records)
         if session:
             yield Source(
-                started,
-                any("forkedFrom" in r for r in records),
-                stat.st_mtime,
-                str(path.absolute()),
-                live.safe_name(session),
-                cwd,
-                stat.st_size,
+                started=_started(reader, records),
+                forked=reader.is_fork(records),
+                modified=stat.st_mtime,
+                path=str(path.absolute()),
+                session=live.safe_name(session),
+                cwd=cwd,
+                size=stat.st_size,
             )
+
+
+def _started(reader: type[Reader], records: list[Json]) -> float:
+    for record in records:
+        if moment := reader.time_of(record):
+            return moment
+    return 0.0
 
 
 def _by_old_path(current: Project, cwd: str) -> Project:
     """The project of a folder that is gone: a removed subfolder or worktree, or an old name."""
-    ours = any(Path(cwd).is_relative_to(root) for root in _roots(current))
-    return current if ours else locate(cwd)
+    if any(Path(cwd).is_relative_to(root) for root in _roots(current)):
+        return current
+    return locate(cwd)
 
 
 @cache
 def _roots(project: Project) -> list[Path]:
-    former = files.load(project.data / identity.RECORD)
-    roots = [
-        project.root,
-        project.main,
-        *map(Path, [*former.get("former_paths", []), former.get("path", project.main)]),
-    ]
-    links = (project.checkout.common / "worktrees").glob("*/gitdir") if project.checkout else []
-    return roots + [Path(files.read(link).strip()).parent for link in links]
-
-
-@cache
-def _folder_names(project: Project) -> tuple[str, ...]:
-    return tuple(claude_project_folder(root).name for root in _roots(project))
-
-
-def _closed_folders(current: Project) -> set[str]:
-    """The transcript folders of projects that have switched capture off."""
-    closed = (project for project in all_projects(current) if not project.settings.capture)
-    return {name for project in closed for name in _folder_names(project)}
+    """Everywhere that a project is or was checked out."""
+    roots = [project.root, project.main]
+    record = files.load(project.data / identity.RECORD)
+    roots += map(Path, record.get("former_paths", []))
+    roots.append(Path(record.get("path", project.main)))
+    if project.checkout:
+        for link in (project.checkout.common / "worktrees").glob("*/gitdir"):
+            roots.append(Path(files.read(link).strip()).parent)
+    return roots

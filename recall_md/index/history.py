@@ -16,16 +16,20 @@ from typing import Any, BinaryIO, NamedTuple, Self
 from recall_md.index.base import Index, Scores
 from recall_md.model.entry import Tier
 from recall_md.model.hit import Hit
+from recall_md.model.message import MessageKind
 from recall_md.store import files, historyfile, inventory
-from recall_md.store.files import Json
-from recall_md.store.historyfile import Stored
+from recall_md.store.historyfile import MESSAGE_START, SessionHeader, Stored
 from recall_md.store.project import Project
 from recall_md.text import clock, words
 
 # A row number is a file's number, then the piece's place in it, so neighbours differ by one.
 FILE_SHIFT = 22
 PIECE_BYTES = 1500
+_LONGEST_PIECE = PIECE_BYTES * 1.3  # a cut would leave a scrap
 _LEAST_BYTES = 256 * 1024  # of a file, that a bounded step indexes however late it is
+_WORTH_NARROWING = 50  # files
+_FOREVER = 1e12
+_PROSE = (MessageKind.USER, MessageKind.ASSISTANT, MessageKind.SUMMARY, MessageKind.SUBAGENT)
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -35,7 +39,7 @@ class SessionFile(NamedTuple):
     path: str
     started: float
     ended: float
-    about: Json
+    header: SessionHeader
 
 
 class Piece(NamedTuple):
@@ -60,6 +64,29 @@ class Extent(NamedTuple):
     pieces: int
     started: float
     ended: float
+
+
+class _Progress:
+    """How much of a file's body is in the index."""
+
+    def __init__(self, pieces: int = 0, size: int = 0, line: int = 1, checksum: int = 0) -> None:
+        self.pieces = pieces
+        self.size = size
+        self.line = line  # the next one
+        self.checksum = checksum
+
+    def read_on(self, body: BinaryIO, end: int) -> None:
+        """Take in the bytes up to `end`, from a `body` that stands where this has got to."""
+        while self.size < end and (chunk := body.read(min(end - self.size, 1 << 20))):
+            self.size += len(chunk)
+            self.line += chunk.count(b"\n")
+            self.checksum = zlib.crc32(chunk, self.checksum)
+
+    def still_holds(self, body: BinaryIO) -> bool:
+        """Whether `body` is what was indexed, with at most new messages after it."""
+        now = _Progress(self.pieces)
+        now.read_on(body, self.size)
+        return vars(now) == vars(self) and _at_a_heading(body)
 
 
 class HistoryIndex(Index):
@@ -93,7 +120,9 @@ class HistoryIndex(Index):
         index.refresh()
         return index
 
-    def sessions(self, since: float = 0, until: float = 1e12, limit: int = -1) -> list[SessionFile]:
+    def sessions(
+        self, since: float = 0, until: float = _FOREVER, limit: int = -1
+    ) -> list[SessionFile]:
         """The sessions that overlap a period, the latest first."""
         where = "ended >= ? AND started <= ? ORDER BY ended DESC, session LIMIT ?"
         return self._sessions(where, since, until, limit)
@@ -108,10 +137,11 @@ class HistoryIndex(Index):
         return exact or self._sessions("session > ? AND session < ?", prefix, prefix + "\uffff")
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, SessionFile]:
-        return {s.number: s for s in self._sessions(f"number {_IN}", list(numbers))}
+        found = self._sessions(f"number {_IN}", list(numbers))
+        return {file.number: file for file in found}
 
     def extents(
-        self, session: str = "", since: float = 0, until: float = 1e12
+        self, session: str = "", since: float = 0, until: float = _FOREVER
     ) -> dict[int, Extent]:
         """The sessions that overlap a period, or just one of them, by their numbers."""
         sql = """SELECT number, pieces, started, ended FROM files INDEXED BY by_end
@@ -119,7 +149,8 @@ class HistoryIndex(Index):
         found = {row[0]: Extent._make(row[1:]) for row in self.rows(sql, since, until)}
         if not session:
             return found
-        return {f.number: found[f.number] for f in self.named(session) if f.number in found}
+        numbers = [file.number for file in self.named(session)]
+        return {number: found[number] for number in numbers if number in found}
 
     def best_by_session(self, scores: Scores) -> Scores:
         """The best of each session's scores, by its number."""
@@ -140,7 +171,8 @@ class HistoryIndex(Index):
     def read(self, rows: list[int]) -> Iterator[tuple[Piece, SessionFile, str, int]]:
         """Each of these pieces with its session, its text, and its line in the file."""
         sessions = self.numbered({row >> FILE_SHIFT for row in rows})
-        for number, pieces in groupby(sorted(self.pieces(rows)), lambda p: p.row >> FILE_SHIFT):
+        in_order = sorted(self.pieces(rows))
+        for number, pieces in groupby(in_order, lambda piece: piece.row >> FILE_SHIFT):
             # The file may have been deleted since the refresh.
             with (
                 suppress(OSError, KeyError),
@@ -156,16 +188,15 @@ class HistoryIndex(Index):
         return [Piece(*row) for row in self.rows(sql, prefix, prefix + "\uffff")]
 
     def messages_of(self, session: SessionFile) -> list[str]:
-        first = session.number << FILE_SHIFT
-        found = self.rows(
-            "SELECT id FROM pieces WHERE row >= ? AND row < ?", first, first + (1 << FILE_SHIFT)
-        )
+        sql = "SELECT id FROM pieces WHERE row >= ? AND row < ?"
+        found = self.rows(sql, _first_row(session.number), _first_row(session.number + 1))
         return [id for (id,) in found]
 
     def session_of(self, message: str) -> str:
         """The session that has a message; empty if none does."""
         sql = f"SELECT session FROM pieces JOIN files ON number = row >> {FILE_SHIFT} WHERE id = ?"
-        return next((session for (session,) in self.rows(sql, message)), "")
+        found = self.rows(sql, message)
+        return str(found[0][0]) if found else ""
 
     def sources(self) -> Iterable[str]:
         return files.walk(self.project.history)
@@ -174,115 +205,161 @@ class HistoryIndex(Index):
         return {piece.row: text for piece, _, text, _ in self.read(rows)}
 
     def contents(self) -> dict[int, str]:
-        prose = "kind IN ('user', 'assistant', 'summary', 'subagent')"
-        return dict(self.rows(f"SELECT row, id || length FROM pieces WHERE {prose}"))
+        sql = f"SELECT row, id || length FROM pieces WHERE kind {_IN}"
+        return dict(self.rows(sql, list(_PROSE)))
 
     def in_order(self, changed: dict[str, str]) -> list[str]:
         paths = list(changed)
-        if self.narrow and not self.on_disk and len(paths) > 50:
+        if self.narrow and not self.on_disk and len(paths) > _WORTH_NARROWING:
             paths = self.narrow(paths)
         # Oldest first, so that row numbers follow time; but a bounded step wants the newest.
-        modified = {path: int((changed[path] or "0:0").split(":")[1]) for path in paths}
-        return sorted(paths, key=modified.__getitem__, reverse=self.seconds is not None)
+        is_bounded = self.seconds is not None
+        return sorted(paths, key=lambda path: _modified(changed[path]), reverse=is_bounded)
 
     def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
+        """Index a file: only its new messages, if it has just been added to."""
         sql = "SELECT number, pieces, bytes, lines, checksum FROM files WHERE path = ?"
-        old = db.execute(sql, [path]).fetchone()
+        row = db.execute(sql, [path]).fetchone()
+        old = _Progress(*row[1:]) if row else None
         db.execute("DELETE FROM files WHERE path = ?", [path])
-        kept = False
-        # Without a stamp it is not ours, though it may exist: this home may be a copy.
-        with suppress(OSError), historyfile.opened(path if stamp else "") as (head, body):
-            origin = body.tell()
-            kept = bool(old) and _sum_up(body, old[2]) == old[2:] and _at_a_heading(body)
-            number, count, size, lines, checksum = old if kept else (None, 0, 0, 1, 0)
-            about = historyfile.parse_header(head)
-            session = about.get("session") or Path(path).stem
-            times = [
-                clock.parse(about.get(key)) or os.path.getmtime(path)
-                for key in ("started", "ended")
-            ]
-            values = [number, path, stamp, session, *times, json.dumps(about)]
-            inserted = db.execute("INSERT INTO files VALUES (?,?,?,?,?,?,0,0,0,0,?)", values)
-            number = inserted.lastrowid or 0
-            body.seek(origin + size)
-            for stored in self._in_time(body, size, lines):
-                for piece, text in split(stored):
-                    row = (number << FILE_SHIFT) + count
-                    db.execute("INSERT INTO pieces VALUES (?,?,?,?,?,?,?)", [row, *piece[1:]])
-                    db.execute(
-                        "INSERT INTO fts (rowid, text) VALUES (?, ?)", [row, words.prepare(text)]
-                    )
-                    count += 1
-            end = body.tell() - origin
-            body.seek(origin + size)
-            sql = "UPDATE files SET pieces = ?, bytes = ?, lines = ?, checksum = ? WHERE number = ?"
-            db.execute(sql, [count, *_sum_up(body, end - size, size, lines, checksum), number])
-            if body.read(1):  # the next refresh sees a changed file, and carries on from here
-                db.execute("UPDATE files SET stamp = 'unfinished' WHERE number = ?", [number])
-                self.behind += 1
-        if old and not kept:
-            # FTS5 cannot delete a text that it no longer has. Its rows stay, under a number
-            # that no file has, until the index is next built.
-            first = old[0] << FILE_SHIFT
-            db.execute("DELETE FROM pieces WHERE row BETWEEN ? AND ?", [first, first + old[1]])
-            db.execute("INSERT INTO dropped VALUES (?)", [old[1]])
 
-    def _in_time(self, body: BinaryIO, size: int, lines: int) -> Iterator[Stored]:
+        carries_on = False
+        if stamp:  # without one it is not ours, though it may exist: this home may be a copy
+            with suppress(OSError), historyfile.opened(path) as (head, body):
+                origin = body.tell()
+                if old and old.still_holds(body):
+                    carries_on = True
+                    number = _insert_file(db, row[0], path, stamp, head)
+                    self._add_messages(db, number, body, origin, old)
+                else:
+                    number = _insert_file(db, None, path, stamp, head)
+                    self._add_messages(db, number, body, origin, _Progress())
+        if old and not carries_on:
+            _drop_pieces(db, row[0], old.pieces)
+
+    def _add_messages(
+        self, db: sqlite3.Connection, number: int, body: BinaryIO, origin: int, done: _Progress
+    ) -> None:
+        """Index what follows `done` in a `body` that begins at `origin` of its stream."""
+        first_row = _first_row(number)
+        body.seek(origin + done.size)
+        for stored in self._in_time(body, origin, done):
+            for piece, text in split(stored):
+                row = first_row + done.pieces
+                db.execute("INSERT INTO pieces VALUES (?,?,?,?,?,?,?)", [row, *piece[1:]])
+                db.execute(
+                    "INSERT INTO fts (rowid, text) VALUES (?, ?)", [row, words.prepare(text)]
+                )
+                done.pieces += 1
+
+        end = body.tell() - origin
+        body.seek(origin + done.size)
+        done.read_on(body, end)
+        sql = "UPDATE files SET pieces = ?, bytes = ?, lines = ?, checksum = ? WHERE number = ?"
+        db.execute(sql, [done.pieces, done.size, done.line, done.checksum, number])
+        if body.read(1):  # the next refresh sees a changed file, and carries on from here
+            db.execute("UPDATE files SET stamp = 'unfinished' WHERE number = ?", [number])
+            self.behind += 1
+
+    def _in_time(self, body: BinaryIO, origin: int, done: _Progress) -> Iterator[Stored]:
         """The messages from here on that there is time for. `body` is left after the last."""
-        origin, started = body.tell() - size, time.monotonic()
-        for stored in historyfile.parse(body, size, lines):
+        started = time.monotonic()
+        for stored in historyfile.parse(body, done.size, done.line):
             yield stored
-            end = stored.start + len(stored.raw) + 1
-            late = self.seconds is not None and time.monotonic() - started > self.seconds
-            if late and end - size > _LEAST_BYTES:
-                ahead = body.tell()
-                body.seek(origin + end)
-                can_stop = _at_a_heading(body)
-                body.seek(origin + end if can_stop else ahead)
-                if can_stop:
-                    return
+            if self.seconds is None or time.monotonic() - started <= self.seconds:
+                continue
+            end = stored.start + len(stored.raw) + 1  # with its line break
+            if end - done.size > _LEAST_BYTES and _stop_at(body, origin + end):
+                return
 
     def _sessions(self, where: str, *parameters: object) -> list[SessionFile]:
         sql = f"SELECT number, session, path, started, ended, about FROM files WHERE {where}"
         return self.rows(sql, *parameters, decode=_as_sessions)
 
 
-def _as_sessions(found: list[Any]) -> list[SessionFile]:
-    return [SessionFile._make([*row[:5], json.loads(row[5])]) for row in found]
-
-
 def split(stored: Stored) -> Iterator[tuple[Piece, str]]:
-    """A message in pieces that are short enough to be a hit, cut between lines or words."""
-    message, raw, start, line, count = stored.message, stored.raw, 0, stored.line, 1
+    """A message in pieces that are short enough to be a hit. They have no row number yet."""
+    message, raw = stored.message, stored.raw
+    start = 0
+    line = stored.line
+    count = 1
     while start < len(raw):
         end = len(raw)
-        if end - start > PIECE_BYTES * 1.3:
-            low, high = start + PIECE_BYTES // 2, start + PIECE_BYTES
-            cuts = (raw.rfind(gap, low, high) + 1 for gap in (b"\n\n", b"\n", b" "))
-            end = next((cut for cut in cuts if cut), high)
-            while 0x80 <= raw[end] < 0xC0 and end > low:  # not inside a character
-                end -= 1
+        if end - start > _LONGEST_PIECE:
+            end = _cut(raw, start)
+        length = end - start
         id = message.id if count == 1 else f"{message.id}-{count}"
-        piece = Piece(
-            0, id, message.kind, int(message.time), stored.start + start, end - start, line
-        )
+        text = message.text if length == len(raw) else historyfile.text_of(raw[start:end])
         yield (
-            piece,
-            message.text if end - start == len(raw) else historyfile.text_of(raw[start:end]),
+            Piece(0, id, message.kind, int(message.time), stored.start + start, length, line),
+            text,
         )
-        start, line, count = end, line + raw.count(b"\n", start, end), count + 1
+        line += raw.count(b"\n", start, end)
+        start = end
+        count += 1
 
 
-def _sum_up(
-    body: BinaryIO, length: int, size: int = 0, lines: int = 1, checksum: int = 0
-) -> tuple[int, int, int]:
-    """Add the next `length` bytes to a count of bytes and lines, and to a checksum."""
-    while length > 0 and (chunk := body.read(min(length, 1 << 20))):
-        length, size = length - len(chunk), size + len(chunk)
-        lines, checksum = lines + chunk.count(b"\n"), zlib.crc32(chunk, checksum)
-    return size, lines, checksum
+def _cut(raw: bytes, start: int) -> int:
+    """Where the piece from `start` ends: between paragraphs, or else lines, words or letters."""
+    earliest = start + PIECE_BYTES // 2
+    end = start + PIECE_BYTES
+    for gap in (b"\n\n", b"\n", b" "):
+        found = raw.rfind(gap, earliest, end)
+        if found >= 0:
+            end = found + 1
+            break
+    while 0x80 <= raw[end] < 0xC0 and end > earliest:  # inside a character
+        end -= 1
+    return end
+
+
+def _as_sessions(rows: list[Any]) -> list[SessionFile]:
+    sessions = []
+    for number, id, path, started, ended, frontmatter in rows:
+        header = SessionHeader(json.loads(frontmatter))
+        sessions.append(SessionFile(number, id, path, started, ended, header))
+    return sessions
+
+
+def _insert_file(
+    db: sqlite3.Connection, number: int | None, path: str, stamp: str, head: bytes
+) -> int:
+    """Returns the file's number, which is a new one unless it is given."""
+    frontmatter = historyfile.parse_header(head)
+    header = SessionHeader(frontmatter)
+    session = header.session or Path(path).stem
+    started = clock.parse(header.started) or os.path.getmtime(path)
+    ended = clock.parse(header.ended) or os.path.getmtime(path)
+    values = [number, path, stamp, session, started, ended, json.dumps(frontmatter)]
+    return db.execute("INSERT INTO files VALUES (?,?,?,?,?,?,0,0,0,0,?)", values).lastrowid or 0
+
+
+def _drop_pieces(db: sqlite3.Connection, number: int, count: int) -> None:
+    # FTS5 cannot delete a text that it no longer has. Its rows stay, under a number that no
+    # file has, until the index is next built.
+    first = _first_row(number)
+    db.execute("DELETE FROM pieces WHERE row BETWEEN ? AND ?", [first, first + count])
+    db.execute("INSERT INTO dropped VALUES (?)", [count])
+
+
+def _first_row(number: int) -> int:
+    return number << FILE_SHIFT
+
+
+def _modified(stamp: str) -> int:
+    """The time in a stamp of `files.stamp`; 0 for a file that is gone."""
+    return int(stamp.split(":")[1]) if stamp else 0
+
+
+def _stop_at(body: BinaryIO, position: int) -> bool:
+    """Move `body` back to `position`, if a later step could carry on from there."""
+    ahead = body.tell()
+    body.seek(position)
+    can_stop = _at_a_heading(body)
+    body.seek(position if can_stop else ahead)
+    return can_stop
 
 
 def _at_a_heading(body: BinaryIO) -> bool:
     """Whether what follows is new messages, rather than more of the last one."""
-    return body.read(4) in (b"", b"\n## ")
+    return body.read(len(MESSAGE_START)) in (b"", MESSAGE_START)

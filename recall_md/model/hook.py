@@ -3,6 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+# How our reasons for holding up a tool call begin. A host's transcript gives the reason as the
+# call's output, and its reader knows by these that the call never ran.
+STOPPED_BY_MEMORY = "Stopped by memory"
+YOURS_TO_APPROVE = "This is yours to approve"
+
 
 class Event(StrEnum):
     SESSION_START = "SessionStart"

@@ -16,6 +16,16 @@ class MessageKind(StrEnum):
     TASKS = "tasks"
 
 
+class Outcome(StrEnum):
+    """How a command ended. It is the detail of the command's message."""
+
+    OK = "ok"
+    FAILED = "failed"
+    REFUSED = "refused"
+    UNFINISHED = "unfinished"
+    RUN_BY_USER = "run by the user"
+
+
 class Role(StrEnum):
     """Who or what speaks. Only `USER` is ever the person."""
 
@@ -38,7 +48,7 @@ class Message(NamedTuple):
     kind: str  # a `MessageKind`, unless a later release or a hand edit has brought another
     time: float
     text: str
-    detail: str = ""  # `failed` for a command, say
+    detail: str = ""  # the `Outcome` of a command, say
 
     @property
     def role(self) -> Role:

@@ -86,7 +86,8 @@ class Lines:
     def _in_history(self, path: str, lines: grep.Lines) -> Iterator[Hit]:
         """Frontmatter and headings only repeat or label the messages, so they make no hits."""
         with historyfile.opened(path) as (head, body):
-            session = historyfile.parse_header(head).get("session") or Path(path).stem
+            header = historyfile.SessionHeader(historyfile.parse_header(head))
+            session = header.session or Path(path).stem
             for stored in historyfile.parse(body, line=head.count(b"\n") + 1):
                 last = stored.line + stored.raw.count(b"\n")
                 matched = [number for number in range(stored.line, last + 1) if number in lines]

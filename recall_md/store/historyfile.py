@@ -15,6 +15,12 @@ from recall_md.store import header
 from recall_md.store.files import Json
 from recall_md.text import clock, encoding
 
+TokenCounts = dict[str, int]  # by kind of token
+
+MESSAGE_START = b"\n## "
+_FENCE = b"---\n"
+_MOST_HEADER_LINES = 5000
+_CHUNK_BYTES = 1 << 20
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("session", "host", "started", "ended", "branch", "cwd", "transcript"), str),
     **dict.fromkeys(("tools", "files", "models", "tags"), list),
@@ -23,10 +29,44 @@ _TYPES: dict[str, type] = {
     "messages": int,
     "tokens": dict,
 }
+# ## kind (detail) · time ^id
 _HEADING = (
     rb"(?m)^## ([a-z]+)(?: \(([^\n()]*)\))? \xc2\xb7 (\d{4}-[\d:T+.Z -]+) \^([a-z0-9]+)[ \r]*$"
 )
+# A line of a message that looks like a heading is stored with one more backslash before it.
 _LOOKALIKE = r"(?m)^(\\*## [a-z]+ [(·])"
+_ESCAPE = r"(?m)^\\(?=\\*## [a-z]+ [(·])"
+
+
+class SessionHeader:
+    """What the frontmatter says. Each attribute is a key, in the order in which it is written."""
+
+    def __init__(self, said: Json) -> None:
+        self.session: str = said.get("session", "")
+        self.host: str = said.get("host", "")
+        self.started: str = said.get("started", "")
+        self.ended: str = said.get("ended", "")
+        self.branch: str = said.get("branch", "")
+        self.cwd: str = said.get("cwd", "")
+        self.attended: bool = said.get("attended", True)
+        self.forked: bool = said.get("forked", False)
+        self.messages: int = said.get("messages", 0)
+        # A hand edit may have put anything inside these five.
+        self.tools: list[str] = said.get("tools", [])
+        self.files: list[str] = said.get("files", [])
+        self.models: list[str] = said.get("models", [])
+        self.tokens: dict[str, object] = said.get("tokens", {})
+        self.tags: list[str] = said.get("tags", [])
+        self.transcript: str = said.get("transcript", "")
+
+    def tokens_of(self, model: str) -> TokenCounts:
+        counts = self.tokens.get(model)
+        if not isinstance(counts, dict):
+            return {}
+        return {kind: count for kind, count in counts.items() if isinstance(count, int)}
+
+    def render(self) -> str:
+        return render_header(vars(self))
 
 
 class Stored(NamedTuple):
@@ -40,13 +80,15 @@ class Stored(NamedTuple):
 
 def render(message: Message) -> str:
     detail = f" ({message.detail})" if message.detail else ""
-    text = re.sub(_LOOKALIKE, r"\\\1", message.text) if "## " in message.text else message.text
+    text = message.text
+    if "## " in text:
+        text = re.sub(_LOOKALIKE, r"\\\1", text)
     return f"\n## {message.kind}{detail} · {clock.iso(message.time)} ^{message.id}\n\n{text}\n"
 
 
-def render_header(about: Json) -> str:
+def render_header(said: Json) -> str:
     """Frontmatter with JSON values, which is YAML that hooks can read without importing yaml."""
-    lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in about.items()]
+    lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}\n" for key, value in said.items()]
     return encoding.mend(f"---\n{''.join(lines)}---\n")
 
 
@@ -55,55 +97,91 @@ def opened(path: Path | str) -> Iterator[tuple[bytes, BinaryIO]]:
     """A file's frontmatter, fences included, and a UTF-8 stream that stands at its body."""
     with open(path, "rb") as file:
         stream: BinaryIO = file
-        if file.peek(4)[:4] != b"---\n":  # an editor has saved it in its own way
+        if not file.peek(len(_FENCE)).startswith(_FENCE):  # an editor has saved it in its own way
             stream = io.BytesIO(encoding.decode(file.read()).lstrip().encode())
-        head = [stream.readline()]
-        while head[0] == b"---\n" and len(head) < 5000 and (line := stream.readline()):
-            head.append(line)
-            if line == b"---\n":
-                break
-        else:
-            head = []
-            stream.seek(0)
-        yield b"".join(head), stream
+        yield _read_head(stream), stream
+
+
+def _read_head(stream: BinaryIO) -> bytes:
+    if stream.readline() == _FENCE:
+        lines = [_FENCE]
+        while len(lines) < _MOST_HEADER_LINES and (line := stream.readline()):
+            lines.append(line)
+            if line == _FENCE:
+                return b"".join(lines)
+    stream.seek(0)  # it is all body
+    return b""
 
 
 def parse_header(head: bytes) -> Json:
-    """What the frontmatter says. A value of the wrong type, left by a hand edit, is dropped."""
+    """All that the frontmatter says, keys that we do not know included.
+
+    A value of the wrong type, left by a hand edit, is dropped.
+    """
     lines = encoding.decode(head).split("\n")[1:-2]
     try:
-        about = {key: json.loads(value) for key, value in (n.split(": ", 1) for n in lines)}
+        said = _parse_as_written(lines)
     except (ValueError, RecursionError):
-        about = header.salvage(lines)
-        for key, value in about.items():
-            with suppress(ValueError, RecursionError):
-                about[key] = json.loads(value)
-    return {k: v for k, v in about.items() if isinstance(v, _TYPES.get(k, object))}
+        said = _parse_as_edited(lines)
+    return {key: value for key, value in said.items() if isinstance(value, _TYPES.get(key, object))}
+
+
+def _parse_as_written(lines: list[str]) -> Json:
+    said = {}
+    for line in lines:
+        key, value = line.split(": ", 1)
+        said[key] = json.loads(value)
+    return said
+
+
+def _parse_as_edited(lines: list[str]) -> Json:
+    said = header.salvage(lines)
+    for key, value in said.items():
+        with suppress(ValueError, RecursionError):
+            said[key] = json.loads(value)
+    return said
 
 
 def parse(stream: BinaryIO, offset: int = 0, line: int = 1) -> Iterator[Stored]:
     """The messages from where `stream` stands, which is at `offset` and `line` of the body."""
-    pattern, data, more = re.compile(_HEADING), b"", True
-    while more:
-        chunk = stream.read(max(len(data), 1 << 20)) + stream.readline()
-        data, more, used = data + chunk, bool(chunk), 0
+    pattern = re.compile(_HEADING)
+    data = b""
+    at_end = False
+    while not at_end:
+        # Doubling keeps the work linear when one message is longer than a chunk.
+        chunk = stream.read(max(len(data), _CHUNK_BYTES)) + stream.readline()
+        at_end = not chunk
+        data += chunk
         headings = list(pattern.finditer(data))
-        # The last message of a chunk may go on in the next.
-        ends = [heading.start() for heading in headings[1:]] + [len(data)] * (not more)
+        ends = [heading.start() for heading in headings[1:]]
+        if at_end:  # until then, the last message may go on in the next chunk
+            ends.append(len(data))
+
+        used = 0
         for heading, end in zip(headings, ends, strict=False):
             raw = data[heading.end() : end].lstrip(b"\r\n")
-            start, raw = end - len(raw), raw.rstrip(b"\r\n")
-            line, used = line + data.count(b"\n", used, start), start
-            kind, detail, time, id = (p.decode(errors="replace") for p in heading.groups(b""))
-            message = Message(id, kind, clock.parse(time), text_of(raw), detail)
-            yield Stored(message, offset + start, raw, line)
-        data, offset = data[used:], offset + used
+            start = end - len(raw)
+            raw = raw.rstrip(b"\r\n")
+            line += data.count(b"\n", used, start)
+            used = start
+            yield Stored(_message(heading, raw), offset + start, raw, line)
+        data = data[used:]
+        offset += used
+
+
+def _message(heading: re.Match[bytes], raw: bytes) -> Message:
+    kind, detail, time, id = heading.groups(b"")
+    moment = clock.parse(time.decode())
+    text = text_of(raw)
+    return Message(id.decode(), kind.decode(), moment, text, detail.decode(errors="replace"))
 
 
 def text_of(raw: bytes) -> str:
     """Stored text as it was said."""
     text = encoding.mend(raw.decode(errors="surrogateescape"))
-    return re.sub(r"(?m)^\\(?=\\*## [a-z]+ [(·])", "", text) if "\\## " in text else text
+    if "\\## " in text:
+        return re.sub(_ESCAPE, "", text)
+    return text
 
 
 def messages(path: Path | str) -> Iterator[Message]:
@@ -112,11 +190,10 @@ def messages(path: Path | str) -> Iterator[Message]:
             yield stored.message
 
 
-def about(path: Path | str) -> Json:
+def frontmatter(path: Path | str) -> Json:
     with opened(path) as (head, _):
         return parse_header(head)
 
 
-def token_counts(raw: object) -> dict[str, int]:
-    """One model's tokens by kind, from frontmatter that may have been edited."""
-    return {k: v for k, v in raw.items() if isinstance(v, int)} if isinstance(raw, dict) else {}
+def header_of(path: Path | str) -> SessionHeader:
+    return SessionHeader(frontmatter(path))

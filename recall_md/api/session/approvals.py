@@ -10,7 +10,7 @@ from recall_md.api.authorize import Action, Request, authorize
 from recall_md.api.session.running import Running
 from recall_md.errors import RecallError
 from recall_md.model.actor import Actor
-from recall_md.model.hook import Verdict
+from recall_md.model.hook import YOURS_TO_APPROVE, Verdict
 from recall_md.text import prose, shell
 
 _OUR_NAMES = ("recall", "recall_md", "recall-md")
@@ -98,8 +98,8 @@ def _is_vouched_for(running: Running, call: _Call) -> bool:
 
 def _question(running: Running, call: _Call) -> str:
     """The call, with the text of each entry that it names: nobody can approve a bare id."""
-    reach = "reads other projects" if call.has("--global") else "is yours to approve"
-    lines = [f"This {reach}: {prose.clip('recall ' + ' '.join(call.arguments), 400)}"]
+    why = "This reads other projects" if call.has("--global") else YOURS_TO_APPROVE
+    lines = [f"{why}: {prose.clip('recall ' + ' '.join(call.arguments), 400)}"]
     if call.stdin:
         lines.append(f"  text: {prose.clip(call.stdin, 400)}")
     for word in call.arguments[1 : _MOST_IDS + 1]:

@@ -29,15 +29,14 @@ def log(project: Project, session: str, kind: Kind, *, use_model: bool = True) -
     if catalog.by_ids([id]):
         return True
 
-    about = historyfile.about(path)
+    header = historyfile.header_of(path)
     notes = _own_notes(catalog, session, state.started)
-    text = digest.describe(state, about.get("cwd", ""), notes)
+    text = digest.describe(state, header.cwd, notes)
     if use_model and project.settings.summarize:
         text = _by_model(path, text) or text
     with change.begin(catalog) as writing:
         if not catalog.by_ids([id]):
-            branch = about.get("branch", "")
-            writing.note(Entry(id, text, kind=kind, session=session, branch=branch))
+            writing.note(Entry(id, text, kind=kind, session=session, branch=header.branch))
     return True
 
 

@@ -8,7 +8,7 @@ from recall_md.api.session.running import Running
 from recall_md.context import ledger, triggers
 from recall_md.context.ledger import Reason, Recalled
 from recall_md.model.entry import Form
-from recall_md.model.hook import Verdict
+from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
 from recall_md.store import inventory, layout, usage
 from recall_md.store.project import MARKER, Project
 
@@ -57,7 +57,8 @@ def _remind(running: Running, found: list[Recalled]) -> None:
     if guards and tried_before and running.call.attended:
         running.answer.decide(Verdict.ASK, f"Stopped once already by memory: {rules}")
     elif guards:
-        running.answer.decide(Verdict.DENY, f"Stopped by memory: {rules}\nDo it the way that says.")
+        reason = f"{STOPPED_BY_MEMORY}: {rules}\nDo it the way that says."
+        running.answer.decide(Verdict.DENY, reason)
     if reminders:
         running.answer.context.append(f"From memory, about this call (recall-md):\n{advice}")
 
