@@ -61,8 +61,8 @@ class Recall:
 
     def __init__(self, folder: Folder = ".", actor: Actor | None = None) -> None:
         """The actor is the person, unless a host's agent has started this process."""
-        self.folder = Path(os.path.realpath(Path(folder).expanduser()))
-        if not self.folder.is_dir():
+        self.folder = Path(os.path.realpath(os.path.expanduser(folder)))
+        if not os.path.isdir(self.folder):
             raise RecallError(f"{self.folder} is not a folder. Give the project's folder.")
         self.actor = actor or actors.from_environment()
         self._project = locate(self.folder)
@@ -121,7 +121,7 @@ class Recall:
         from recall_md.memory import review
 
         with self._open(Action.REVIEW) as space:
-            return review.queue(space.catalog, limit, space.related)
+            return review.queue(space.catalog, _counted(limit), space.related)
 
     def count_pending(self) -> int:
         """How many notes await review."""
@@ -224,7 +224,8 @@ class Recall:
 
         with self._open(Action.HISTORY, everywhere=everywhere) as space:
             coverage = find.covering(space, dates.between(since, until), session)
-            return find.history(coverage, around, _each(roles), last and _counted(last))
+            count = None if last is None else _counted(last)
+            return find.history(coverage, around, _each(roles), count)
 
     def sessions(
         self,
@@ -321,10 +322,11 @@ class Recall:
 
     def edit_with(self, id: str, editor: Callable[[str], str]) -> Entry:
         """Let `editor` rewrite an entry's file, or a bullet's text. The result is checked."""
-        from recall_md.memory import edit
+        from recall_md.memory import edit, gate
 
         with self._open(Action.EDIT) as space:
             entry = space.catalog.get(id)
+            gate.require_active(entry)
             source = edit.source_of(entry, files.read(Path(entry.path)))
         edited = editor(source)  # with no lock held, as a person may take their time
         if edited == source:
@@ -582,7 +584,12 @@ def _each(*given: Texts) -> tuple[str, ...]:
     """A lone text is one text, not its characters."""
     found: list[str] = []
     for texts in given:
-        found += [texts] if isinstance(texts, str) else texts
+        if isinstance(texts, str):
+            found.append(texts)
+        elif hasattr(texts, "id"):  # a result is a named tuple, and would pass for several texts
+            raise TypeError(f"Give the id as text, such as `entry.id`, not {type(texts).__name__}.")
+        else:
+            found += _each(*texts)
     return tuple(found)
 
 

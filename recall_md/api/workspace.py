@@ -49,6 +49,8 @@ class Workspace:
         if self.allows(request):
             return
         command = f"recall {request.action}{' --global' if request.everywhere else ''}"
+        if request.action is Action.PIN:
+            command += " [--off]"
         if request.action is Action.MAINTAIN:
             command += " --apply"
         raise NotAllowed(f"That is for the user to approve. They can run `{command}`.")
@@ -83,7 +85,9 @@ class Workspace:
             finally:
                 # A sandbox may shut us out of $RECALL_HOME. The change itself has been made.
                 with suppress(OSError):
-                    if record := changing.record(action):
+                    if changing.has_removed_a_secret():  # undo must not keep a copy of it
+                        undolog.clear(self.project)
+                    elif record := changing.record(action):
                         undolog.push(self.project, record)
 
     def back_up(self, ours: Mapping[Path, bytes | None] | None = None) -> None:

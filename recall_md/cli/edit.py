@@ -12,7 +12,7 @@ import typer
 from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson, Id, at_a_terminal, read_text, register_option
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import bright, dim, entry_line, entry_remarks, print_json, say
+from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, say
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry
 from recall_md.text import encoding
@@ -27,7 +27,9 @@ def edit(
         str | None, typer.Option(help="The new wording, or - for standard input.")
     ] = None,
     to: Annotated[str | None, register_option("Move it to this register.")] = None,
-    private: Annotated[bool, typer.Option("--private", help="Take it out of git.")] = False,
+    private: Annotated[
+        bool, typer.Option("--private", help="Keep it out of git, and to this project.")
+    ] = False,
     share: Annotated[bool, typer.Option("--share", help="Put it in git.")] = False,
     expires: Annotated[
         str | None, typer.Option(metavar="WHEN", help='The last day on which it holds, or "never".')
@@ -80,8 +82,8 @@ def undo(
 ) -> None:
     """Take back the last change to this project's memory; again, the one before.
 
-    It covers promote, dismiss, pin, edit, correct, forget, archive, restore, verify and done. It
-    never overwrites a later change to a file.
+    It covers promote, dismiss, pin, edit, correct, forget, archive, restore, verify and done, but
+    not write or log. It never overwrites a later change to a file.
 
     Example: recall undo
     """
@@ -90,12 +92,10 @@ def undo(
     if as_json:
         return print_json({"skipped" if skip else "undone": wire.undone(undone)})
     say(f"{'Passed over' if skip else 'Undid'} {undone.action}:")
-    entries = {entry.id: entry for entry in undone.entries}
-    for id in undone.ids:
-        if entry := entries.get(id):
-            say(f"  {entry_line(entry)}", f"  {_whereabouts(memory, entry)}")
-        else:
-            say(f"  {bright(id)}  is gone")
+    for entry in undone.gone:
+        say(f"  {entry_line(entry)}", dim("    is gone"))
+    for entry in undone.entries:
+        say(f"  {entry_line(entry)}", f"  {_whereabouts(memory, entry)}")
 
 
 def _either(yes: bool, option: str, no: bool, opposite: str) -> bool | None:

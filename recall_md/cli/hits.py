@@ -7,8 +7,15 @@ from itertools import pairwise
 
 from recall_md.api.recall import Recall
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import boundary, entry_status, footer, print_json, say, titled
-from recall_md.model.entry import Entry, Scope
+from recall_md.cli.output import (
+    boundary,
+    entry_flags,
+    entry_status,
+    footer,
+    print_json,
+    say,
+    titled,
+)
 from recall_md.model.hit import Hit, Hits
 from recall_md.text import clock, ids
 
@@ -55,8 +62,9 @@ def present(memory: Recall, hits: Hits, limit: int, *, everywhere: bool, as_json
 
 def _labels(memory: Recall, hit: Hit) -> list[str]:
     labels = [entry_status(hit.status, hit.corrected_by)]
-    if hit.entry:
-        labels += [hit.entry.register or hit.tier, *_flags(hit, hit.entry), clock.day(hit.time)]
+    if entry := hit.entry:
+        labels += [entry.register or hit.tier, entry.tag if entry.is_record else ""]
+        labels += [*entry_flags(entry), clock.day(hit.time)]
     elif hit.session:
         labels += [hit.kind, clock.minute(hit.time), f"session {ids.short(hit.session)}"]
     else:
@@ -66,20 +74,3 @@ def _labels(memory: Recall, hit: Hit) -> list[str]:
     if hit.elsewhere:
         labels.append(f"in {hit.project}")
     return labels
-
-
-def _flags(hit: Hit, entry: Entry) -> list[str]:
-    flags = []
-    if entry.is_record:
-        flags.append(entry.tag)
-    if entry.pinned and entry.active:
-        flags.append("pinned")
-    if hit.unreviewed:
-        flags.append("dismissed" if entry.dismissed else "unreviewed")
-    if hit.stale:
-        flags.append("stale")
-    if hit.expired:
-        flags.append("expired")
-    if entry.scope is Scope.USER:
-        flags.append("all projects")
-    return flags

@@ -35,7 +35,7 @@ def list_(
     )
     if as_json:
         return print_json({"entries": [wire.labelled_entry(entry) for entry in entries]})
-    for heading, group in groupby(entries, _heading):
+    for heading, group in groupby(entries, lambda entry: _heading(entry, retired_too)):
         say(heading, *(f"  {entry_line(entry)}{_remarks(entry)}" for entry in group))
     if entries:
         say(dim("\nOpen one: recall show ID. Change one: recall edit ID"))
@@ -45,9 +45,9 @@ def list_(
         say('Nothing is remembered yet. Start with: recall write "..."')
 
 
-def _heading(entry: Entry) -> str:
+def _heading(entry: Entry, with_retired: bool) -> str:
     if entry.unreviewed:
-        return "unreviewed notes"
+        return "notes" if with_retired else "unreviewed notes"
     return "WORKING.md" if entry.tier is Tier.WORKING else entry.register
 
 

@@ -74,7 +74,8 @@ def entry_remarks(entry: Entry) -> list[str]:
         remarks.append("pinned")
     if entry.has_triggers:
         verb = "guards against" if entry.guard else "shown for"
-        remarks.append(f"{verb} {' or '.join(entry.commands + entry.paths)}")
+        when = "once promoted, " if entry.unreviewed else ""
+        remarks.append(f"{when}{verb} {' or '.join(entry.commands + entry.paths)}")
     if entry.due:
         remarks.append(f"due {entry.due}")
     if entry.expires:
@@ -82,6 +83,22 @@ def entry_remarks(entry: Entry) -> list[str]:
     if entry.stale:
         remarks.append("stale")
     return remarks
+
+
+def entry_flags(entry: Entry) -> list[str]:
+    """The short labels beside an entry's id, in a search and in `show`."""
+    flags = []
+    if entry.pinned and entry.active:
+        flags.append("pinned")
+    if entry.unreviewed:
+        flags.append("dismissed" if entry.dismissed else "unreviewed")
+    if entry.stale:
+        flags.append("stale")
+    if entry.expired:
+        flags.append("expired")
+    if entry.scope is Scope.USER:
+        flags.append("all projects")
+    return flags
 
 
 def entry_status(status: Status, corrected_by: str) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
 from recall_md.api.recall import Recall
-from recall_md.cli.output import dim, entry_status, titled
+from recall_md.cli.output import dim, entry_flags, entry_status, titled
 from recall_md.model.entry import Entry
 from recall_md.model.message import Role
 from recall_md.model.session import Said, Session
@@ -74,7 +74,7 @@ def stats(stats: Stats) -> Iterator[str]:
 def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:
     entry = found.entry
     status = entry_status(found.status, found.corrected_by)
-    flags = [] if status else _flags(entry)
+    flags = [] if status else entry_flags(entry)
     place = entry.register or entry.tier
     yield titled(entry.id, status, place, entry.tag, *flags, clock.day(entry.time))
     yield entry.text[:PAGE]
@@ -92,16 +92,6 @@ def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:
         yield "\nSaid in this exchange:"
     for said in found.exchange:
         yield message(said, _NEIGHBOUR)
-
-
-def _flags(entry: Entry) -> list[str]:
-    flags = {
-        "pinned": entry.pinned,
-        "unreviewed": entry.unreviewed,
-        "stale": entry.stale,
-        "expired": entry.expired,
-    }
-    return [name for name, is_set in flags.items() if is_set]
 
 
 def _facts(entry: Entry) -> dict[str, object]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from recall_md.importers import copies, marks, pieces
@@ -73,32 +74,20 @@ class _Here:
         self.corrections = Corrections(catalog)
         self.ids: set[str] = set()
         self.fingerprints: set[str] = set()
-        self.claims: set[str] = set()
-        self.settled: set[str] = set()  # the claims that are not just notes under review
-        self.upheld: set[str] = set()
-        self.withdrawn: dict[str, Status] = {}
+        self.by_claim: dict[str, list[Entry]] = defaultdict(list)
         for entry in catalog.all():
             self.ids.add(entry.id)
             self.fingerprints.add(entry.origin.rpartition("#")[2])
-            if not entry.is_record:
-                self._add_claim(entry)
+            self.by_claim[duplicates.claim(entry.text)].append(entry)
 
-    def _add_claim(self, entry: Entry) -> None:
-        claim = duplicates.claim(entry.text)
-        self.claims.add(claim)
-        if entry.status in copies.WITHDRAWN:
-            self.withdrawn[claim] = entry.status
-        if entry.status in copies.WITHDRAWN or not entry.is_note:
-            self.settled.add(claim)
-        if entry.active and not entry.unreviewed:
-            self.upheld.add(claim)
+    def saying(self, text: str) -> list[Entry]:
+        return self.by_claim.get(duplicates.claim(text), [])
 
     def has(self, record: Record) -> bool:
         if record.fingerprint in self.fingerprints or record.fingerprint in self.ids:
             return True
-        # A note still under review does not stand in for something that a person curated.
-        claims = self.settled if record.is_curated else self.claims
-        return duplicates.claim(record.full) in claims
+        same = self.saying(record.full)
+        return any(duplicates.makes_import_needless(e, curated=record.is_curated) for e in same)
 
     def give_id(self, record: Record) -> Record:
         """`record` with its own id if that is free, and otherwise with its fingerprint."""
@@ -110,9 +99,8 @@ class _Here:
     def overtaken(self, record: Record) -> Record | None:
         """`record` as no longer current, if it repeats a claim that was corrected or forgotten."""
         for text in _statements(record):
-            claim = duplicates.claim(text)
-            if claim in self.withdrawn and claim not in self.upheld:
-                return record._replace(status=self.withdrawn[claim])
+            if old := duplicates.withdrawn_among(self.saying(text)):
+                return record._replace(status=old.status)
             if newer := self.corrections.restated_by(text):
                 return _superseded(record, newer.id)
         if newer := self.corrections.overtaking(record.full):

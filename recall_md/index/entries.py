@@ -240,7 +240,11 @@ def _decode_lines(found: list[Any]) -> list[tuple[int, Line]]:
     for (row, _), attributes in zip(found, decoded, strict=True):
         for name in _TYPES.keys() & attributes:
             attributes[name] = _TYPES[name](attributes[name])
-        lines.append((row, LogEvent(**attributes) if "mark" in attributes else Entry(**attributes)))
+        if "mark" in attributes:
+            lines.append((row, LogEvent(**attributes)))
+        else:
+            attributes.setdefault("extra", {})  # its own, as a caller may change it
+            lines.append((row, Entry(**attributes)))
     return lines
 
 

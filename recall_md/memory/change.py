@@ -16,6 +16,7 @@ from recall_md.model.problem import Fault
 from recall_md.store import entryfile, fields, files, journal, layout, listwriter, undolog
 from recall_md.store.markdown import Parsed
 from recall_md.store.project import Memory
+from recall_md.text import encoding, redact
 
 
 @contextmanager
@@ -31,6 +32,7 @@ class Change:
         self.catalog = catalog
         self.project = catalog.project
         self.before: dict[Path, bytes | None] = {}  # each file that was touched, as it was
+        self.is_a_step_anyway = False  # for `undo`, even if no byte changes
         self._logged: list[undolog.Logged] = []
         self._ids: list[str] = []
 
@@ -132,9 +134,17 @@ class Change:
             if after != before:
                 size = len(after or b"")
                 touched.append(undolog.Touched(path, before, undolog.fingerprint(after), size))
-        if not touched and not self._logged:
+        if not (touched or self._logged or self.is_a_step_anyway):
             return None
-        return undolog.Record(action, list(dict.fromkeys(self._ids)), touched, self._logged)
+        ids = list(dict.fromkeys(self._ids))
+        return undolog.Record(action, ids, touched, self._logged, self.project.branch())
+
+    def has_removed_a_secret(self) -> bool:
+        for path, before in self.before.items():
+            had_one = before and path.exists() and redact.find_secret(encoding.decode(before))
+            if had_one and not redact.find_secret(files.read(path)):
+                return True
+        return False
 
     def _was_logged(self, line: Entry | LogEvent) -> None:
         self._ids.append(line.id)

@@ -40,6 +40,26 @@ def original_among(same: Iterable[Entry]) -> Entry | None:
     return min(claims, key=lambda entry: entry.unreviewed, default=None)
 
 
+def upheld_among(same: Iterable[Entry]) -> bool:
+    """Whether, of the entries that make one claim, a person has approved one that still holds."""
+    return any(entry.active and not entry.unreviewed and not entry.is_record for entry in same)
+
+
+def withdrawn_among(same: list[Entry]) -> Entry | None:
+    """Of the entries that make one claim, one that was corrected or forgotten, if none holds."""
+    withdrawn = [entry for entry in same if entry.is_withdrawn and not entry.is_record]
+    return withdrawn[-1] if withdrawn and not upheld_among(same) else None
+
+
+def makes_import_needless(same: Entry, *, curated: bool) -> bool:
+    """Whether another tool's record is here already, in an entry that makes its claim.
+
+    Unlike a new note, an import must not bring back what was put away. But a note under review
+    does not stand in for something that a person has `curated` there.
+    """
+    return not same.is_record and (same.is_withdrawn or not same.is_note or not curated)
+
+
 def says_the_same(first: Entry, second: Entry) -> bool:
     """A guess from words: one adds at most a few to the other.
 

@@ -69,6 +69,7 @@ def replace_source(change: Change, entry: Entry, source: str, edited: str) -> En
             raise _changed_meanwhile(change, entry)
         return edit(change, entry.id, Edit(text=edited))
 
+    gate.require_active(entry)
     if secret := redact.find_secret(edited):
         raise gate.secret_refused("entry", secret.kind)
     edited = redact.without_private(edited, closed_only=True)
@@ -76,6 +77,8 @@ def replace_source(change: Change, entry: Entry, source: str, edited: str) -> En
         raise RecallError(f"Line {faults[0].line}: {faults[0].message}. Nothing was changed.")
     edited = _with_id(edited, entry)
     now = _found(change, entry, edited)
+    if now.guard and not now.has_triggers:
+        raise RecallError("`guard` needs something to stop. Add `commands` or `paths`.")
     if now.text != entry.text:
         _refuse_known(change, entry, gate.checked(now.text, "text"))
 

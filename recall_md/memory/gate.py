@@ -115,22 +115,19 @@ def log(change: Change, note: Entry) -> Entry:
 
 def refuse_retired(catalog: Catalog, text: str) -> None:
     """Refuse a claim that was corrected or forgotten, unless it has been made current again."""
-    same = [entry for entry in catalog.saying(text) if not entry.is_record]
-    if any(entry.active and not entry.unreviewed for entry in same):
+    same = catalog.saying(text)
+    if duplicates.upheld_among(same):
         return
     corrections = Corrections(catalog)
     newer = corrections.restated_by(text)
-    for old in same:
-        if old.status not in (Status.FORGOTTEN, Status.SUPERSEDED):
-            continue
-        latest = corrections.latest(old)
-        if latest is old:
+    if old := duplicates.withdrawn_among(same):
+        newer = corrections.latest(old)
+        if newer is old:
             when = f" on {old.retired}" if old.retired else ""
             raise RecallError(
                 f"This was {old.status}{when} ({old.id}). "
                 f"If it holds again: recall restore {old.id}"
             )
-        newer = latest
     if newer:
         raise RecallError(
             f"This was corrected on {clock.day(newer.time)} by {newer.id}: "

@@ -38,6 +38,7 @@ def verify(change: Change, ids: Iterable[str]) -> list[Entry]:
     entries = _editable(change, ids)
     for entry in entries:
         gate.require_active(entry)
+    change.is_a_step_anyway = True  # the date may be today's already
     for entry in entries:
         if entry.is_note:
             change.mark(LogEvent(entry.id, Mark.VERIFIED))

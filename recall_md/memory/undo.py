@@ -21,24 +21,31 @@ _HARMLESS = (Mark.REPEATED, Mark.DELIVERED)
 class Undone(NamedTuple):
     action: str  # the name of the command, or `unpin`
     ids: list[str]
-    entries: Sequence[Entry] = ()  # as they now stand; an undone correction is no more
+    entries: Sequence[Entry] = ()  # as they now stand
+    gone: Sequence[Entry] = ()  # as they were: an undone correction is no more
 
 
 def undo(change: Change) -> Undone:
     """Take back the last change, or refuse. Stopped half-way, it can be run again."""
     record = _latest(change)
     contents = {file.path: _content_before(change, record, file) for file in record.touched}
-    lines = [line for line in record.logged if _still_stands(change, record, line)]
+    lines = _lines_to_void(change, record)
+    were = change.catalog.by_ids(record.ids)
 
     # Write before removing, so that a moved entry is never in no place.
-    for path in sorted(contents, key=lambda path: contents[path] is None):
+    to_write = [path for path, content in contents.items() if content is not None]
+    to_remove = [path for path, content in contents.items() if content is None]
+    for path in to_write + to_remove:
         if contents[path] != files.content(path):
             change.put(path, contents[path])
     for line in reversed(lines):
         change.mark(LogEvent(line.id, Mark.UNDONE, undoes=line.tag))
     undolog.pop(change.project)
     change.catalog.refresh()
-    return Undone(record.action, record.ids, change.catalog.by_ids(record.ids))
+    entries = change.catalog.by_ids(record.ids)
+    still_there = {entry.id for entry in entries}
+    gone = [entry for entry in were if entry.id not in still_there]
+    return Undone(record.action, record.ids, entries, gone)
 
 
 def skip(change: Change) -> Undone:
@@ -62,27 +69,40 @@ def _content_before(change: Change, record: Record, file: Touched) -> bytes | No
             f"The last change was to {file.path}, in another checkout. Run `recall undo` there, "
             "or pass over it with `recall undo --skip`."
         )
-    now = files.content(file.path)
-    if now == file.before or undolog.fingerprint(now) == file.after:
+    _, root = holder
+    place, now = layout.place(root, str(file.path)), files.content(file.path)
+    if undolog.fingerprint(now) == file.after:
         return file.before
-    is_a_log = layout.place(holder[1], str(file.path)).form is Form.NOTE
-    if is_a_log and now and undolog.fingerprint(now[: file.size]) == file.after:
+    if now == file.before:
+        if not place.local and record.branch not in ("", change.project.branch()):
+            raise RecallError(
+                f"The last change was to {change.project.show(file.path)}, on the branch "
+                f"{record.branch}. Run `recall undo` there, or pass over it with "
+                "`recall undo --skip`."
+            )
+        return file.before
+    if place.form is Form.NOTE and now and undolog.fingerprint(now[: file.size]) == file.after:
         return (file.before or b"") + now[file.size :]  # it has only grown since
     raise _changed_since(change, record, file.path)
 
 
-def _still_stands(change: Change, record: Record, logged: Logged) -> bool:
-    """Whether a line is still in force. It is refused if a later one has built on it."""
-    ours = {(line.id, line.tag, line.time) for line in record.logged}
-    later: Line | None = None
-    for line in reversed(change.catalog.log_lines(logged.id)):
-        if (line.tag, line.time) == (logged.tag, logged.time):
-            if later:
+def _lines_to_void(change: Change, record: Record) -> list[Logged]:
+    """Those of the record that are still in force; refused if a later line has built on one."""
+    found = []
+    for logged in record.logged:
+        lines = change.catalog.log_lines(logged.id)
+        places = [n for n, line in enumerate(lines) if _as_logged(line) == logged]
+        if not places:
+            continue
+        for later in lines[places[-1] + 1 :]:
+            if later.tag not in _HARMLESS and _as_logged(later) not in record.logged:
                 raise _changed_since(change, record, Path(later.path))
-            return True
-        if line.tag not in _HARMLESS and (line.id, line.tag, line.time) not in ours:
-            later = line
-    return False
+        found.append(logged)
+    return found
+
+
+def _as_logged(line: Line) -> Logged:
+    return Logged(line.id, line.tag, line.time)
 
 
 def _changed_since(change: Change, record: Record, path: Path) -> RecallError:

@@ -160,6 +160,11 @@ class Entry(NamedTuple):
         return self.status is Status.ACTIVE
 
     @property
+    def is_withdrawn(self) -> bool:
+        """Whether it was found wrong, rather than just put away."""
+        return self.status in (Status.SUPERSEDED, Status.FORGOTTEN)
+
+    @property
     def expired(self) -> bool:
         return self.expires is not None and self.expires < date.today()
 

@@ -149,6 +149,7 @@ class _File:
             status=Status.ARCHIVED if shelved else entry.status,
             time=self.at(entry.time) if entry.is_note else self._time_of(entry),
             register=self.where.register or entry.register,
+            extra=dict(entry.extra),
         )
 
     def at(self, seconds: float) -> float:

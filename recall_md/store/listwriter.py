@@ -6,7 +6,7 @@ import re
 
 from recall_md.model.entry import Entry, Status
 from recall_md.model.log import LogEvent, Mark
-from recall_md.store import blocks, fields, header, listfile
+from recall_md.store import blocks, fields, header, listfile, markdown
 from recall_md.store.fields import Values
 from recall_md.text import prose
 
@@ -54,7 +54,9 @@ def reword(text: str, entry: Entry, wording: str) -> str:
     id = blocks.ID.search(first)
     end = id.start() if id else len(first)
     ending = first[end:] or f" ^{entry.id}"
-    first = first[: end - len(lead.text)] + new_first + ending
+    # On a page kept by hand, comments are no part of the text that was shown for editing.
+    comments = [] if lead.is_ours else markdown.comments(lead.text)
+    first = first[: end - len(lead.text)] + " ".join([new_first, *comments]) + ending
     margin = _own_margin(first) if marker else ""
     added = [margin + _escaped(line) if line else "" for line in new_rest]
     kept = _without_text(rest, entry)

@@ -54,19 +54,28 @@ def conflict_problem(lines: set[int]) -> Problem:
     return Problem(Fault.CONFLICT, min(lines) + 1, "git left conflict markers here")
 
 
+def comments(text: str) -> list[str]:
+    return [text[start:end] for start, end in _comment_spans(text)]
+
+
 def without_comments(text: str) -> str:
-    """`text` less its HTML comments. One that is never closed, or is shown as code, is text."""
     kept = []
     position = 0
-    while (start := text.find("<!--", position)) >= 0:
-        end = text.find("-->", start)
-        if end < 0:
-            break
-        end += len("-->")
-        shown_as_code = text[start - 1 : start] == "`"
-        kept.append(text[position:end] if shown_as_code else text[position:start])
+    for start, end in _comment_spans(text):
+        kept.append(text[position:start])
         position = end
     return "".join(kept) + text[position:]
+
+
+def _comment_spans(text: str) -> list[tuple[int, int]]:
+    """Where the HTML comments are. One that is never closed, or is shown as code, is text."""
+    spans = []
+    end = 0
+    while (start := text.find("<!--", end)) >= 0 and (closing := text.find("-->", start)) >= 0:
+        end = closing + len("-->")
+        if text[start - 1 : start] != "`":
+            spans.append((start, end))
+    return spans
 
 
 def is_placeholder(text: str) -> bool:

@@ -39,6 +39,7 @@ class Record(NamedTuple):
     ids: list[str]
     touched: list[Touched]
     logged: list[Logged]
+    branch: str
 
 
 def fingerprint(content: bytes | None) -> str:
@@ -50,7 +51,10 @@ def push(project: Project, record: Record) -> None:
     touched = []
     for file in record.touched:
         before = None if file.before is None else file.before.decode(errors="surrogateescape")
-        touched.append([*_portable(project, file.path), before, file.after, file.size])
+        base, name = _portable(project, file.path)
+        touched.append(
+            {"base": base, "name": name, "before": before, "after": file.after, "size": file.size}
+        )
     saved = record._asdict() | {"touched": touched}
     earlier = _paths(project)
     number = int(earlier[-1].stem) + 1 if earlier else 1
@@ -67,10 +71,11 @@ def latest(project: Project) -> Record | None:
     saved, bases = files.load(paths[-1]), _bases(project)
     try:
         touched = []
-        for base, name, before, after, size in saved["touched"]:
-            touched.append(Touched(bases[base] / name, _bytes(before), after, size))
+        for file in saved["touched"]:
+            path = bases[file["base"]] / file["name"] if file["base"] else Path(file["name"])
+            touched.append(Touched(path, _bytes(file["before"]), file["after"], file["size"]))
         logged = [Logged(*line) for line in saved["logged"]]
-        return Record(saved["action"], saved["ids"], touched, logged)
+        return Record(saved["action"], saved["ids"], touched, logged, saved["branch"])
     except (KeyError, TypeError, ValueError):
         raise RecallError(f"{paths[-1]} is damaged. Delete it to undo earlier changes.") from None
 
@@ -89,7 +94,7 @@ def holding(pattern: re.Pattern[str]) -> list[str]:
     found = []
     for folder in inventory.UNDO_RECORDS.in_every_project():
         for path in folder.glob("*.json"):
-            contents = [before for _, _, before, _, _ in files.load(path).get("touched", [])]
+            contents = [file["before"] for file in files.load(path).get("touched", [])]
             if any(pattern.search(encoding.decode(_bytes(text) or b"")) for text in contents):
                 found.append(str(path))
     return found
@@ -105,12 +110,12 @@ def _paths(project: Project) -> list[Path]:
 
 
 def _bases(project: Project) -> dict[str, Path]:
-    return {"home": home(), "project": project.main, "": Path()}
+    return {"home": home(), "project": project.main}
 
 
 def _portable(project: Project, path: Path) -> tuple[str, str]:
     """`path` as a base and a name, which still hold after the project's folder is renamed."""
     for base, folder in _bases(project).items():
-        if base and path.is_relative_to(folder):
+        if path.is_relative_to(folder):
             return base, path.relative_to(folder).as_posix()
     return "", str(path)

@@ -47,6 +47,8 @@ def parse(text: str, now: datetime | None = None, *, ahead: bool = False) -> Per
     """The period that `text` names. A bare weekday or month is the last, or if `ahead` the next."""
     from recall_md.text import date_phrases  # hooks import this module, but seldom read a date
 
+    if not isinstance(text, str):
+        raise TypeError(f'Give the time as text, such as "2026-03-02", not {type(text).__name__}.')
     try:
         if span := date_phrases.read(text.strip(), now or datetime.now(), ahead):
             start = span.start.timestamp()

@@ -3,6 +3,7 @@
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import pytest
 
@@ -54,6 +55,14 @@ def test_one_object_sees_hand_edits_and_a_later_init(world):
     assert [hit.text for hit in memory.search("heron")] == ["The heron fishes"]
 
 
+def test_changing_a_result_changes_no_memory(shop):
+    memory = Recall()
+    memory.write("One").entry.extra["seen"] = "yes"
+    memory.entries()[0].extra["seen"] = "yes"
+    assert memory.write("Two").entry.text == "Two"
+    assert [entry.extra for entry in memory.entries()] == [{}, {}]
+
+
 def test_threads_can_share_one(world):
     memory = Recall()
     with ThreadPoolExecutor(4) as pool:
@@ -81,6 +90,11 @@ def test_what_a_correction_has_retired_is_returned_as_retired(shop):
     ("call", "error", "cause"),
     [
         (lambda: Recall("nowhere"), RecallError, "is not a folder"),
+        (lambda: Recall("~nobody-here/x"), RecallError, "is not a folder"),
+        (lambda: Recall("x" * 300), RecallError, "is not a folder"),
+        (lambda: Recall().review(limit=-1), RecallError, "0 or more"),
+        (lambda: Recall().forget(Recall().log("A note")), TypeError, "as text.*not Entry"),
+        (lambda: Recall().search("x", since=date(2026, 3, 2)), TypeError, "as text.*not date"),
         (lambda: Recall().forget("nothing"), NotFound, "recall search"),
         (lambda: Recall().search("x", limit=-1), RecallError, "0 or more"),
         (lambda: Recall().search("x", tiers="attic"), RecallError, "no tier 'attic'"),
@@ -89,7 +103,7 @@ def test_what_a_correction_has_retired_is_returned_as_retired(shop):
         (lambda: Recall(actor=Actor.agent()).write("A note"), RecallError, "Name the check"),
     ],
 )
-def test_an_expected_failure_is_a_recall_error(call, error, cause):
+def test_a_failure_names_its_cause(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
 

@@ -259,3 +259,14 @@ def test_an_agent_is_asked_and_the_person_sees_the_entry(world, file):
     answer = world.bash("recall edit k7m2 --text 'Deploy daily'")
     assert answer["permissionDecision"] == "ask"
     assert "Deploy on Tuesdays" in answer["permissionDecisionReason"]
+
+
+def test_the_editor_is_no_way_to_reword_what_was_forgotten(world, memory, file):
+    memory.forget("k7m2")
+    assert "recall restore" in with_editor(world, "new = old + 'More'").refused("edit", "k7m2")
+
+
+def test_a_comment_beside_a_bullet_stays(world, memory):
+    page = world.put("memory/WORKING.md", "- Deploy on Friday <!-- ask Bob --> ^deploy\n")
+    assert memory.edit("deploy", "Deploy on Monday").text == "Deploy on Monday"
+    assert page.read_text() == "- Deploy on Monday <!-- ask Bob --> ^deploy\n"

@@ -190,3 +190,35 @@ def test_the_command_says_what_it_took_back_and_an_agent_is_asked(world, memory)
     assert answer["permissionDecision"] == "ask"
     assert "forget shared: The port is 5432" in answer["permissionDecisionReason"]
     assert world.run("undo").startswith("Undid forget:\n  shared  The port is 5432\n")
+
+
+def test_a_change_on_another_branch_is_not_taken_for_undone(world, memory):
+    world.commit()
+    world.git("switch", "-qc", "feature")
+    memory.promote("a-note", pin=True)
+    world.commit()
+    world.git("switch", "-q", "main")
+    with pytest.raises(RecallError, match=r"a-note\.md, on the branch feature"):
+        memory.undo()
+    world.git("switch", "-q", "feature")
+    assert memory.undo().action == "promote"
+
+
+def test_verifying_what_was_promoted_today_is_a_step_of_its_own(memory):
+    memory.promote("a-note")
+    memory.verify("a-note")
+    assert memory.undo().action == "verify"
+    assert not memory.show("a-note").entry.unreviewed
+
+
+def test_an_undone_correction_is_shown_as_it_was(world, memory):
+    memory.correct("The port is 6543", "shared")
+    assert "The port is 6543\n    is gone" in world.run("undo")
+
+
+def test_a_secret_that_was_edited_out_is_not_kept(world, memory):
+    token = "ghp_" + "a1B2" * 9
+    world.put("memory/registers/facts/ci.md", f"---\nid: tokens\n---\nThe token is {token}\n")
+    memory.pin("tokens")
+    memory.edit("tokens", "The token is in the vault")
+    assert [path for path in world.holding(token) if "cache" not in path.parts] == []
