@@ -15,6 +15,10 @@ class NotAllowed(RecallError):
     """Something that only the person may do."""
 
 
+class OutOfDate(RecallError):
+    """An entry is no longer as the caller saw it."""
+
+
 class Busy(RecallError):
     """Another process has held a lock past our deadline."""
 

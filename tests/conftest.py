@@ -1,10 +1,12 @@
 import os
 import time
+from contextlib import closing
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.days import stay_clear_of_midnight
+from tests.support.scene import Scene
 from tests.support.world import World
 
 settings.register_profile(
@@ -42,3 +44,10 @@ def shop(world):
     """The same, after `recall init`."""
     world.run("init")
     return world
+
+
+@pytest.fixture
+def scene(world):
+    """The same, worked on in this process."""
+    with closing(Scene(world)) as scene:
+        yield scene

@@ -21,7 +21,7 @@ def test_nothing_shows_the_old_port_as_current_even_after_a_rebuild(shop):
     )
     shop.hook("SessionEnd")
     old = shop.entry("Port is 5432", "--pin", "--to", "tech-stack", "--command", "psql")
-    note = shop.note("The Postgres port is 5432")
+    note = shop.json("log", "port is 5432.")["id"]
     unrelated = shop.entry("Invoice 5432 is disputed")
     instructions = shop.put("CLAUDE.md", "# Notes\nThe port is 5432.\n")
     done = shop.json("correct", "Port is 6543", "--replaces", old, "--was", "5432")
@@ -70,8 +70,8 @@ def test_any_old_claim_can_be_corrected_and_is_then_refused(shop, kind):
     id = shop.json("correct", "The port is 6543", "--was", "5432")["id"]
     assert current(shop, "port") == ["The port is 6543"]
     assert shop.json("show", id)["shared"] == (kind in ("entry", "bullet"))
-    assert ("6543" in shop.start()) == (kind == "working")
-    assert id in shop.refused("write", "Port is 5432.")
+    assert ("6543" in shop.start()) == (kind in ("working", "note"))
+    assert id in shop.refused("write", "the port is 5432.")
     assert id in shop.refused("promote", shop.json("log", text)["id"])
     assert current(shop, "port") == ["The port is 6543"]
     shop.note("The legacy replica still listens on port 5432")
@@ -102,7 +102,9 @@ def test_correcting_a_private_entry_leaves_the_teams_alone(shop):
 
 def test_history_is_labelled_by_what_it_asserts(shop):
     shop.transcript().chat(
-        "use npm for installs, not pnpm", "never use npm for installs", "the api is on port 8080"
+        "use npm for installs, not pnpm",
+        "never use npm for installs",
+        "so the API listens on port 8080",
     )
     shop.run("import")
     shop.run("correct", "Use pnpm for installs", "--was", "npm")
@@ -210,6 +212,7 @@ def test_maintain_finds_each_kind_and_applies_only_the_safe_part(shop):
         ),
         "twin1": ("created: 2099-01-01", "Staging resets every night"),
         "twin2": ("created: 2099-01-02", "Staging always resets every night"),
+        "twin3": ("created: 2099-01-03", "staging resets every night."),
         "fork1": ("supersedes: gone1234\ncreated: 2099-01-01", "Logs go to Loki"),
         "fork2": ("supersedes: gone1234\ncreated: 2099-01-02", "Datadog has what we emit"),
         "done": ("status: done", "Buy milk"),
@@ -226,7 +229,9 @@ def test_maintain_finds_each_kind_and_applies_only_the_safe_part(shop):
     judgement = {
         ("stale", "pinned"),
         ("overdue", "overdue"),
-        ("duplicate", "twin2"),
+        ("similar", "twin2"),
+        ("duplicate", "twin3"),
+        ("similar", "twin3"),
         ("contradiction", "fork2"),
     }
     judgement |= {("path-missing", "missing"), ("path-changed", "changed")}
@@ -238,7 +243,7 @@ def test_maintain_finds_each_kind_and_applies_only_the_safe_part(shop):
     assert findings("--apply") == judgement | {("stale", "stale")}
     assert findings("--apply", "--stale") == judgement
     assert "Call the bank" in shop.start("s2")
-    assert all(text in shop.found(text) for _, text in entries.values())
+    assert all(text in shop.found("--exact", text) for _, text in entries.values())
 
 
 def test_over_budget_names_the_cheapest_pin_to_lose(shop):

@@ -147,8 +147,8 @@ def test_the_person_reviews_and_each_step_can_be_undone(door, memory):
     assert door.promote(keeper) == Placed(keeper, "preferences", shared=True, pinned=False)
     assert door.promote(secret, private=True, to="team") == Placed(secret, "team", False, False)
     assert door.pin(keeper).pinned
-    with pytest.raises(Refused, match="still a note"):
-        door.pin(junk)
+    with pytest.raises(Refused, match="No entry has the id"):
+        door.pin("nothing")
     door.dismiss(junk)
     assert door.review() == []
 

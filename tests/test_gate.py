@@ -29,7 +29,6 @@ KEY = "AKIA" + "IOSFODNN7EXAMPL3"
         (["promote", "aaaa"], "ambiguous"),
         (["promote", "aaaaaaa1", "--to", "../x"], "cannot name a register"),
         (["promote", "aaaaaaa1", "--guard"], "--command"),
-        (["pin", "aaaaaaa1"], "Promote it"),
         (["done", "aaaaaaa1"], "not an open loop"),
         (["show", ""], "recall search"),
         (["search", "--regex", "("], "not a valid regex"),
@@ -156,18 +155,20 @@ def test_a_note_dismissed_for_a_while_returns(shop):
     assert shop.json("review")["pending"] == 1
 
 
-def test_review_merges_duplicates_and_shows_conflicts(shop):
+def test_review_merges_duplicates_and_shows_what_is_similar(shop):
     entry = shop.entry("The staging database resets nightly")
     first = shop.note("Install packages with pnpm, not npm", "--gate", "behavior")
-    twin = shop.note("Always install the packages with pnpm, not npm", "--gate", "fact")
+    twin = shop.json("log", "install packages with pnpm, not npm.")["id"]
+    alike = shop.note("Always install the packages with pnpm, not npm", "--gate", "fact")
     opposite = shop.note("Install packages with npm, not pnpm", "--gate", "fact")
     clash = shop.note("The staging database resets weekly", "--gate", "fact")
     found = {candidate["id"]: candidate for candidate in shop.json("review")["candidates"]}
-    assert found.keys() == {first, opposite, clash}
+    assert found.keys() == {first, alike, opposite, clash}
+    assert [other["id"] for other in found[alike]["similar"]] in ([first], [twin])
     assert (found[first]["duplicates"], found[first]["register"]) == ([twin], "preferences")
     assert [conflict["id"] for conflict in found[clash]["conflicts"]] == [entry]
     shop.run("promote", first)
-    assert shop.json("review")["pending"] == 2
+    assert shop.json("review")["pending"] == 3
 
 
 def test_another_value_for_the_same_thing_is_a_conflict(shop):

@@ -224,3 +224,28 @@ def test_import_is_offered_once(world):
     world.transcript("earlier").chat("Hello there")
     assert "recall import" in world.hook("SessionStart")["systemMessage"]
     assert "systemMessage" not in world.hook("SessionStart", "s2")
+
+
+@pytest.mark.parametrize("end", ["forget", "archive"])
+def test_a_running_session_is_told_once_that_an_entry_is_retired(shop, end):
+    id = shop.entry("Deploy on Fridays", "--pin")
+    shop.start()
+    shop.run(end, id)
+    assert f"Disregard ^{id}" in shop.prompt("Go on")
+    assert shop.prompt("Go on") == ""
+
+
+def test_a_running_session_is_told_of_a_correction_that_git_has_brought(shop):
+    shop.put("memory/registers/facts/a.md", "---\nid: old111\npinned: true\n---\nThe port is 80")
+    shop.start()
+    shop.put("memory/registers/facts/b.md", "---\nsupersedes: old111\n---\nThe port is 81")
+    told = shop.prompt("Go on")
+    assert "Disregard ^old111" in told and told.count("The port is 81") == 1
+
+
+def test_only_transcripts_with_a_message_are_offered_for_import(shop):
+    shop.transcript("said").chat("Hello")
+    shop.transcript("bookkeeping").add("file-history-snapshot")
+    shop.put(shop.transcript("empty").path, "")
+    told = shop.hook("SessionStart", part="briefing", source="startup")["systemMessage"]
+    assert "1 earlier session " in told

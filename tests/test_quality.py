@@ -123,7 +123,7 @@ CONVERSATIONS = {
     "june": (moment(6, 10), ["Payroll export"]),
     "chat": (moment(7, 10), ["Sitemap nightly"]),
     "standing": (moment(7, 11), ["The pipeline builds on every push"]),
-    "overtaken": (moment(7, 12), ["The pipeline builds on Jenkins"]),
+    "overtaken": (moment(7, 12), ["Pipeline: we build on Jenkins"]),
 }
 ENTRIES = {
     "sitemap": ("created: 2025-01-01", "A job builds the sitemap nightly, from the product table"),

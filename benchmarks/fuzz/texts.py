@@ -110,7 +110,9 @@ def page(data):
 
 
 def _said(entries):
-    return [e._replace(text=" ".join(e.text.split()), line=0, end=0) for e in entries]
+    """Less where they are. A lead-in that is given a field becomes an entry of its own."""
+    nowhere = {"line": 0, "end": 0, "first_step": 0, "leads_in": False}
+    return [e._replace(text=" ".join(e.text.split()), **nowhere) for e in entries]
 
 
 def history(data):

@@ -48,4 +48,5 @@ def _title(entry: Entry) -> str:
 
 
 def _bullet(entry: Entry) -> str:
-    return f"- {prose.indent(entry.full)} ({entry.status}, {clock.day(entry.time)}) ^{entry.id}\n"
+    text = prose.indent(entry.in_context(entry.full))
+    return f"- {text} ({entry.status}, {clock.day(entry.time)}) ^{entry.id}\n"

@@ -12,7 +12,7 @@ from recall_md.errors import RecallError
 from recall_md.hosts import registry
 from recall_md.memory import correct as correcting
 from recall_md.memory import gate, sweep
-from recall_md.memory.corrections import Correction
+from recall_md.memory.old_claim import OldClaim
 from recall_md.model.entry import Entry, Kind
 from recall_md.retrieval.coverage import Coverage
 
@@ -57,12 +57,12 @@ def correct(
     new = provenance.attributed(space, draft, quote, clause=True)
     with space.undoable(Action.CORRECT) as change:
         done = correcting.correct(change, new, replaces, space.related)
-    if not done.correction.wordings:
+    old = done.old_claim
+    if not old.wordings:
         return done
-    return done._replace(
-        also_found=[*done.also_found, *_in_instruction_files(space, done.correction)],
-        outdated=_count_outdated(space, done.correction),
-    )
+    outdated, mentioned = _count_in_history(space, old)
+    also_found = [*done.also_found, *_in_instruction_files(space, old)]
+    return done._replace(also_found=also_found, outdated=outdated, mentioned=mentioned)
 
 
 def _may_correct(space: Workspace, draft: Entry, replaces: Sequence[str], quote: str) -> bool:
@@ -73,21 +73,23 @@ def _may_correct(space: Workspace, draft: Entry, replaces: Sequence[str], quote:
     return space.allows(Request(Action.CORRECT, vouched=vouched))
 
 
-def _in_instruction_files(space: Workspace, correction: Correction) -> list[sweep.Mention]:
+def _in_instruction_files(space: Workspace, old: OldClaim) -> list[sweep.Mention]:
     paths: list[Path] = []
     for host in registry.HOSTS:
         paths += host.instruction_files(space.project)
-    return sweep.in_files(correction, paths)
+    return sweep.in_files(old, paths)
 
 
-def _count_outdated(space: Workspace, correction: Correction) -> int:
-    """How many messages and digests will be shown as outdated."""
+def _count_in_history(space: Workspace, old: OldClaim) -> tuple[int, int]:
+    """How many messages and digests will be shown as outdated, and how many more have its words."""
     from recall_md.retrieval.exact import Lines
 
-    ids = set()
-    lines = Lines(sweep.pattern(correction), ignore_case=True)
-    for hit, _ in lines.in_coverage(Coverage([space.shelf])):
-        tells_of_the_past = hit.session or (hit.entry and hit.entry.is_record)
-        if tells_of_the_past and correction.overtakes(hit.text):
-            ids.add(hit.id)
-    return len(ids)
+    outdated, mentioned = set(), set()
+    for hit, _ in Lines(sweep.pattern(old), ignore_case=True).in_coverage(Coverage([space.shelf])):
+        if not hit.session and not (hit.entry and hit.entry.is_record):
+            continue
+        if old.is_repeated_in(hit.text):
+            outdated.add(hit.id)
+        elif old.is_mentioned_in(hit.text):
+            mentioned.add(hit.id)
+    return len(outdated), len(mentioned)

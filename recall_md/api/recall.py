@@ -6,7 +6,7 @@ Each method imports what it needs, so that a search does not pay for an import o
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from recall_md.memory.correct import Corrected
     from recall_md.memory.gate import Written
     from recall_md.memory.maintain import Upkeep
+    from recall_md.memory.promote import Promoted
     from recall_md.memory.review import Review
     from recall_md.memory.undo import Undone
     from recall_md.model.hit import Hits, Page
@@ -138,13 +139,21 @@ class Recall:
         commands: Texts = (),
         paths: Texts = (),
         guard: bool = False,
-    ) -> list[Entry]:
-        """Move notes into registers. Promoting a private entry again shares it."""
-        from recall_md.memory.promote import Options, promote
+        seen: Mapping[str, str] | None = None,
+    ) -> Promoted:
+        """Move notes into registers. The person shares private entries by naming only those again.
 
-        options = Options(to, pin, private, user, _each(commands), _each(paths), guard)
+        `seen` has the `state` in which the caller last saw each id. If one has changed since, the
+        call is refused. So a list that is out of date shares nothing.
+        """
+        from recall_md.memory.promote import Options, promote, require_as_seen
+
+        patterns = _each(paths) if user else self._from_the_root(_each(paths))
+        options = Options(to, pin, private, user, _each(commands), patterns, guard)
         with self._open(Action.PROMOTE) as space, space.undoable(Action.PROMOTE) as change:
-            return promote(change, _each(*ids), options, space.related)
+            require_as_seen(change.catalog, seen or {})
+            by_the_person = self.actor.is_person
+            return promote(change, _each(*ids), options, space.related, by_the_person=by_the_person)
 
     def dismiss(self, *ids: Texts, duration: str = "") -> list[Entry]:
         """Take notes out of review, for good or for a `duration` such as "30d"."""
@@ -316,7 +325,8 @@ class Recall:
         """
         from recall_md.memory.edit import Edit, edit
 
-        wanted = Edit(text, to, private, expires, _if_given(commands), _if_given(paths), guard)
+        patterns = None if paths is None else self._from_the_root(_each(paths))
+        wanted = Edit(text, to, private, expires, _if_given(commands), patterns, guard)
         with self._open(Action.EDIT) as space, space.undoable(Action.EDIT) as change:
             return edit(change, id, wanted)
 
@@ -335,18 +345,18 @@ class Recall:
             return edit.replace_source(change, entry, source, edited)
 
     def pin(self, *ids: Texts) -> list[Entry]:
-        """Put entries in working memory, which every session starts with."""
-        from recall_md.memory import lifecycle
+        """Put entries in working memory, which every session starts with. A note stays private."""
+        from recall_md.memory import promote
 
         with self._open(Action.PIN) as space, space.undoable(Action.PIN) as change:
-            return lifecycle.pin(change, _each(*ids), on=True)
+            return promote.pin(change, _each(*ids), space.related, on=True)
 
     def unpin(self, *ids: Texts) -> list[Entry]:
         """Take entries out of working memory."""
-        from recall_md.memory import lifecycle
+        from recall_md.memory import promote
 
         with self._open(Action.PIN) as space, space.undoable("unpin") as change:
-            return lifecycle.pin(change, _each(*ids), on=False)
+            return promote.pin(change, _each(*ids), space.related, on=False)
 
     def verify(self, *ids: Texts) -> list[Entry]:
         """Record that entries still hold today."""
@@ -553,6 +563,13 @@ class Recall:
 
         with self._open(Action.SESSIONS) as space:
             yield from find.summarise_ahead(space)
+
+    def _from_the_root(self, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        from recall_md.memory import paths
+
+        return tuple(
+            paths.from_the_root(each, self.folder, self._project.root) for each in patterns
+        )
 
     def _retire(
         self, action: Action, status: Status, ids: Iterable[str], reason: str

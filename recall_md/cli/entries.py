@@ -1,14 +1,23 @@
 """Commands that keep entries true."""
 
-from typing import Annotated
+from __future__ import annotations
+
+import shlex
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson, Ids, Text, Typed, read_text, report
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, entry_line, print_json, say
 from recall_md.text import prose
 from recall_md.wire import memory as wire
+
+if TYPE_CHECKING:
+    from recall_md.memory.correct import Corrected
+
+_MENTIONS_SHOWN = 20
 
 Reason = Annotated[
     str, typer.Option("--reason", "--why", help="Why, for whoever reads the file later.")
@@ -23,7 +32,7 @@ def correct(
     ] = None,
     was: Annotated[
         list[str] | None,
-        typer.Option(metavar="OLD", help="The wrong wording, to sweep for everywhere."),
+        typer.Option(metavar="OLD", help="The words in which the old claim differs from the new."),
     ] = None,
     quote: Annotated[str, typer.Option(help="A whole clause of what the user just said.")] = "",
     why: Annotated[str, typer.Option(help="Why it changed.")] = "",
@@ -47,19 +56,17 @@ def correct(
     new = done.entry
     say(f"Now current: {entry_line(new)}", dim(f"  {memory.short_path(new.path)}"))
     say(*(f"Retired: {entry_line(old)}" for old in done.superseded))
-    if new.has_triggers:
-        verb = "guards against" if new.guard else "is shown for"
+    triggers = ", ".join(new.commands + new.paths)
+    if done.unguarded:
         say(
-            f"Like the old entry it {verb}: {', '.join(new.commands + new.paths)}. "
-            f"If that no longer fits: recall edit {new.id}"
+            f"The old entry was a guard, which this may have reversed. So it only reminds at: "
+            f"{triggers}. To guard it again: {wire.guard_again(new)}"
         )
+    elif triggers:
+        say(f"It is shown for: {triggers}. If that no longer fits: recall edit {new.id}")
     if done.outdated:
         say(f"Labelled as outdated: {prose.count(done.outdated, 'passage')} of history")
-    if done.also_found:
-        say("The old wording also stands here, and was left as it is:")
-    for mention in done.also_found[:20]:
-        place = mention.id or f"{memory.short_path(mention.path)}:{mention.line}"
-        say(f"  {place}  {prose.clip(mention.text, 100)}")
+    _list_mentions(memory, done)
 
 
 def pin(
@@ -68,6 +75,8 @@ def pin(
     as_json: AsJson = False,
 ) -> None:
     """Put entries in working memory, which every session starts with.
+
+    A note becomes a private entry.
 
     Example: recall pin k7m2
     """
@@ -116,3 +125,19 @@ def restore(ids: Ids, as_json: AsJson = False) -> None:
     Example: recall restore k7m2
     """
     report(memory_for("restore").restore(ids), "Restored", as_json)
+
+
+def _list_mentions(memory: Recall, done: Corrected) -> None:
+    if done.also_found:
+        say("These have the old wording too, and were left as they are. If one is wrong:")
+    for mention in done.also_found[:_MENTIONS_SHOWN]:
+        place = mention.id or f"{memory.short_path(mention.path)}:{mention.line}"
+        say(f"  {place}  {prose.clip(mention.text, 100)}")
+        say(dim(f"    {mention.command or 'edit that line by hand'}"))
+    if len(done.also_found) > _MENTIONS_SHOWN:
+        say(dim(f"  and {len(done.also_found) - _MENTIONS_SHOWN} more: --json lists all"))
+    if done.mentioned:
+        wording = shlex.quote(done.old_claim.wordings[0])
+        passages = prose.count(done.mentioned, "passage")
+        say(f"Not labelled, though they have the wording: {passages} of history")
+        say(dim(f"    recall search --exact -i -- {wording}"))

@@ -73,8 +73,11 @@ def log(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> Non
     memory = memory_for("log")
     note = memory.log(read_text(text, typed))
     if as_json:
-        return print_json({"id": note.id, "path": note.path})
+        return print_json({"id": note.id, "path": note.path, "status": note.status})
     say(f"Logged {bright(note.id)} in {memory.short_path(note.path)}")
+    if not note.active:
+        by = note.copy_of or note.superseded_by[-1]
+        say(f"That claim is {note.status}, so the line is too. See: recall show {by}")
 
 
 def handoff(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> None:

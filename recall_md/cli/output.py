@@ -53,7 +53,7 @@ def dim(text: str) -> str:
 
 
 def entry_line(entry: Entry, length: int = 100) -> str:
-    return f"{bright(entry.id)}  {prose.clip(entry.text, length)}"
+    return f"{bright(entry.id)}  {entry.in_context(prose.clip(entry.text, length))}"
 
 
 def titled(id: str, *labels: str) -> str:
@@ -70,6 +70,8 @@ def entry_remarks(entry: Entry) -> list[str]:
         remarks.append("all projects")
     elif not entry.shared and not entry.unreviewed:
         remarks.append("private")
+    if entry.elsewhere:
+        remarks.append(f"from {entry.elsewhere}")
     if entry.pinned and entry.active:
         remarks.append("pinned")
     if entry.has_triggers:

@@ -72,7 +72,7 @@ def promote(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Move notes into registers. Promoting a private entry again shares it.
+    """Move notes into registers. Naming private entries again, and nothing else, shares them.
 
     Example: recall promote k7m2 --pin --command "npm install" --guard
     """
@@ -88,8 +88,18 @@ def promote(
         guard=guard,
     )
     if as_json:
-        return print_json({"promoted": [wire.entry(entry) for entry in entries]})
-    say(*(_promoted(memory, entry) for entry in entries))
+        return print_json(wire.promoted(entries))
+    for entry in entries:
+        was_private = entry.id in entries.were_private
+        if was_private and entry.shared:
+            place = memory.short_path(entry.path)
+            say(f"Shared {bright(entry.id)}, which was private: {place} (for git to share)")
+        else:
+            say(_promoted(memory, entry))
+        if was_private and not entry.shared and not (private or user):
+            say(dim(f"  It stays private. To share it: recall edit {entry.id} --share"))
+        if path:
+            say(dim(f"  For these files, from the project's root: {', '.join(entry.paths)}"))
 
 
 def dismiss(
@@ -110,7 +120,7 @@ def _card(candidate: Candidate) -> str:
     note = candidate.note
     facts = ", ".join([note.tag, clock.age(note.time), *candidate.reasons])
     lines = [f"\n{bright(note.id)}  {dim(facts)} → {candidate.register}"]
-    lines.append(prose.clip(note.text, 400))
+    lines.append(prose.clip(note.in_context(note.text), 400))
     if note.why:
         lines.append(f"why: {prose.clip(note.why, 200)}")
     if note.quote:
@@ -121,6 +131,7 @@ def _card(candidate: Candidate) -> str:
     lines += [f"also noted as {entry_line(twin)}" for twin in candidate.duplicates[:3]]
     verb = "would replace" if note.replaces else "may conflict with"
     lines += [f"{verb} {entry_line(other)}" for other in candidate.conflicts]
+    lines += [f"is similar to {entry_line(other)}" for other in candidate.similar]
     return "\n  ".join(lines)
 
 
@@ -135,7 +146,9 @@ def _settle(memory: Recall, note: Entry, key: str) -> str:
     """Act on a key, and say what came of it."""
     try:
         if key in ("y", "p", "m"):
-            [entry] = memory.promote(note.id, pin=key == "p", private=key == "m")
+            [entry] = memory.promote(
+                note.id, pin=key == "p", private=key == "m", seen={note.id: note.state}
+            )
             return _promoted(memory, entry)
         if key == "d":
             memory.dismiss(note.id)

@@ -77,7 +77,7 @@ def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:
     flags = [] if status else entry_flags(entry)
     place = entry.register or entry.tier
     yield titled(entry.id, status, place, entry.tag, *flags, clock.day(entry.time))
-    yield entry.text[:PAGE]
+    yield entry.in_context("\n".join(entry.steps) or entry.text)[:PAGE]
     if entry.why:
         yield f"Why: {entry.why}"
     yield dim(f"\n{memory.short_path(entry.path)}:{entry.line}")
@@ -96,6 +96,9 @@ def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:
 
 def _facts(entry: Entry) -> dict[str, object]:
     return {
+        "step": entry.step,
+        "its file is in": entry.elsewhere,
+        "the same text as": entry.copy_of,
         "source": entry.source,
         "confidence": entry.confidence,
         "evidence": entry.evidence,

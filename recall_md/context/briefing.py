@@ -11,17 +11,20 @@ from typing import NamedTuple
 from recall_md.context import lines
 from recall_md.history import capture, digest, follow
 from recall_md.index.history import SessionFile
+from recall_md.memory import duplicates
 from recall_md.memory.catalog import CLAIMS, Catalog
+from recall_md.memory.corrections import Corrections
 from recall_md.model.entry import Entry, Kind
 from recall_md.retrieval.labels import Labels
 from recall_md.retrieval.shelf import Shelf
-from recall_md.store import files, historyfile
+from recall_md.store import files, historyfile, inventory
 from recall_md.store.project import Project
 from recall_md.text import clock, ids, prose
 
 LOOPS = 8
 LOOP_LENGTH = 200
 _HANDOFFS = 3
+_CORRECTIONS = 3
 _SESSIONS = 6
 _NOTES = 8
 _NOTE_LENGTH = 240
@@ -46,8 +49,15 @@ class Briefing(NamedTuple):
 
 
 def compose(
-    shelf: Shelf, loops: list[Entry], session: str, *, compacted: bool, attended: bool
+    shelf: Shelf,
+    loops: list[Entry],
+    paged: list[Entry],
+    session: str,
+    *,
+    compacted: bool,
+    attended: bool,
 ) -> Briefing:
+    """`paged` is the working memory that is given beside the briefing."""
     project, catalog = shelf.project, shelf.catalog
     budget = min(project.settings.briefing_chars, _LARGEST)
     items: list[Item] = []
@@ -55,16 +65,39 @@ def compose(
         items += _own_state(project, session, budget * 7 // 10)
     elif attended:
         items += _listed("Handoff from an earlier session", _handoffs(catalog), budget // 2)
+    corrections = shelf.labels.corrections
+    notes = _recent_notes(catalog, corrections)
+    given = {entry.id: entry for entry in paged + loops + notes}
+    bearing = [entry for entry in corrections.bearing_on(given.values()) if entry.id not in given]
     items += _listed("Open loops", loops, LOOP_LENGTH)
+    items += _listed("Corrections to keep in mind", bearing[:_CORRECTIONS], _NOTE_LENGTH)
+    for entry in unguarded(shelf):
+        items.append(Item("Guards that a correction has lifted", f"- {lifted(entry)}", entry.id))
     items += islice(_sessions(project, session), _SESSIONS)
-    items += _listed("Recent notes", _recent_notes(catalog), _NOTE_LENGTH)
+    items += _listed("Recent notes", notes, _NOTE_LENGTH)
     warned = [_with_warnings(item, shelf.labels) for item in items]
     return _fit(warned, budget, catalog.count_pending())
 
 
+def unguarded(shelf: Shelf) -> list[Entry]:
+    """The corrections that have lifted a guard, and that no start has yet told the person of."""
+    found = shelf.labels.corrections.unguarded()
+    told = (
+        files.load(inventory.NOTICES_GIVEN.of(shelf.project)).get("unguarded", []) if found else []
+    )
+    return [entry for entry in found if entry.id not in told]
+
+
+def lifted(entry: Entry) -> str:
+    return (
+        f'"{prose.clip(entry.text, 80)}" replaced a guard, and only reminds. '
+        f"To guard it again: recall edit {entry.id} --guard"
+    )
+
+
 def _listed(heading: str, entries: list[Entry], length: int) -> Iterator[Item]:
     for entry in entries:
-        clip = length if len(entry.full) > length else 0
+        clip = length if len(entry.whole) > length else 0
         yield Item(heading, lines.line(entry, clip=clip, sourced=True), entry.id, entry)
 
 
@@ -91,13 +124,15 @@ def _handoffs(catalog: Catalog) -> list[Entry]:
     return waiting[:_HANDOFFS]
 
 
-def _recent_notes(catalog: Catalog) -> list[Entry]:
-    found = []
+def _recent_notes(catalog: Catalog, corrections: Corrections) -> list[Entry]:
+    """A note that was corrected gives its place to the correction."""
+    found: dict[duplicates.Key, Entry] = {}
     for note in catalog.notes(CLAIMS, since=time.time() - 2 * _WEEK, limit=20):
-        shown_elsewhere = note.is_loop or (note.pinned and not note.unreviewed)
-        if note.current and not shown_elsewhere:
-            found.append(note)
-    return found[:_NOTES]
+        now = note if note.dismissed else corrections.latest(note)
+        shown_elsewhere = now.is_loop or now.leads_in or (now.pinned and not now.unreviewed)
+        if now.current and not shown_elsewhere:
+            found.setdefault(duplicates.key(now), now)
+    return sorted(found.values(), key=lambda entry: -(entry.time // clock.MINUTE))[:_NOTES]
 
 
 def _sessions(project: Project, own: str) -> Iterator[Item]:

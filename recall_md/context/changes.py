@@ -1,4 +1,4 @@
-"""What a resumed or forked session needs. The host keeps what it was told, so only changes."""
+"""What a session needs that has been told about memory before: only the changes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from recall_md.model.entry import Entry
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text import prose
 
-_TITLE = "# Memory has changed since this session last ran (recall-md)"
+_TITLE = "# Memory has changed since you were told (recall-md)"
 _LAST_LINE = 100
 
 
@@ -26,7 +26,7 @@ class _Change(NamedTuple):
     version: str = ""  # empty for a retraction
 
 
-def since(shelf: Shelf, told: Told, wanted: list[Entry]) -> Update:
+def since(shelf: Shelf, told: Told, wanted: list[Entry], room: int = lines.MAX_UNITS) -> Update:
     """What brings a context from `told` to `wanted`."""
     changes = {change.id: change for change in _of_known(shelf, told)}
     for entry in wanted:
@@ -37,7 +37,7 @@ def since(shelf: Shelf, told: Told, wanted: list[Entry]) -> Update:
 
     text, told, dropped = _TITLE, dict(told), 0
     for change in changes.values():
-        if prose.units(text + change.line) > lines.MAX_UNITS - _LAST_LINE:
+        if prose.units(text + change.line) > room - _LAST_LINE:
             dropped += 1
             continue
         text += f"\n{change.line}"
@@ -48,6 +48,11 @@ def since(shelf: Shelf, told: Told, wanted: list[Entry]) -> Update:
     if dropped:
         text += f"\n({dropped} more: run `recall context`.)"
     return Update(text, told)
+
+
+def has_changed(shelf: Shelf, told: Told) -> bool:
+    """Whether anything that a context holds has since been retired or reworded."""
+    return bool(told) and not shelf.catalog.index.behind and any(_of_known(shelf, told))
 
 
 def _of_known(shelf: Shelf, told: Told) -> Iterator[_Change]:

@@ -126,7 +126,7 @@ def editing(session: str) -> Iterator[Ledger]:
 
 def version(entry: Entry) -> str:
     """A value that changes when what the model was told of an entry does."""
-    return ids.derive(entry.full, entry.due, length=4)
+    return ids.derive(entry.in_context(entry.full), entry.due, length=4)
 
 
 def versions(entries: Iterable[Entry]) -> Told:

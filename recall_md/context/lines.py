@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from datetime import date
 
+from recall_md.memory import duplicates
 from recall_md.model.entry import Entry, Source
 from recall_md.text import clock, prose
 
 # The host replaces a hook's output with a file path at 10,000 UTF-16 units.
 MAX_UNITS = 9500
+_LONGEST_QUOTE = 100
 
 
 def line(entry: Entry, *, clip: int = 0, sourced: bool = False) -> str:
     """One bullet. With `sourced` it also says how old it is and whose word it is."""
-    text = entry.full.replace("\n\nWhy: ", "\nWhy: ")
+    text = entry.whole
+    if entry.steps and 0 < clip < len(text):  # the step that matters may be past the cut
+        text = entry.in_context(f"(step {entry.step}; `recall show` has all) {entry.full}")
+    text = text.replace("\n\nWhy: ", "\nWhy: ")
     shown = prose.clip(text, clip) if clip else prose.indent(text)
     remarks = [clock.age(entry.time), _source(entry)] if sourced else []
     remarks += _warnings(entry)
@@ -30,7 +35,12 @@ def _source(entry: Entry) -> str:
     """Whose word it is. What is in git may be anyone's, whatever the file says."""
     if entry.shared:
         return "the repository's memory"
-    return "inferred by an agent" if entry.source is Source.AGENT else "from the user"
+    if entry.source is Source.AGENT:
+        return "inferred by an agent"
+    # A quote proves that the person typed those words, and not that the text follows from them.
+    if entry.quote and duplicates.claim(entry.quote) != duplicates.claim(entry.text):
+        return f"an agent's wording of the user's \"{prose.clip(entry.quote, _LONGEST_QUOTE)}\""
+    return "from the user"
 
 
 def _warnings(entry: Entry) -> list[str]:

@@ -12,6 +12,7 @@ from recall_md.model.entry import Entry, Scope, Tier
 from recall_md.text import prose
 
 PAGES = 3  # as many as hooks.json has entries for
+_LONGEST_CONTEXT = 200
 _FRAME = 350  # room for the title, a repeated heading and the last line
 _CONTINUATION = 150  # room to say that an entry goes on
 
@@ -46,12 +47,15 @@ def paginate(
     entries: list[Entry], words: int, *, pages: int = PAGES, units: int = lines.MAX_UNITS
 ) -> Pages:
     """As many of `entries` as fit a budget of `words` and the pages. The first are dropped last."""
-    page_size = units - _FRAME
+    longest_context = max((prose.units(_context(entry)) for entry in entries), default=0)
+    page_size = units - _FRAME - longest_context
     room = pages * page_size
     bullets, left_out = [], []
     for entry in entries:
         cost = working.words(entry)
-        text = lines.line(entry, sourced=entry.unreviewed) if cost <= words else ""
+        under_its_heading = entry._replace(context="")
+        sourced = entry.unreviewed or bool(entry.quote and entry.logged)  # nobody has reviewed it
+        text = lines.line(under_its_heading, sourced=sourced) if cost <= words else ""
         if text and prose.units(text) < room:
             bullets.append(_Bullet(entry, text))
             words -= cost
@@ -110,11 +114,15 @@ def _pieces(bullet: _Bullet, page_size: int) -> list[str]:
 
 
 def _heading(entry: Entry) -> str:
-    """Whose it is, and the heading that it stands under on its page: "Do not" matters."""
+    """Whose it is, and what it stands under on its page: "Do not" matters."""
     heading = _HEADINGS[_group(entry)]
-    if entry.section:
-        heading += f": {prose.clip(entry.section, 60)}"
+    if entry.context:
+        heading += f": {_context(entry)}"
     return f"\n## {heading}\n"
+
+
+def _context(entry: Entry) -> str:
+    return entry.context[-_LONGEST_CONTEXT:]  # what is nearest matters most
 
 
 def _group(entry: Entry) -> _Group:

@@ -48,8 +48,8 @@ def logged_since(catalog: Catalog, moment: float) -> list[Entry]:
 
 
 def _as_news(entries: list[Entry]) -> list[Recalled]:
-    corrections = [Recalled(e, Reason.CORRECTED_ELSEWHERE) for e in entries if e.corrected_at]
-    notes = [Recalled(e, Reason.NOTED_ELSEWHERE) for e in entries if not e.corrected_at]
+    corrections = [Recalled(e, Reason.CORRECTED_ELSEWHERE) for e in entries if e.logged]
+    notes = [Recalled(e, Reason.NOTED_ELSEWHERE) for e in entries if not e.logged]
     return corrections + notes
 
 

@@ -30,19 +30,22 @@ class Opening:
         self.budget = shelf.project.settings.working_words
         self.entries = working.entries(shelf.catalog)
 
-        # The most pressing loops are briefed. Any that is cut short there is also given whole.
-        loops = working.loops([entry for entry in self.entries if entry.due or not entry.pinned])
-        self._loops = loops[: briefing.LOOPS]
-        only_briefed = []
-        for loop in self._loops:
-            if not loop.pinned and len(loop.full) <= briefing.LOOP_LENGTH:
-                only_briefed.append(loop)
-        self._paged = [entry for entry in self.entries if entry not in only_briefed]
+        # The most pressing loops are briefed. Pinned or long ones are given with the rest.
+        short = [entry for entry in self.entries if len(entry.whole) <= briefing.LOOP_LENGTH]
+        self._loops = working.loops([entry for entry in short if not entry.pinned])[
+            : briefing.LOOPS
+        ]
+        self._paged = [entry for entry in self.entries if entry not in self._loops]
 
     @cached_property
     def briefing(self) -> briefing.Briefing:
         return briefing.compose(
-            self.shelf, self._loops, self.session, compacted=self.compacted, attended=self.attended
+            self.shelf,
+            self._loops,
+            self._paged,
+            self.session,
+            compacted=self.compacted,
+            attended=self.attended,
         )
 
     @cached_property
@@ -61,9 +64,9 @@ class Opening:
             protocol = _NO_ROOM
         return self._in_order(protocol, memory, self.briefing.text)
 
-    def update(self, told: Told) -> changes.Update:
+    def update(self, told: Told, room: int = lines.MAX_UNITS) -> changes.Update:
         """In place of all that, for a context that was already told some of it."""
-        return changes.since(self.shelf, told, self.pages.shown + self._loops)
+        return changes.since(self.shelf, told, self.pages.shown + self._loops, room)
 
     def shown(self) -> list[Entry]:
         return self.pages.shown + self.briefed()

@@ -12,10 +12,12 @@ from recall_md.memory import duplicates
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.corrections import Corrections
 from recall_md.model.entry import Entry, Status
-from recall_md.text import ids
+from recall_md.text import ids, words
 
 _BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
 _SPACES_IN_A_CLAIM = 2  # at the least
+_WORD_OR_OPTION = r"(?:(?<!\S)--?)?\w+(?:[.-]\w+)*"
+_SYMBOL = r"""!=|[^\w\s.,;:!?'"`*()“”‘—–。，-]"""
 
 
 @dataclass
@@ -55,7 +57,13 @@ def _candidates(records: list[Record]) -> list[Record]:
     fitting = []
     for record in records:
         fitting += pieces.of(record)
-    return [record._replace(fingerprint=_fingerprint(record)) for record in copies.merged(fitting)]
+    found: dict[str, Record] = {}
+    for record in copies.merged(fitting):
+        fingerprint = _fingerprint(record)
+        if fingerprint in found:  # the recipe cannot tell "10 MB" from "10 Mb"
+            fingerprint = ids.derive(fingerprint, record.full)
+        found[fingerprint] = record._replace(fingerprint=fingerprint)
+    return list(found.values())
 
 
 def _fingerprint(record: Record) -> str:
@@ -64,7 +72,18 @@ def _fingerprint(record: Record) -> str:
     Earlier imports have stored these, so the recipe cannot change.
     """
     said = record.text if record.id else record.full  # with an id, it may change its heading
-    return ids.derive("import", record.is_curated, record.id, duplicates.claim(said))
+    return ids.derive("import", record.is_curated, record.id, _loosely(said))
+
+
+def _loosely(text: str) -> str:
+    """`text` less case, punctuation and articles."""
+    kept = []
+    for token in re.findall(f"{_WORD_OR_OPTION}|{_SYMBOL}", words.normal(text)):
+        if token.startswith("-"):
+            kept.append(token)
+        elif token.lower() not in ("a", "an", "the"):
+            kept.append(token.lower())
+    return " ".join(kept) or text
 
 
 class _Here:
@@ -78,7 +97,8 @@ class _Here:
         for entry in catalog.all():
             self.ids.add(entry.id)
             self.fingerprints.add(entry.origin.rpartition("#")[2])
-            self.by_claim[duplicates.claim(entry.text)].append(entry)
+            if duplicates.stands_alone(entry):
+                self.by_claim[duplicates.claim(entry.text)].append(entry)
 
     def saying(self, text: str) -> list[Entry]:
         return self.by_claim.get(duplicates.claim(text), [])

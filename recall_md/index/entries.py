@@ -14,7 +14,7 @@ from recall_md.index.base import Index
 from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source, Status, Tier
 from recall_md.model.log import LogEvent, Mark
 from recall_md.model.problem import Fault, Problem
-from recall_md.store import inventory, layout
+from recall_md.store import branches, inventory, layout
 from recall_md.store.project import Project
 from recall_md.text import ids, words
 
@@ -28,6 +28,30 @@ _ONLY_IN_A_LOG = """form = 'note' AND NOT EXISTS (
 )"""
 _UNTOUCHED = """plain AND NOT EXISTS (SELECT 1 FROM links WHERE old = this.id)
     AND NOT EXISTS (SELECT 1 FROM entries WHERE id = this.id AND row != this.row)"""
+_HAS_A_COPY = "EXISTS (SELECT 1 FROM entries WHERE claim = this.claim AND id != this.id)"
+_IS_NO_RECORD = "tag NOT IN ('digest', 'checkpoint', 'handoff')"
+
+# The rows that git has told us of have no path.
+_PROMOTED_WITH_NO_FILE = """
+    SELECT id, min(time) FROM entries this
+    WHERE tag IN ('promoted', 'correction', 'undone') AND NOT EXISTS (
+        SELECT 1 FROM entries WHERE id = this.id AND form IN ('file', 'item') AND path != ''
+    )
+    GROUP BY id HAVING 0 < sum(CASE WHEN tag != 'undone' THEN 1
+        ELSE -(json_extract(line, '$.undoes') IN ('promoted', 'correction')) END)
+"""
+_RETIRED_ONLY_IN_A_LOG = """
+    SELECT file.id, file.path, max(coalesce(json_extract(event.line, '$.logged'), event.time))
+    FROM entries event CROSS JOIN entries file ON file.id = event.id
+    WHERE event.tag IN ('forgotten', 'archived', 'done') AND event.form = 'event'
+        AND file.form IN ('file', 'item') AND file.path != ''
+        AND json_extract(file.line, '$.shared') AND json_extract(file.line, '$.status') IS NULL
+        AND NOT EXISTS (
+            SELECT 1 FROM entries
+            WHERE id = event.id AND tag IN ('restored', 'undone') AND time > event.time
+        )
+    GROUP BY file.id
+"""
 
 
 class EntryIndex(Index):
@@ -44,6 +68,7 @@ class EntryIndex(Index):
         CREATE INDEX IF NOT EXISTS working ON entries (row) WHERE pinned_or_loop;
         CREATE INDEX IF NOT EXISTS triggers ON entries (row) WHERE has_triggers;
         CREATE INDEX IF NOT EXISTS corrections ON entries (row) WHERE corrects;
+        CREATE TABLE IF NOT EXISTS asked_git (stamp);
         CREATE TABLE IF NOT EXISTS links (old, row, PRIMARY KEY (old, row)) WITHOUT ROWID;
         CREATE VIRTUAL TABLE IF NOT EXISTS fts
             USING fts5(text, about, why, tokenize = '{words.TOKENIZER}');
@@ -90,7 +115,22 @@ class EntryIndex(Index):
         return self._entries("has_triggers")
 
     def correcting(self) -> Rows:
-        return self._entries("corrects")
+        return self._entries("id IN (SELECT id FROM entries WHERE corrects)")
+
+    def superseded_twice(self) -> Rows:
+        links = "links JOIN entries USING (row)"
+        return self._entries(
+            f"id IN (SELECT old FROM {links} GROUP BY old HAVING min(id) < max(id))"
+        )
+
+    def copies_of(self, rows: list[int]) -> Rows:
+        """Others with the claim of one of these rows, less the notes that nothing has befallen."""
+        claims = f"SELECT claim FROM entries this WHERE row {_IN} AND {_IS_NO_RECORD}"
+        claims += f" AND {_HAS_A_COPY}"
+        return self._entries(f"claim IN ({claims}) AND NOT (form = 'note' AND {_UNTOUCHED})", rows)
+
+    def steps_from(self, path: str, line: int) -> Rows:
+        return self._entries("path = ? AND json_extract(line, '$.first_step') = ?", path, line)
 
     def sharing_an_id(self) -> Rows:
         """Those outside the logs whose id another has too."""
@@ -107,9 +147,9 @@ class EntryIndex(Index):
     def only_in_logs_quickly(self, tags: list[str]) -> tuple[int, Rows]:
         """The same, but those of which nothing more is written are only counted."""
         where = f"tag {_IN} AND {_ONLY_IN_A_LOG}"
-        sql = f"SELECT count(*) FROM entries this WHERE {where} AND {_UNTOUCHED}"
-        [(untouched,)] = self.rows(sql, tags)
-        return untouched, self._entries(f"{where} AND NOT ({_UNTOUCHED})", tags)
+        alone = f"{_UNTOUCHED} AND NOT {_HAS_A_COPY}"
+        [(count,)] = self.rows(f"SELECT count(*) FROM entries this WHERE {where} AND {alone}", tags)
+        return count, self._entries(f"{where} AND NOT ({alone})", tags)
 
     def ids_logged(self, tags: list[str], since: float) -> list[str]:
         sql = f"SELECT id FROM entries WHERE tag {_IN} AND time >= ? AND form = 'note'"
@@ -140,7 +180,7 @@ class EntryIndex(Index):
             yield from layout.scan(memory)
 
     def texts(self, rows: list[int]) -> dict[int, str]:
-        return {row: entry.full for row, entry in self.numbered(rows).items()}
+        return {row: entry.in_context(entry.full) for row, entry in self.numbered(rows).items()}
 
     def contents(self) -> dict[int, str]:
         why = "coalesce(length(json_extract(line, '$.why')), 0)"
@@ -156,42 +196,68 @@ class EntryIndex(Index):
         return sorted(changed, key=urgency, reverse=True)
 
     def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
-        # Most of a log is as it was, so rows that have not changed are kept.
-        leftover = dict(db.execute("SELECT line, row FROM entries WHERE path = ?", [path]))
+        holder = layout.holder(self.project.memories, path) if stamp else None
+        parsed = layout.read(holder[0], path) if holder else None
+        self._replace_rows(db, path, parsed.in_order() if parsed else [])
         db.execute("DELETE FROM files WHERE path = ?", [path])
         if stamp:
-            holder = layout.holder(self.project.memories, path)
-            parsed = layout.read(holder[0], path) if holder else None
-            for line in parsed.in_order() if parsed else ():
-                encoded = _encode(line)
-                if leftover.pop(encoded, None) is None:
-                    self._insert(db, line, encoded)
             problems = json.dumps(parsed.problems if parsed else [])
             db.execute("INSERT INTO files VALUES (?, ?, ?)", [path, stamp, problems])
+
+    def _catch_up(self) -> None:
+        super()._catch_up()
+        if not self.behind:  # else a file may only seem to be missing
+            self._ask_git(self._connection())
+
+    def _ask_git(self, db: sqlite3.Connection) -> None:
+        """Take in what other branches know, wherever this one's files do not fit the logs."""
+        retirements = [branches.Retirement(*row) for row in db.execute(_RETIRED_ONLY_IN_A_LOG)]
+        questions = branches.Questions(dict(db.execute(_PROMOTED_WITH_NO_FILE)), retirements)
+        stamp = branches.stamp(self.project, questions)
+        if stamp == "".join(last for (last,) in db.execute("SELECT stamp FROM asked_git")):
+            return
+        answers = branches.answers(self.project, questions)
+        db.execute("BEGIN IMMEDIATE")
+        self._replace_rows(db, "", answers)
+        db.execute("DELETE FROM asked_git")
+        db.execute("INSERT INTO asked_git VALUES (?)", [stamp])
+        db.execute("COMMIT")
+
+    def _replace_rows(self, db: sqlite3.Connection, path: str, lines: list[Line]) -> None:
+        # Most of a log is as it was, so rows that have not changed are kept.
+        leftover = dict(db.execute("SELECT line, row FROM entries WHERE path = ?", [path]))
+        for line in lines:
+            encoded = _encode(line)
+            if leftover.pop(encoded, None) is None:
+                self._insert(db, path, line, encoded)
         if leftover:
             rows = json.dumps(list(leftover.values()))
             db.execute(f"DELETE FROM entries WHERE row {_IN}", [rows])
             db.execute(f"DELETE FROM links WHERE row {_IN}", [rows])
             db.execute(f"DELETE FROM fts WHERE rowid {_IN}", [rows])
 
-    def _insert(self, db: sqlite3.Connection, line: Line, encoded: str) -> None:
+    def _insert(self, db: sqlite3.Connection, path: str, line: Line, encoded: str) -> None:
         if isinstance(line, Entry):
-            row = self._insert_entry(db, line, encoded)
+            row = self._insert_entry(db, path, line, encoded)
         else:
             sql = "INSERT INTO entries (form, id, path, tag, time, line) VALUES ('event',?,?,?,?,?)"
-            row = db.execute(sql, [line.id, line.path, line.tag, line.time, encoded]).lastrowid
+            row = db.execute(sql, [line.id, path, line.tag, line.time, encoded]).lastrowid
         for old in line.supersedes:
             db.execute("INSERT OR IGNORE INTO links VALUES (?, ?)", [old, row])
 
-    def _insert_entry(self, db: sqlite3.Connection, entry: Entry, encoded: str) -> int | None:
+    def _insert_entry(
+        self, db: sqlite3.Connection, path: str, entry: Entry, encoded: str
+    ) -> int | None:
         claim = self.claim_key(entry.text)
-        plain = entry.active and not entry.expires
-        values = [entry.id, entry.path, entry.form.value, entry.tag, entry.time, claim, plain]
+        plain = entry.active and not entry.expires and not entry.leads_in
+        values = [entry.id, path, entry.form.value, entry.tag, entry.time, claim, plain]
         values += [entry.pinned or entry.is_loop, entry.has_triggers, entry.corrects, encoded]
         row = db.execute(
             "INSERT INTO entries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", values
         ).lastrowid
-        about = [entry.title, entry.section, entry.unparsed]
+        if entry.leads_in:  # it is found with the bullets that it leads in
+            return row
+        about = [entry.title, entry.context, entry.unparsed]
         about += entry.commands + entry.paths + entry.tags
         texts = map(words.prepare, (entry.text, " ".join(about), entry.why))
         db.execute("INSERT INTO fts (rowid, text, about, why) VALUES (?,?,?,?)", [row, *texts])
@@ -217,8 +283,7 @@ _TYPES: dict[str, Callable[[Any], object]] = {
     "audience": Audience,
     "source": Source,
     "mark": Mark,
-    **dict.fromkeys(("created", "last_verified", "due", "expires"), date.fromisoformat),
-    **dict.fromkeys(("retired", "until"), date.fromisoformat),
+    **dict.fromkeys(("created", "last_verified", "due", "expires", "retired"), date.fromisoformat),
     **dict.fromkeys(("commands", "paths", "tags", "was"), tuple),
     **dict.fromkeys(("supersedes", "superseded_by", "replaces"), tuple),
 }

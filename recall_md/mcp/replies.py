@@ -18,7 +18,7 @@ def hit(found: Json) -> Json:
 
 
 def entry(found: Entry) -> Json:
-    return {"id": found.id, "text": prose.clip(found.text, 300)}
+    return {"id": found.id, "text": prose.clip(found.in_context(found.text), 300)}
 
 
 def session(about: Json) -> Json:

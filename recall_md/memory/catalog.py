@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from recall_md.errors import NotFound, RecallError
 from recall_md.index.entries import EntryIndex, Line, Rows
-from recall_md.memory import duplicates, standing
-from recall_md.model.entry import UNGATED, Entry, Gate, Kind
+from recall_md.memory import copies, duplicates, standing
+from recall_md.model.entry import UNGATED, Entry, Gate, Kind, Status
 from recall_md.store.project import Project
-from recall_md.text import encoding
+from recall_md.text import encoding, prose
 
 # The tags of the notes that claim something, rather than tell of a session.
 CLAIMS = (*Gate, UNGATED, Kind.CORRECTION)
@@ -22,9 +22,14 @@ class Catalog:
         """It is empty or out of date until `refresh`, which stops after `seconds`."""
         self.project = project
         self.index = EntryIndex(project, duplicates.claim_key, seconds)
+        self._outranked: dict[str, str] | None = None
 
     def refresh(self) -> None:
         self.index.refresh()
+        self._outranked = None
+
+    def find(self, id: str) -> Entry | None:
+        return next(iter(self.by_ids([id])), None)
 
     def get(self, id: str) -> Entry:
         """The entry whose id is, or starts with, `id`."""
@@ -76,7 +81,20 @@ class Catalog:
 
     def saying(self, text: str) -> list[Entry]:
         """The entries that make the same claim as `text`."""
-        return self._listed(self.index.with_claim(text))
+        return list(filter(duplicates.stands_alone, self._listed(self.index.with_claim(text))))
+
+    def copies_of(self, entry: Entry) -> list[Entry]:
+        """The other entries that say the same under the same headings, and still hold."""
+        same, key = self._listed(self.index.with_claim(entry.text)), duplicates.key(entry)
+        others = [other for other in same if other.id != entry.id and not other.is_record]
+        return [other for other in others if other.active and duplicates.key(other) == key]
+
+    def outranked(self) -> dict[str, str]:
+        """For each correction that a later one of the same entry overrules, the id of that."""
+        if self._outranked is None:
+            corrected_twice = self._by_themselves(self.index.superseded_twice()).values()
+            self._outranked = standing.outranked(corrected_twice, self._find_by_itself)
+        return self._outranked
 
     def notes(self, tags: Iterable[str], since: float = 0, limit: int = -1) -> list[Entry]:
         """Unpromoted notes with these tags, the newest first."""
@@ -85,12 +103,12 @@ class Catalog:
 
     def pending(self) -> list[Entry]:
         """The notes that await review, the newest first. Archiving a log does not settle them."""
-        return [note for note in self.notes(CLAIMS) if note.current]
+        return [note for note in self.notes(CLAIMS) if _awaits_review(note)]
 
     def count_pending(self) -> int:
         """`len(pending())`, without loading the notes that nothing has happened to."""
         untouched, others = self.index.only_in_logs_quickly(list(CLAIMS))
-        return untouched + sum(note.current for note in self._listed(others))
+        return untouched + sum(map(_awaits_review, self._listed(others)))
 
     def written_since(self, tags: Iterable[str], since: float) -> list[Entry]:
         """What was logged with these tags, whether or not it has been promoted since."""
@@ -116,15 +134,59 @@ class Catalog:
         return f"{self.project.show(entry.path)}:{entry.line}"
 
     def _resolved(self, chosen: Rows) -> Rows:
+        found = self._with_standing(chosen)
+        runbooks: dict[tuple[str, int], tuple[str, ...]] = {}
+        for row, entry in found.items():
+            if entry.step and entry.current:
+                runbook = entry.path, entry.first_step
+                if runbook not in runbooks:
+                    runbooks[runbook] = self._steps(*runbook)
+                found[row] = entry._replace(steps=runbooks[runbook])
+        return found
+
+    def _with_standing(self, chosen: Rows) -> Rows:
+        found = self._by_themselves(chosen)
+        same: dict[str, list[Entry]] = {}
+        for copy in (
+            self._by_themselves(self.index.copies_of(list(found))).values() if found else ()
+        ):
+            same.setdefault(duplicates.claim(copy.text), []).append(self._unless_outranked(copy))
+        for row, entry in found.items():
+            entry = self._unless_outranked(entry)
+            if same:
+                entry = copies.overruled(entry, same.get(duplicates.claim(entry.text), []))
+            found[row] = standing.aged(entry, self.project)
+        return found
+
+    def _by_themselves(self, chosen: Rows) -> Rows:
+        """With the standing that their own files and events give them."""
         if not chosen:
             return {}
         others = self.index.about([entry.id for entry in chosen.values()], besides=chosen)
         facts = standing.Facts([*chosen.values(), *others])
-        found = {}
-        for row, entry in chosen.items():
-            if facts.stands_for_its_id(entry):
-                found[row] = standing.aged(facts.apply(entry), self.project)
-        return found
+        return {row: facts.apply(e) for row, e in chosen.items() if facts.stands_for_its_id(e)}
+
+    def _find_by_itself(self, id: str) -> Entry | None:
+        return next(iter(self._by_themselves(self.index.with_ids([id])).values()), None)
+
+    def _unless_outranked(self, entry: Entry) -> Entry:
+        if entry.logged and (later := self.outranked().get(entry.id)):
+            return entry._replace(status=Status.SUPERSEDED, superseded_by=(later,))
+        return entry
+
+    def _steps(self, path: str, first_line: int) -> tuple[str, ...]:
+        """A numbered list as it now stands. A step that was corrected has its new words."""
+        found = []
+        written = self._with_standing(self.index.steps_from(path, first_line)).values()
+        for step in sorted(written, key=lambda step: step.step):
+            now = standing.end_of_chain(step, self._find_by_itself)
+            if now.current:
+                found.append(prose.indent(f"{step.step}. {now.full}", "   "))
+        return tuple(found)
 
     def _listed(self, chosen: Rows) -> list[Entry]:
         return sorted(self._resolved(chosen).values(), key=lambda entry: (entry.path, entry.line))
+
+
+def _awaits_review(note: Entry) -> bool:
+    return note.current and not note.dismissed and not note.leads_in

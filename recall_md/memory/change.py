@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,13 +11,15 @@ from typing import Unpack
 from recall_md.errors import RecallError
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.registers import Destination
-from recall_md.model.entry import Entry, Form, Status, Tier
+from recall_md.model.entry import Entry, Form, Kind, Status, Tier
 from recall_md.model.log import LogEvent
 from recall_md.model.problem import Fault
-from recall_md.store import entryfile, fields, files, journal, layout, listwriter, undolog
+from recall_md.store import branches, entryfile, fields, files, journal, layout, listwriter, undolog
 from recall_md.store.markdown import Parsed
 from recall_md.store.project import Memory
 from recall_md.text import encoding, redact
+
+_AN_INSTANT = 0.002  # seconds; a log has milliseconds
 
 
 @contextmanager
@@ -38,13 +41,31 @@ class Change:
 
     def note(self, entry: Entry) -> Entry:
         """Add a note to today's log."""
+        if entry.kind is Kind.CORRECTION:
+            entry = entry._replace(logged=self._moment_after([entry.id, *entry.supersedes]))
         written = journal.note(self.project, entry)
         self._was_logged(written)
         return written
 
     def mark(self, event: LogEvent) -> None:
         """Add to today's log what became of an entry."""
+        if event.mark.decides:
+            about = [event.id, *event.supersedes, *event.replaces]
+            event = event._replace(logged=self._moment_after(about))
         self._was_logged(journal.mark(self.project, event))
+
+    def fetch(self, entry: Entry) -> Entry:
+        """Write here the file that another branch has, or the last one that git had."""
+        promoted = min(line.time for line in self.catalog.log_lines(entry.id))
+        version = branches.versions(self.project, {entry.id: promoted}).get(entry.id)
+        if not version:
+            raise RecallError(f"The file of {entry.id} has just been moved. Try again.")
+        self._ids.append(entry.id)
+        path = self.project.root / version.name
+        if path.exists():
+            raise RecallError(f"{version.name} holds something else here. Rename that first.")
+        self.put(path, version.text(self.project).encode())
+        return self.reread([entry])[0]
 
     def create(self, where: Destination, entry: Entry) -> None:
         """Write a new entry file."""
@@ -102,6 +123,11 @@ class Change:
 
     def require_editable(self, entry: Entry) -> None:
         """Refuse an entry that we could not change without guessing what its file means."""
+        if entry.elsewhere:
+            raise RecallError(
+                f"{entry.id} holds here, but its file is in {entry.elsewhere}. Change it there, "
+                f"or write it here too: recall promote {entry.id}"
+            )
         memory, _ = self._holder(entry.path)
         for problem in layout.read(memory, entry.path).problems:
             in_conflict = problem.fault is Fault.CONFLICT and entry.status is Status.CONFLICT
@@ -145,6 +171,11 @@ class Change:
             if had_one and not redact.find_secret(files.read(path)):
                 return True
         return False
+
+    def _moment_after(self, ids: list[str]) -> float:
+        """Now; or just after the last line about these entries, if some clock is wrong."""
+        latest = max((line.logged for line in self.catalog.index.about(ids)), default=0)
+        return max(time.time(), latest + _AN_INSTANT)
 
     def _was_logged(self, line: Entry | LogEvent) -> None:
         self._ids.append(line.id)

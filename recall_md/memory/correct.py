@@ -7,17 +7,16 @@ leaves the old state or the new one, and the correction holds on branches that l
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory import duplicates, gate, registers, sweep
+from recall_md.memory import duplicates, gate, old_claim, registers, sweep
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
-from recall_md.memory.corrections import Correction
-from recall_md.memory.registers import Destination, Related
+from recall_md.memory.old_claim import OldClaim
+from recall_md.memory.registers import Destination, Placing, Related
 from recall_md.memory.sweep import Mention
 from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Status
 from recall_md.store.project import Project
@@ -30,14 +29,21 @@ class Corrected(NamedTuple):
     also_found: Sequence[Mention] = ()  # where the old wording was left as it is
     outdated: int = 0  # the passages of history and digests that are now labelled
     applied: bool = True  # if not, `entry` is a proposal that waits for the person
+    mentioned: int = 0  # the other passages that have the old wording
 
     @property
     def id(self) -> str:
         return self.entry.id
 
     @property
-    def correction(self) -> Correction:
-        return Correction(self.entry.text, self.entry.was, [old.text for old in self.superseded])
+    def old_claim(self) -> OldClaim:
+        old_texts = [old.text for old in self.superseded if duplicates.stands_alone(old)]
+        return OldClaim(self.entry.text, self.entry.was, old_texts)
+
+    @property
+    def unguarded(self) -> bool:
+        """Whether it only reminds, where what it replaced stopped the call."""
+        return self.entry.only_reminds and any(old.guard for old in self.superseded)
 
 
 def draft(text: str, was: Sequence[str], why: str) -> Entry:
@@ -53,16 +59,17 @@ def draft(text: str, was: Sequence[str], why: str) -> Entry:
 
 def correct(change: Change, new: Entry, replaces: Sequence[str], related: Related) -> Corrected:
     """Make a draft current, and retire what it replaces."""
-    return _apply(change, new, change.catalog.get_each(replaces), None, related)
+    return _apply(change, new, change.catalog.get_each(replaces), Placing(), related)
 
 
 def propose(change: Change, new: Entry, replaces: Sequence[str]) -> Corrected:
     """Log a correction that nobody has vouched for. It takes effect when a person promotes it."""
+    gate.refuse_forgotten(change.catalog, new.text)
     named = tuple(old.id for old in change.catalog.get_each(replaces))
     return Corrected(change.note(new._replace(gate=Gate.FACT, replaces=named)), applied=False)
 
 
-def accept(change: Change, proposal: Entry, where: Destination | None, related: Related) -> None:
+def accept(change: Change, proposal: Entry, placing: Placing, related: Related) -> None:
     """Carry out a proposed correction."""
     named = [old for old in change.catalog.by_ids(proposal.replaces) if old.active]
     new = Entry(
@@ -76,14 +83,14 @@ def accept(change: Change, proposal: Entry, where: Destination | None, related: 
         paths=proposal.paths,
         guard=proposal.guard,
     )
-    _apply(change, new, named, where, related)
+    _apply(change, new, named, placing, related)
 
 
 def carried_over(note: Entry) -> Entry:
     """The start of an entry file for `note`. The quote and the session stay in the local log."""
     return Entry(
         note.id,
-        note.text,
+        note.text if duplicates.stands_alone(note) else note.in_context(note.text),
         why=note.why,
         gate=note.gate,
         source=note.source,
@@ -96,53 +103,93 @@ def carried_over(note: Entry) -> Entry:
         guard=note.guard,
         supersedes=note.supersedes,
         was=note.was,
-        corrected_at=note.corrected_at,
+        logged=note.logged,
     )
+
+
+def write_file(change: Change, note: Entry, where: Destination) -> None:
+    """Write the entry for which a correction's line in the log stands in."""
+    today = date.today()
+    entry = carried_over(note)
+    entry = entry._replace(created=today, confidence="high", evidence=f"corrected on {today}")
+    if where.audience is Audience.SHARED:
+        entry = entry._replace(was=wording_for_git(change.catalog, entry))
+    change.create(where, entry)
+
+
+def wording_for_git(catalog: Catalog, correction: Entry) -> tuple[str, ...]:
+    """What of the old wording git already has. The rest stays in the log, where it still counts."""
+    in_git = [old for old in catalog.by_ids(correction.supersedes) if _is_in_git(old)]
+    kept = []
+    for wording in correction.was:
+        if any(old_claim.mentions(old.full, wording) for old in in_git):
+            kept.append(wording)
+    return tuple(kept)
 
 
 def _apply(
-    change: Change, new: Entry, named: list[Entry], where: Destination | None, related: Related
+    change: Change, new: Entry, named: list[Entry], placing: Placing, related: Related
 ) -> Corrected:
     catalog = change.catalog
-    if made := _already_made(catalog, new, named):
-        return _write_files(change, made, catalog.by_ids(made.supersedes))
+    made = _already_made(catalog, new)
+    if made and {old.id for old in named} <= set(made.supersedes) and set(new.was) <= set(made.was):
+        return _write_files(change, made, catalog.by_ids(made.supersedes))  # as after a crash
     for old in named:
         _require_correctable(old, new.text)
-    if named and not new.was:
-        new = new._replace(was=sweep.swapped_value(new.text, named[0].text))
+    gate.refuse_forgotten(catalog, new.text)
 
-    correction = Correction(new.text, new.was, [old.text for old in named])
-    falling, mentions = sweep.in_memory(catalog, correction, named)
-    olds = [old for old in falling if old.id != new.id]
+    swept = sweep.in_memory(catalog, OldClaim(new.text, new.was, [e.text for e in named]), named)
+    olds = [old for old in swept.retired if old.id != new.id]
+    if named and not new.was:
+        new = new._replace(was=_swapped(new.text, named[0].text))
+    if made:  # it is being taken further, and there is to be one copy of it
+        olds.append(made)
+        new = new._replace(was=tuple(dict.fromkeys(made.was + new.was)), guard=made.guard)
     for old in olds:
-        if not old.is_note:
+        if old.has_a_file_here:
             change.require_editable(old)
-    where = where or _destination(change.project, new, olds, related)
-    note = _inheriting(new, olds)._replace(
+    where = placing.instead_of(_destination(change.project, new, olds, related), change.project)
+    note = _inheriting(new, olds, where)._replace(
         kind=Kind.CORRECTION,
-        supersedes=tuple(old.id for old in olds),
+        supersedes=_all_replaced(olds),
         register=where.register,
         audience=where.audience,
-        corrected_at=time.time(),
     )
-    return _write_files(change, change.note(note), olds)._replace(also_found=mentions)
+    done = _write_files(change, change.note(note), olds)
+    retired = [old for old in done.superseded if not made or old.id != made.id]
+    return done._replace(superseded=retired, also_found=swept.mentions)
 
 
-def _already_made(catalog: Catalog, new: Entry, named: list[Entry]) -> Entry | None:
-    """The same correction, if it is in the log. Its files may be missing, after a crash."""
-    for made in catalog.saying(new.text):
-        if made.active and made.corrected_at:
-            replaced = all(old.id in made.supersedes for old in named)
-            return made if replaced and set(new.was) <= set(made.was) else None
-    return None
+def _already_made(catalog: Catalog, new: Entry) -> Entry | None:
+    """A correction in force that has the same text."""
+    return next((made for made in catalog.saying(new.text) if made.active and made.logged), None)
 
 
 def _require_correctable(old: Entry, text: str) -> None:
     if old.status is Status.SUPERSEDED:
         by = old.superseded_by[-1] if old.superseded_by else "its successor"
         raise RecallError(f"{old.id} was already corrected, by {by}. Correct that one instead.")
-    if duplicates.claim(old.text) == duplicates.claim(text):
+    if duplicates.claim(old.text) == duplicates.claim(text) and duplicates.stands_alone(old):
         raise RecallError(f"{old.id} already says that. To confirm it: recall verify {old.id}")
+
+
+def _swapped(text: str, old_text: str) -> tuple[str, ...]:
+    """The old wording, for the record, where a correction plainly swaps one word."""
+    word = old_claim.changed_word(text, old_text)
+    return (word,) if word and old_claim.explains(word, text, old_text) else ()
+
+
+def _all_replaced(olds: list[Entry]) -> tuple[str, ...]:
+    """Their ids. Where a chain has a link that this branch lacks, a clone of it needs the rest."""
+    found = [old.id for old in olds]
+    for old in olds:
+        if not old.has_a_file_here:
+            found += old.supersedes
+    return tuple(dict.fromkeys(found))
+
+
+def _is_in_git(entry: Entry) -> bool:
+    return entry.shared and not entry.is_note
 
 
 def _destination(project: Project, new: Entry, olds: list[Entry], related: Related) -> Destination:
@@ -157,21 +204,23 @@ def _destination(project: Project, new: Entry, olds: list[Entry], related: Relat
     return Destination(register, Audience.PRIVATE)
 
 
-def _inheriting(new: Entry, olds: list[Entry]) -> Entry:
-    """`new`, to be delivered as what it replaces was."""
-    gates = [old.gate for old in olds if old.gate and old.kind is Kind.CLAIM]
-    dues = [old.due for old in olds if old.due]
+def _inheriting(new: Entry, olds: list[Entry], where: Destination) -> Entry:
+    """`new`, to be delivered as what it replaces was. It may reverse a guard, so it has none."""
+    # What a private entry or a note says must not reach git by way of a shared entry.
+    in_git = [old for old in olds if _is_in_git(old)]
+    sources = in_git if in_git and where.audience is Audience.SHARED else olds
+    gates = [old.gate for old in sources if old.gate and old.kind is Kind.CLAIM]
+    dues = [old.due for old in sources if old.due]
     commands: list[str] = []
     paths: list[str] = []
-    # A private entry's triggers must not reach git by way of a shared one.
-    for old in [old for old in olds if old.shared] or olds:
+    for old in sources:
         commands += old.commands
         paths += old.paths
+    is_a_task = any(old.is_loop for old in sources)
     return new._replace(
-        gate=gates[0] if gates else Gate.EXPLICIT,
+        gate=Gate.COMMITMENT if is_a_task else next(iter(gates), Gate.EXPLICIT),
         due=dues[0] if dues else None,
         pinned=new.pinned or any(old.pinned for old in olds),
-        guard=new.guard or any(old.guard for old in olds),
         commands=new.commands or tuple(dict.fromkeys(commands)),
         paths=new.paths or tuple(dict.fromkeys(paths)),
     )
@@ -179,14 +228,11 @@ def _inheriting(new: Entry, olds: list[Entry]) -> Entry:
 
 def _write_files(change: Change, new: Entry, olds: list[Entry]) -> Corrected:
     """Write to the registers what the log already says. Repeating this changes nothing."""
-    today = date.today()
     where = Destination.of(new, change.project)
     if new.is_note:
-        evidence = f"corrected on {today}"
-        entry = carried_over(new)._replace(created=today, confidence="high", evidence=evidence)
-        change.create(where, entry)
+        write_file(change, new, where)
     for old in olds:
-        if old.is_note:
+        if not old.has_a_file_here:
             continue
         # The reason for a private correction stays out of a shared file.
         why = "" if old.shared and where.audience is not Audience.SHARED else new.why
@@ -194,7 +240,7 @@ def _write_files(change: Change, new: Entry, olds: list[Entry]) -> Corrected:
             old,
             status=Status.SUPERSEDED,
             superseded_by=(new.id,),
-            retired=old.retired or today,
+            retired=old.retired or date.today(),
             reason=old.reason or prose.clip(why or "corrected", 200),
         )
     [now] = change.reread([new])

@@ -1,30 +1,48 @@
-"""What counts as a duplicate. The gate, review, upkeep, search and import all ask here."""
+"""What counts as a duplicate. The gate, review, upkeep, search and import all ask here.
+
+It is the same text, apart from spacing, closing punctuation and the case of ordinary words.
+Whether two other texts mean the same is a judgement, at which `similar` only hints.
+"""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from datetime import date
+from typing import NamedTuple
 
 from recall_md.model.entry import Entry
 from recall_md.text import ids, words
+from recall_md.text.english import NEGATIONS, STOP_WORDS
 
-subjects = lru_cache(maxsize=20_000)(words.subjects)
+# It closes a word: the dots of `git add .` and of `go test ./...` are part of the command.
+_CLOSING = r"""(?<=[\w)\]"'`”%])[.…]+$|(?<![!?;。！？]) ?[!?;。！？]+$"""
+_LONGEST_UNIT = 3  # letters
 
-_WORD_OR_OPTION = r"(?:(?<!\S)--?)?\w+(?:[.-]\w+)*"
-_SYMBOL = r"""!=|[^\w\s.,;:!?'"`*()“”‘—–。，-]"""
-_ARTICLES = ("a", "an", "the")
-_LEAST_OVERLAP = 0.7
+
+class Key(NamedTuple):
+    """What the copies of one entry have in common."""
+
+    claim: str
+    context: str
+    due: date | None
 
 
 def claim(text: str) -> str:
-    """`text` less what two statements of one claim may differ in: case, punctuation, articles."""
+    """`text` less what two copies of it may differ in."""
+    spaced = " ".join(words.composed(text).split())
+    spaced = spaced[:-100] + re.sub(_CLOSING, "", spaced[-100:])
+    is_shouted = spaced.isupper()
     kept = []
-    for token in re.findall(f"{_WORD_OR_OPTION}|{_SYMBOL}", words.normal(text)):
-        if token.startswith("-"):
-            kept.append(token)  # -d is not -D
-        elif token.lower() not in _ARTICLES:
-            kept.append(token.lower())
+    before, in_code = "", False
+    for word in spaced.split(" "):
+        if word.islower() or in_code or not _is_ordinary(word, before, is_shouted):
+            kept.append(word)
+        else:
+            kept.append(word.lower())
+        if word.count("`") % 2:
+            in_code = not in_code
+        before = word
     return " ".join(kept) or text
 
 
@@ -33,26 +51,40 @@ def claim_key(text: str) -> str:
     return ids.derive(claim(text), length=12)
 
 
+def key(entry: Entry) -> Key:
+    return Key(claim(entry.text), claim(entry.context), entry.due)
+
+
+def stands_alone(entry: Entry) -> bool:
+    """False for a bullet whose words mean something else without what stands above them."""
+    has_a_lead_in = entry.context.endswith((":", "："))
+    return not has_a_lead_in and NEGATIONS.isdisjoint(words.tokens(entry.context))
+
+
 def original_among(same: Iterable[Entry]) -> Entry | None:
-    """Of the entries that make one claim, the one that another statement of it would repeat."""
+    """Of the entries that have one text, the one that another statement of it would repeat."""
     standing = [entry for entry in same if entry.active and not entry.expired]
-    claims = [entry for entry in standing if not entry.is_record]
+    # Under a heading, such as "Staging" or "Rejected", the same words may say something else.
+    claims = [entry for entry in standing if not entry.is_record and not entry.context]
     return min(claims, key=lambda entry: entry.unreviewed, default=None)
 
 
 def upheld_among(same: Iterable[Entry]) -> bool:
-    """Whether, of the entries that make one claim, a person has approved one that still holds."""
+    """Whether, of the entries that have one text, a person has approved one that still holds."""
     return any(entry.active and not entry.unreviewed and not entry.is_record for entry in same)
 
 
-def withdrawn_among(same: list[Entry]) -> Entry | None:
-    """Of the entries that make one claim, one that was corrected or forgotten, if none holds."""
-    withdrawn = [entry for entry in same if entry.is_withdrawn and not entry.is_record]
-    return withdrawn[-1] if withdrawn and not upheld_among(same) else None
+def withdrawn_among(same: Iterable[Entry]) -> Entry | None:
+    """Of the entries that have one text, one that was corrected or forgotten, if none holds."""
+    claims = [entry for entry in same if not entry.is_record]
+    if any(entry.active for entry in claims):
+        return None
+    withdrawn = [entry for entry in claims if entry.is_withdrawn]
+    return min(withdrawn, key=lambda entry: bool(entry.copy_of), default=None)
 
 
 def makes_import_needless(same: Entry, *, curated: bool) -> bool:
-    """Whether another tool's record is here already, in an entry that makes its claim.
+    """Whether another tool's record is here already, in an entry that has its text.
 
     Unlike a new note, an import must not bring back what was put away. But a note under review
     does not stand in for something that a person has `curated` there.
@@ -60,17 +92,15 @@ def makes_import_needless(same: Entry, *, curated: bool) -> bool:
     return not same.is_record and (same.is_withdrawn or not same.is_note or not curated)
 
 
-def says_the_same(first: Entry, second: Entry) -> bool:
-    """A guess from words: one adds at most a few to the other.
-
-    If each has words of its own, they may well disagree.
-    """
-    ours, theirs = subjects(first.text), subjects(second.text)
-    one_holds_the_other = ours <= theirs or theirs <= ours
-    if not one_holds_the_other or words.overlap(ours, theirs) < _LEAST_OVERLAP:
+def _is_ordinary(word: str, before: str, is_shouted: bool) -> bool:
+    """Whether its case says nothing. That of `-D`, `src/Foo`, `userId`, `PATH` and `10 Mb` does."""
+    bare = word.lstrip("(\"'“«¿¡").rstrip(".,;:!?)\"'”»")
+    parts = re.split(r"['-]", bare)
+    if not all(part.isalpha() for part in parts):
         return False
-    # "pnpm, not npm" and "npm, not pnpm" have the same words.
-    denied_by_one = words.negated(first.text) ^ words.negated(second.text)
-    if denied_by_one & ours & theirs:
-        return False
-    return not any(word.isdigit() for word in ours ^ theirs)
+    is_grammar = parts[0].lower() in STOP_WORDS or parts[0].lower() in ("always", "never")
+    if before[-1:].isdigit() and len(bare) <= _LONGEST_UNIT:
+        return is_grammar and len(bare) > 1
+    if all(part[1:] == part[1:].lower() for part in parts):
+        return True
+    return bare.isupper() and (is_shouted or (is_grammar and len(bare) > 2))  # NOT, but not US

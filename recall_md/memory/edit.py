@@ -7,7 +7,7 @@ from typing import NamedTuple
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates, gate, promote, registers
 from recall_md.memory.change import Change, patched
-from recall_md.memory.registers import Destination
+from recall_md.memory.registers import Destination, Placing
 from recall_md.model.entry import Audience, Entry, Form
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import entryfile, fields, header, listwriter
@@ -49,7 +49,7 @@ def edit(change: Change, id: str, wanted: Edit) -> Entry:
 
     change.rewrite(entry, edited)
     if where:
-        change.move_to(entry, where)
+        promote.move(change, entry._replace(text=wording), where)
     [now] = change.reread([entry])
     if "expires" in changes and now.expires != changes["expires"]:
         now = _override_log(change, now, changes)
@@ -131,23 +131,23 @@ def _destination(change: Change, entry: Entry, wanted: Edit) -> Destination | No
     if wanted.private is False and not project.folder:
         raise RecallError("This project has no memory folder to share from. Run `recall init`.")
 
-    register, audience = Destination.of(entry, project)
+    placing = Placing()
     if wanted.register is not None:
-        register = registers.checked_name(wanted.register)
-        if audience is Audience.SHARED and register in project.settings.private_registers:
-            audience = Audience.PRIVATE
+        placing = Placing(registers.checked_name(wanted.register))
     if wanted.private is not None:
-        audience = Audience.PRIVATE if wanted.private else Audience.SHARED
-    return Destination(register, audience)
+        placing = placing._replace(audience=Audience.PRIVATE if wanted.private else Audience.SHARED)
+    return placing.instead_of(Destination.of(entry, project), project)
 
 
 def _refuse_known(change: Change, entry: Entry, wording: str) -> None:
     """An edit is no way round the gate."""
     if duplicates.claim(wording) == duplicates.claim(entry.text):
         return
+    if not duplicates.stands_alone(entry):  # under its lead-in, the words say something else
+        return
     gate.refuse_retired(change.catalog, wording)
     other = duplicates.original_among(change.catalog.saying(wording))
-    if other and (entry.unreviewed or not other.unreviewed):
+    if other and not entry.context and (entry.unreviewed or not other.unreviewed):
         raise RecallError(
             f"{other.id} already says that. To drop this one: recall archive {entry.id}"
         )

@@ -107,10 +107,19 @@ def write(change: Change, note: Entry) -> Written:
 
 
 def log(change: Change, note: Entry) -> Entry:
-    """Put a line in today's log, past the gate. A corrected claim is logged, but not as true."""
+    """Put a line in today's log, past the gate. A retired claim is logged, but not as true."""
     if newer := Corrections(change.catalog).restated_by(note.text):
         note = note._replace(status=Status.SUPERSEDED, superseded_by=(newer.id,))
-    return change.note(note)
+    written = change.note(note)
+    if duplicates.withdrawn_among(change.catalog.saying(note.text)):
+        return change.reread([written])[0]
+    return written
+
+
+def refuse_forgotten(catalog: Catalog, text: str) -> None:
+    old = duplicates.withdrawn_among(catalog.saying(text))
+    if old and old.status is Status.FORGOTTEN:
+        raise _was_retired(old)
 
 
 def refuse_retired(catalog: Catalog, text: str) -> None:
@@ -123,11 +132,7 @@ def refuse_retired(catalog: Catalog, text: str) -> None:
     if old := duplicates.withdrawn_among(same):
         newer = corrections.latest(old)
         if newer is old:
-            when = f" on {old.retired}" if old.retired else ""
-            raise RecallError(
-                f"This was {old.status}{when} ({old.id}). "
-                f"If it holds again: recall restore {old.id}"
-            )
+            raise _was_retired(old)
     if newer:
         raise RecallError(
             f"This was corrected on {clock.day(newer.time)} by {newer.id}: "
@@ -150,6 +155,13 @@ def require_active(entry: Entry) -> None:
         raise RecallError(
             f"{entry.id} is {entry.status}. Bring it back first: recall restore {entry.id}"
         )
+
+
+def _was_retired(old: Entry) -> RecallError:
+    when = f" on {old.retired}" if old.retired else ""
+    return RecallError(
+        f"This was {old.status}{when} ({old.id}). If it holds again: recall restore {old.id}"
+    )
 
 
 def _repeat(change: Change, original: Entry, note: Entry) -> Entry:

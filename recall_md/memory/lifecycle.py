@@ -1,4 +1,4 @@
-"""Pinning, verifying, retiring and restoring. Nothing here deletes anything.
+"""Verifying, dismissing, retiring and restoring. Nothing here deletes anything.
 
 Each of these changes every entry that is named, or none if any is refused. It returns them as they
 then stand.
@@ -19,25 +19,13 @@ from recall_md.store import fields
 from recall_md.text import dates
 
 
-def pin(change: Change, ids: Iterable[str], *, on: bool) -> list[Entry]:
-    entries = _editable(change, ids)
-    for entry in entries:
-        if entry.is_note:
-            raise RecallError(
-                f"{entry.id} is still a note. Promote it: recall promote {entry.id} --pin"
-            )
-        if on:
-            gate.require_active(entry)
-    for entry in entries:
-        change.set_fields(entry, pinned=on)
-    return change.reread(entries)
-
-
 def verify(change: Change, ids: Iterable[str]) -> list[Entry]:
     """Record that entries still hold today."""
     entries = _editable(change, ids)
     for entry in entries:
         gate.require_active(entry)
+        if entry.elsewhere:
+            change.require_editable(entry)
     change.is_a_step_anyway = True  # the date may be today's already
     for entry in entries:
         if entry.is_note:
@@ -54,6 +42,8 @@ def retire(change: Change, ids: Iterable[str], status: Status, reason: str = "")
     for entry in entries:
         if status is Status.DONE and entry.status is not Status.DONE:
             _require_open_loop(entry)
+    if status is not Status.ARCHIVED:  # which is how one copy of two is dropped
+        entries = _with_copies(change, entries, status)
     for entry in entries:
         retire_one(change, entry, status, reason)
     return change.reread(entries)
@@ -62,11 +52,14 @@ def retire(change: Change, ids: Iterable[str], status: Status, reason: str = "")
 def retire_one(change: Change, entry: Entry, status: Status, reason: str) -> None:
     # How an entry ended is worth more than the fact that it was later put away.
     newly_forgotten = status is Status.FORGOTTEN and entry.status is not Status.FORGOTTEN
-    if entry.is_note:
-        if entry.active or newly_forgotten:
-            change.mark(LogEvent(entry.id, Mark(status.value), reason=reason))
+    is_news = entry.active or newly_forgotten
+    # Other branches have copies of a shared file. A ticked box is left to be unticked by hand.
+    has_other_copies = entry.shared and (entry.ticked is None or status is not Status.DONE)
+    if is_news and (has_other_copies or not entry.has_a_file_here):
+        change.mark(LogEvent(entry.id, Mark(status.value), reason=reason))
+    if not entry.has_a_file_here:
         return
-    if entry.active or (newly_forgotten and entry.status is not Status.SUPERSEDED):
+    if is_news and entry.status is not Status.SUPERSEDED:
         change.set_fields(entry, status=status, retired=date.today(), reason=reason or None)
     if status is not Status.DONE:
         change.shelve(entry, archived=True)
@@ -87,7 +80,7 @@ def restore(change: Change, ids: Iterable[str]) -> list[Entry]:
 
 def dismiss(change: Change, ids: Iterable[str], duration: str = "") -> list[Entry]:
     """Take notes out of review and the briefing, for good or for a while."""
-    until = date.fromtimestamp(dates.parse(duration, ahead=True).start) if duration else None
+    until = dates.parse(duration, ahead=True).start if duration else 0
     notes = change.catalog.get_each(ids)
     for note in notes:
         if not note.is_note:
@@ -103,9 +96,21 @@ def dismiss(change: Change, ids: Iterable[str], duration: str = "") -> list[Entr
 def _editable(change: Change, ids: Iterable[str]) -> list[Entry]:
     entries = change.catalog.get_each(ids)
     for entry in entries:
-        if not entry.is_note:
+        if entry.has_a_file_here:
             change.require_editable(entry)
     return entries
+
+
+def _with_copies(change: Change, named: list[Entry], status: Status) -> list[Entry]:
+    """`named`, and what else has their text and is no more widely seen."""
+    found = {entry.id: entry for entry in named}
+    for entry in named:
+        for copy in change.catalog.copies_of(entry) if not entry.is_record else ():
+            is_wider = (copy.shared and not entry.shared) or copy.scope is not entry.scope
+            fits = copy.is_loop or status is not Status.DONE
+            if fits and not is_wider and (copy.is_note or not entry.unreviewed):
+                found.setdefault(copy.id, copy)
+    return _editable(change, found)
 
 
 def _require_open_loop(entry: Entry) -> None:
@@ -118,15 +123,17 @@ def _require_open_loop(entry: Entry) -> None:
 
 def _restore(change: Change, entry: Entry) -> None:
     displaced = _in_its_place(change, entry)
-    files_to_retire = [other for other in displaced if not other.is_note]
+    files_to_retire = [other for other in displaced if other.has_a_file_here]
     for other in files_to_retire:
         change.require_editable(other)
-    forgotten_in_log = any(
-        isinstance(line, LogEvent) and line.mark is Mark.FORGOTTEN
+    ended_in_log = any(
+        isinstance(line, LogEvent) and line.mark.decides
         for line in change.catalog.log_lines(entry.id)
     )
-    if entry.is_note or entry.superseded_by or forgotten_in_log:
-        supersedes = tuple(other.id for other in displaced)
+    if entry.is_note or entry.superseded_by or ended_in_log:
+        supersedes = tuple(
+            dict.fromkeys([*(other.id for other in displaced), *entry.superseded_by])
+        )
         change.mark(
             LogEvent(entry.id, Mark.RESTORED, replaces=entry.superseded_by, supersedes=supersedes)
         )
@@ -139,7 +146,7 @@ def _restore(change: Change, entry: Entry) -> None:
             reason="undone",
             supersedes=tuple(id for id in other.supersedes if id != entry.id) or None,
         )
-    if not entry.is_note:
+    if not entry.is_note or entry.removed:
         _revive(change, entry)
 
 
@@ -147,7 +154,7 @@ def _in_its_place(change: Change, entry: Entry) -> list[Entry]:
     """What the corrections of `entry` have come to."""
     corrections = Corrections(change.catalog)
     latest = [corrections.latest(other) for other in change.catalog.by_ids(entry.superseded_by)]
-    return [other for other in latest if other.id != entry.id]
+    return list({other.id: other for other in latest if other.id != entry.id}.values())
 
 
 def _revive(change: Change, entry: Entry) -> None:
@@ -156,5 +163,13 @@ def _revive(change: Change, entry: Entry) -> None:
         changes["supersedes"] = tuple(dict.fromkeys(entry.supersedes + entry.superseded_by))
     if entry.expired:
         changes["expires"] = None
+    if not entry.has_a_file_here:
+        [entry] = change.reread([entry])
+        if entry.current:  # the log has done it
+            return
+        entry = change.fetch(entry)
     change.set_fields(entry, **changes)
     change.shelve(entry, archived=False)
+    [now] = change.reread([entry])
+    if not now.active:  # its own text says "Status: Rejected", and is not ours to reword
+        change.set_fields(now, status=Status.ACTIVE)

@@ -18,7 +18,7 @@ class Filter(NamedTuple):
     retired_too: bool = False
 
     def admits(self, entry: Entry) -> bool:
-        if entry.is_record or not (entry.current or self.retired_too):
+        if entry.is_record or entry.leads_in or not (entry.current or self.retired_too):
             return False
         if self.register and entry.register != self.register:
             return False

@@ -7,22 +7,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
 from enum import StrEnum
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.memory import conflicts, duplicates, lifecycle, working
+from recall_md.memory import duplicates, lifecycle, similar, working
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
-from recall_md.model.entry import Entry, Form, Scope, Status, Tier
+from recall_md.model.entry import Entry, Form, Gate, Scope, Status, Tier
 from recall_md.model.problem import Fault
 from recall_md.store import files, inventory, layout, tree, usage
 from recall_md.store.project import Project
-from recall_md.text import clock, globs
+from recall_md.text import clock, globs, prose
 
 _APPLY = "recall maintain --apply"
 _RAREST_WORDS = 4  # by which an entry is paired with others
 _LARGEST_GROUP = 60
+_MOST_SUGGESTIONS = 5
 _WORTH_OF_A_CORRECTION = 3  # in uses
 _FRESH_DAYS = 30
 
@@ -38,6 +39,7 @@ class Concern(StrEnum):
     PATH_MISSING = "path-missing"
     PATH_CHANGED = "path-changed"
     OLD_LOG = "old-log"
+    SIMILAR = "similar"  # only a suggestion
 
 
 class Finding(NamedTuple):
@@ -56,13 +58,18 @@ class Upkeep(NamedTuple):
 
 def findings(catalog: Catalog) -> list[Finding]:
     entries = catalog.all()
+    outranked = catalog.outranked()
+    entries = [entry for entry in entries if not entry.elsewhere and not entry.leads_in]
     curated = [entry for entry in entries if entry.active and not entry.is_note]
     return [
-        *_contradictions_and_duplicates(curated),
+        *_overruled(catalog),
+        *_contradictions(curated),
+        *_duplicates(curated),
         *_over_budget(catalog),
-        *filter(None, map(_by_date, entries)),
+        *filter(None, map(_by_date, [e for e in entries if e.id not in outranked])),
         *_by_paths(catalog.project, curated),
         *_old_logs(catalog.project),
+        *islice(_suggestions(curated), _MOST_SUGGESTIONS),
     ]
 
 
@@ -107,7 +114,9 @@ def _by_date(entry: Entry) -> Finding | None:
 
 
 def _by_paths(project: Project, entries: list[Entry]) -> Iterator[Finding]:
-    about_files = [entry for entry in entries if entry.paths and entry.scope is Scope.PROJECT]
+    # A rule holds however its files change, and may be there to keep one from being made.
+    facts = [entry for entry in entries if not entry.guard and entry.gate is not Gate.BEHAVIOR]
+    about_files = [entry for entry in facts if entry.paths and entry.scope is Scope.PROJECT]
     if not about_files:
         return
     root = project.root
@@ -129,43 +138,80 @@ def _last_checked(entry: Entry) -> date:
     return entry.last_verified or date.fromtimestamp(entry.time)
 
 
-def _contradictions_and_duplicates(entries: list[Entry]) -> Iterator[Finding]:
-    for first, second in _pairs(entries):
-        if duplicates.says_the_same(first, second):
-            message, remedy = f"says the same as {first.id}", f"recall archive {second.id}"
-            yield _about(second, Concern.DUPLICATE, message, remedy, first.id)
+def _overruled(catalog: Catalog) -> Iterator[Finding]:
+    outranked = catalog.outranked()
+    for entry in catalog.by_ids(outranked):
+        later = catalog.get(outranked[entry.id])
+        message = f"was merged with a later correction, which holds: {_quoted(later)}"
+        remedy = f"recall archive {entry.id}, or if it is the right one: recall restore {entry.id}"
+        yield _about(entry, Concern.CONTRADICTION, message, remedy, later.id)
+
+
+def _contradictions(entries: list[Entry]) -> Iterator[Finding]:
+    """Two entries that were written by hand each say that they replace the same one."""
+    first_to_replace: dict[str, Entry] = {}
+    for entry in _oldest_first(entries):
+        for old in entry.supersedes:
+            first = first_to_replace.setdefault(old, entry)
+            if first is not entry:
+                message = f"corrects {old} otherwise than {_quoted(first)}"
+                yield _about(entry, Concern.CONTRADICTION, message, _merge(first, entry), first.id)
+                break
+
+
+def _duplicates(entries: list[Entry]) -> Iterator[Finding]:
+    """The copy to keep is the one that the most can see, and else the oldest."""
+    originals: dict[duplicates.Key, Entry] = {}
+    for entry in sorted(_oldest_first(entries), key=lambda entry: not entry.shared):
+        original = originals.setdefault(duplicates.key(entry), entry)
+        if original is not entry and entry.scope is original.scope and not entry.step:
+            message, remedy = f"has the same text as {original.id}", f"recall archive {entry.id}"
+            yield _about(entry, Concern.DUPLICATE, message, remedy, original.id)
+
+
+def _suggestions(entries: list[Entry]) -> Iterator[Finding]:
+    """Guesses from words, the newest first. Verifying an entry says that it has been looked at."""
+    for first, second in reversed(list(_pairs(entries))):
+        written = date.fromtimestamp(second.time)
+        if max(_last_checked(first), _last_checked(second)) > written:
             continue
-        both_correct = set(first.supersedes) & set(second.supersedes)
-        if both_correct:
-            verb = f"corrects {min(both_correct)} otherwise than"
-        elif conflicts.disagree(first, second):
-            verb = "may contradict"
-        else:
-            continue
-        message = f'{verb} {first.id} ("{first.text[:80]}")'
-        remedy = f"recall correct TEXT --replaces {first.id} --replaces {second.id}"
-        yield _about(second, Concern.CONTRADICTION, message, remedy, first.id)
+        if similar.may_disagree(first, second) or similar.may_repeat(first, second):
+            message = f"a suggestion, by its words alone: compare {_quoted(first)}"
+            remedy = f"if they are one claim: {_merge(first, second)}"
+            yield _about(second, Concern.SIMILAR, message, remedy, first.id)
 
 
 def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
-    """The pairs worth comparing: those that share a rare word, or correct the same entry."""
-    entries = sorted(entries, key=lambda entry: (entry.time, entry.id))
+    """The pairs worth comparing, the older first in each: those that share a rare word."""
+    entries = _oldest_first(entries)
     frequency: Counter[str] = Counter()
     for entry in entries:
-        frequency.update(duplicates.subjects(entry.text))
+        frequency.update(similar.subjects(entry.text))
 
     groups = defaultdict(list)
     for place, entry in enumerate(entries):
-        shared = [word for word in duplicates.subjects(entry.text) if frequency[word] > 1]
+        shared = [word for word in similar.subjects(entry.text) if frequency[word] > 1]
         shared.sort(key=lambda word: (frequency[word], word))
-        for key in {*shared[:_RAREST_WORDS], *entry.supersedes}:
-            groups[key].append(place)
+        for word in shared[:_RAREST_WORDS]:
+            groups[word].append(place)
 
     places: set[tuple[int, int]] = set()
     for group in groups.values():
         places.update(combinations(group[:_LARGEST_GROUP], 2))
-    for first, second in sorted(places):
+    for first, second in sorted(places, key=lambda pair: pair[::-1]):
         yield entries[first], entries[second]
+
+
+def _oldest_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (entry.time, entry.id))
+
+
+def _quoted(entry: Entry) -> str:
+    return f'{entry.id} ("{prose.clip(entry.text, 80)}")'
+
+
+def _merge(first: Entry, second: Entry) -> str:
+    return f"recall correct TEXT --replaces {first.id} --replaces {second.id}"
 
 
 def _over_budget(catalog: Catalog) -> Iterator[Finding]:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.errors import RecallError
-from recall_md.memory import correct, gate, registers, review
+from recall_md.errors import OutOfDate, RecallError
+from recall_md.memory import correct, duplicates, gate, registers, review
+from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
-from recall_md.memory.registers import Destination, Related
-from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Source
+from recall_md.memory.registers import Destination, Placing, Related
+from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source
 from recall_md.model.log import LogEvent, Mark
-from recall_md.store import fields
+from recall_md.store import entryfile, fields
 from recall_md.store.project import Project
 
 
@@ -26,8 +28,10 @@ class Options(NamedTuple):
     guard: bool = False
 
     @property
-    def any_given(self) -> bool:
-        return self != Options()
+    def placing(self) -> Placing:
+        if self.user:
+            return Placing(self.register, Audience.USER)
+        return Placing(self.register, Audience.PRIVATE if self.private else None)
 
     def delivery(self) -> fields.Changes:
         """What these options say of when the model is told."""
@@ -46,7 +50,17 @@ class Options(NamedTuple):
         return fields.applied(entry, fields.of_changes(self.delivery()))
 
 
-def promote(change: Change, ids: Iterable[str], options: Options, related: Related) -> list[Entry]:
+class Promoted(list[Entry]):
+    """The entries as they now stand."""
+
+    def __init__(self, entries: Iterable[Entry], were_private: Iterable[str]) -> None:
+        super().__init__(entries)
+        self.were_private = set(were_private)  # the ids of those that were so before
+
+
+def promote(
+    change: Change, ids: Iterable[str], options: Options, related: Related, *, by_the_person: bool
+) -> Promoted:
     """Promote notes, or move and amend entries. If any is refused, none is changed."""
     if options.register:
         options = options._replace(register=registers.checked_name(options.register))
@@ -54,26 +68,78 @@ def promote(change: Change, ids: Iterable[str], options: Options, related: Relat
     entries = change.catalog.get_each(ids)
     for entry in entries:
         _check(change, entry, options)
-    places = [_destination(change.project, entry, options, related) for entry in entries]
+    placing = options.placing
+    if by_the_person and options == Options() and all(map(_is_private, entries)):
+        placing = Placing(audience=Audience.SHARED)  # there is nothing else that it could mean
+    places = [_destination(change.project, entry, placing, related) for entry in entries]
 
     for entry, where in zip(entries, places, strict=True):
-        if not entry.is_note:
-            _amend(change, entry, where, options)
-        elif entry.is_proposal:
-            chosen = where if options.any_given else None
-            correct.accept(change, options.applied_to(entry), chosen, related)
+        if entry.is_proposal:
+            correct.accept(change, options.applied_to(entry), placing, related)
+        elif entry.is_note:
+            _write_entry(change, options.applied_to(entry), where)
         else:
-            change.create(where, options.applied_to(_entry_for(entry)))
-            change.mark(LogEvent(entry.id, Mark.PROMOTED))
+            _amend(change, change.fetch(entry) if entry.elsewhere else entry, where, options)
     review.settle_duplicates(change, entries)
+    return Promoted(change.reread(entries), [entry.id for entry in entries if _is_private(entry)])
+
+
+def pin(change: Change, ids: Iterable[str], related: Related, *, on: bool) -> list[Entry]:
+    """A note has to become an entry to be pinned. Nobody has said "share", so it is private."""
+    entries = change.catalog.get_each(ids)
+    for entry in entries:
+        if entry.is_proposal:
+            raise RecallError(
+                f"{entry.id} is a proposed correction. Accept it: recall promote {entry.id} --pin"
+            )
+        if not entry.is_note:
+            change.require_editable(entry)
+        elif on:
+            _check(change, entry, Options())
+        if on:
+            gate.require_active(entry)
+    for entry in entries:
+        if not entry.is_note:
+            change.set_fields(entry, pinned=on)
+        elif on or (entry.pinned and not entry.unreviewed):
+            private = Placing(audience=Audience.PRIVATE if entry.unreviewed else None)
+            where = _destination(change.project, entry, private, related)
+            _write_entry(change, entry._replace(pinned=on), where)
+    review.settle_duplicates(change, entries if on else [])
     return change.reread(entries)
 
 
+def require_as_seen(catalog: Catalog, seen: Mapping[str, str]) -> None:
+    for id, state in seen.items():
+        entry = catalog.get(id)
+        if entry.state != state:
+            raise OutOfDate(
+                f"{entry.id} has changed since it was shown, so this is out of date and nothing "
+                "was done. Look at it again."
+            )
+
+
+def move(change: Change, entry: Entry, where: Destination) -> None:
+    """Move an entry's file. What it used to say does not go into git with it."""
+    path = Path(entry.path)
+    if entry.shared or where.audience is not Audience.SHARED:
+        change.move_to(entry, where)
+        return
+    if entry.was:
+        change.set_fields(entry, was=correct.wording_for_git(change.catalog, entry) or None)
+    is_named_by_us = path.name.endswith(f"-{entry.id}.md")  # after its first words, at the time
+    name = entryfile.file_name(entry.text, entry.id) if is_named_by_us else path.name
+    if path != where.folder(change.project) / name:
+        change.move(entry, where.folder(change.project) / name)
+
+
 def _check(change: Change, entry: Entry, options: Options) -> None:
-    if not entry.is_note:
+    if entry.has_a_file_here:
         change.require_editable(entry)
-    gate.refuse_retired(change.catalog, entry.text)
-    gate.require_active(entry)
+    if duplicates.stands_alone(entry):
+        gate.refuse_retired(change.catalog, entry.text)
+    if not entry.removed:
+        gate.require_active(entry)
     gate.refuse_secret(change.catalog, entry)
     if options.guard and not options.applied_to(entry).has_triggers:
         raise RecallError("--guard needs something to stop. Add --command or --path.")
@@ -88,32 +154,32 @@ def refuse_to_move_an_item(project: Project, entry: Entry) -> None:
         )
 
 
-def _destination(project: Project, entry: Entry, options: Options, related: Related) -> Destination:
-    if entry.kind is Kind.CORRECTION and not options.any_given:
-        return Destination.of(entry, project)  # it has lost its file, and goes back where it was
-    register = options.register or entry.register or registers.suggest(entry, related)
-    if options.user:
-        return Destination(register, Audience.USER)
-    if options.private:
-        return Destination(register, Audience.PRIVATE)
+def _is_private(entry: Entry) -> bool:
+    return entry.form is Form.FILE and not entry.shared and entry.scope is Scope.PROJECT
 
-    so_far = None if entry.is_note else Destination.of(entry, project).audience
-    if so_far is Audience.USER:
-        return Destination(register, so_far)
-    # Promoting a private entry again shares it; adding a pin or a trigger to it must not.
-    if so_far is Audience.PRIVATE and options.delivery():
-        return Destination(register, so_far)
-    enters_the_register = entry.is_note or options.register
-    if enters_the_register and register in project.settings.private_registers:
-        return Destination(register, Audience.PRIVATE)
-    return Destination(register, Audience.SHARED)
+
+def _destination(project: Project, entry: Entry, placing: Placing, related: Related) -> Destination:
+    usual = Destination.of(entry, project)
+    if entry.unreviewed and not placing.register:
+        placing = placing._replace(register=registers.suggest(entry, related))
+    return placing.instead_of(usual, project)
+
+
+def _write_entry(change: Change, note: Entry, where: Destination) -> None:
+    if note.kind is Kind.CORRECTION:  # it has lost its file
+        correct.write_file(change, note, where)
+    else:
+        change.create(where, _entry_for(note))
+    # Should the file be lost, this keeps it from coming back more visible than it was.
+    is_news = where.audience is not (note.audience or Audience.SHARED)
+    change.mark(LogEvent(note.id, Mark.PROMOTED, audience=where.audience if is_news else None))
 
 
 def _amend(change: Change, entry: Entry, where: Destination, options: Options) -> None:
     if changes := options.delivery():
         change.set_fields(entry, **changes)
     if entry.form is Form.FILE:
-        change.move_to(entry, where)
+        move(change, entry, where)
 
 
 def _entry_for(note: Entry) -> Entry:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.model.entry import OPEN_LOOPS, Audience, Entry, Gate, Kind, Scope
+from recall_md.model.entry import OPEN_LOOPS, REGISTERS, Audience, Entry, Gate, Kind, Scope
 from recall_md.store import inventory
 from recall_md.store.project import Project
 
@@ -33,12 +33,12 @@ class Destination(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry, project: Project) -> Destination:
-        """Where `entry` is. A correction's line in the log says where it belongs."""
+        """Where `entry` is. Of one that has lost its file, the log says where it belongs."""
         if entry.is_note:
             return cls(entry.register or _DEFAULT, entry.audience or Audience.SHARED)
         if entry.scope is Scope.USER:
             return cls(entry.register, Audience.USER)
-        if project.folder and not entry.shared:
+        if not entry.shared and (project.folder or _is_in_private(entry, project)):
             return cls(entry.register, Audience.PRIVATE)
         return cls(entry.register, Audience.SHARED)
 
@@ -48,6 +48,20 @@ class Destination(NamedTuple):
         if self.audience is Audience.PRIVATE:
             return inventory.PRIVATE_ENTRIES.of(project) / self.register
         return project.memory.shared / "registers" / self.register
+
+
+class Placing(NamedTuple):
+    """What a person has said of where an entry is to go."""
+
+    register: str = ""
+    audience: Audience | None = None
+
+    def instead_of(self, usual: Destination, project: Project) -> Destination:
+        """What they have not said stays as `usual`, so a move never widens who can see it."""
+        audience = usual.audience
+        if audience is Audience.SHARED and self.register in project.settings.private_registers:
+            audience = Audience.PRIVATE
+        return Destination(self.register or usual.register, self.audience or audience)
 
 
 def checked_name(name: str) -> str:
@@ -69,9 +83,17 @@ def suggest(note: Entry, related: Related) -> str:
     if note.kind is Kind.CLAIM and note.gate in _BY_GATE:
         return _BY_GATE[note.gate]
     for other in related(note.text)[:_NEIGHBOURS]:
-        if other.register and not other.is_loop and other.register != _BY_GATE[Gate.DECISION]:
+        # The name of a private folder is private too.
+        is_known = other.shared or other.register in REGISTERS
+        is_for_facts = not other.is_loop and other.register != _BY_GATE[Gate.DECISION]
+        if other.register and is_known and is_for_facts:
             return other.register
     for register, pattern in _BY_WORDING.items():
         if re.search(pattern, note.text, re.I):
             return register
     return _DEFAULT
+
+
+def _is_in_private(entry: Entry, project: Project) -> bool:
+    """Before `init` nothing is in git, but the person may have said already what is not to be."""
+    return Path(entry.path).is_relative_to(inventory.PRIVATE_ENTRIES.of(project))

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import time
-from datetime import date
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from recall_md.memory import conflicts, duplicates, registers
+from recall_md.memory import duplicates, registers, similar
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.registers import Related
@@ -41,8 +41,9 @@ class Candidate(NamedTuple):
     score: float
     reasons: list[str]  # for the score, in words
     register: str  # the one suggested
-    duplicates: list[Entry]  # waiting notes that are settled with it
-    conflicts: list[Entry]
+    duplicates: list[Entry]  # waiting notes with the same text, which are settled with it
+    conflicts: list[Entry]  # what it would replace, or may disagree with
+    similar: Sequence[Entry] = ()  # what it may only repeat
 
 
 class Review(NamedTuple):
@@ -54,32 +55,23 @@ def queue(catalog: Catalog, limit: int, related: Related) -> Review:
     """The best `limit` candidates; all for 0."""
     notes = catalog.pending()
     uses = usage.by_entry(catalog.project, usage.PROMPT, usage.SHOW)
-    ranked = _best_first([_scored(note, uses[note.id]) for note in notes])
-
-    chosen: list[Candidate] = []
-    unmerged = {note.id: note for note in notes}
-    for candidate in ranked:
-        if limit and len(chosen) >= 2 * limit:  # twins may yet lift one of these into the batch
-            break
-        if not unmerged.pop(candidate.note.id, None):
-            continue
-        twins = [n for n in unmerged.values() if duplicates.says_the_same(candidate.note, n)]
-        for twin in twins:
-            del unmerged[twin.id]
-        chosen.append(_with_twins(candidate, twins))
-    batch = _best_first(chosen)[: limit or None]
+    by_text: dict[duplicates.Key, list[Candidate]] = {}
+    for candidate in _best_first([_scored(note, uses[note.id]) for note in notes]):
+        by_text.setdefault(duplicates.key(candidate.note), []).append(candidate)
+    merged = [_with_twins(best, [twin.note for twin in rest]) for best, *rest in by_text.values()]
+    batch = _best_first(merged)[: limit or None]
     return Review([_advised(catalog, candidate, related) for candidate in batch], len(notes))
 
 
-def settle_duplicates(change: Change, settled: list[Entry], until: date | None = None) -> None:
-    """Dismiss the waiting notes that review shows as one with these, or they would come next."""
+def settle_duplicates(change: Change, settled: list[Entry], until: float = 0) -> None:
+    """Dismiss the waiting notes that have the same text as these, or they would come next."""
     ids = {entry.id for entry in settled}
-    notes = [entry for entry in settled if entry.is_note]
-    for other in change.catalog.pending():
-        twin = next((note for note in notes if duplicates.says_the_same(note, other)), None)
-        if twin and other.id not in ids:
-            reason = f"the same as {twin.id}"
-            change.mark(LogEvent(other.id, Mark.DISMISSED, until=until, reason=reason))
+    for note in [entry for entry in settled if entry.is_note]:
+        for twin in change.catalog.copies_of(note):
+            if twin.unreviewed and not twin.dismissed and twin.id not in ids:
+                reason = f"the same as {note.id}"
+                change.mark(LogEvent(twin.id, Mark.DISMISSED, until=until, reason=reason))
+                ids.add(twin.id)
 
 
 def _best_first(candidates: list[Candidate]) -> list[Candidate]:
@@ -117,7 +109,11 @@ def _with_twins(candidate: Candidate, twins: list[Entry]) -> Candidate:
 def _advised(catalog: Catalog, candidate: Candidate, related: Related) -> Candidate:
     note = candidate.note
     against = catalog.by_ids(note.replaces)
+    alike = []
     for other in related(note.text)[:_NEIGHBOURS]:
-        if other not in against and conflicts.disagree(note, other):
+        if other not in against and similar.may_disagree(note, other):
             against.append(other)
-    return candidate._replace(register=registers.suggest(note, related), conflicts=against)
+        elif similar.may_repeat(note, other):
+            alike.append(other)
+    register = registers.suggest(note, related)
+    return candidate._replace(register=register, conflicts=against, similar=alike)

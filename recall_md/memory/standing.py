@@ -1,14 +1,15 @@
 """An entry's standing: what its own file says, overruled by the logs and by later entries.
 
 Logs are append-only and do not change with the branch, so this is worked out on reading. It is
-what makes a promoted note appear once, and a correction hold on every branch.
+what makes a promoted note appear once, and a correction or a forget hold on every branch.
 """
 
 from __future__ import annotations
 
 import os
+import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 
 from recall_md.index.entries import Line
@@ -16,20 +17,22 @@ from recall_md.model.entry import Entry, Status, Tier
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store.project import Project
 
+Find = Callable[[str], Entry | None]  # an entry by its id
+
 _ENDS = {Mark.DONE: Status.DONE, Mark.FORGOTTEN: Status.FORGOTTEN, Mark.ARCHIVED: Status.ARCHIVED}
 
 
 def position(line: Line) -> tuple[str, int]:
-    """The order of log lines. It goes by place, not by time, as clocks jump."""
+    """Where a line is in the logs."""
     return os.path.basename(line.path), line.line
 
 
 def is_in_a_log(line: Line) -> bool:
-    return isinstance(line, LogEvent) or line.is_note
+    return not line.mark.is_from_git if isinstance(line, LogEvent) else line.is_note
 
 
 def in_force(lines: Iterable[Line]) -> list[Line]:
-    """`lines` in order, less those that an undo has taken back."""
+    """`lines` by position, less those that an undo has taken back."""
     kept: list[Line] = []
     for line in sorted(lines, key=position):
         if isinstance(line, LogEvent) and line.mark is Mark.UNDONE:
@@ -37,6 +40,20 @@ def in_force(lines: Iterable[Line]) -> list[Line]:
         else:
             kept.append(line)
     return kept
+
+
+def in_order(lines: Iterable[Line]) -> list[Line]:
+    """The lines about one entry, in the order in which they were written on whichever machine.
+
+    A line's hour has no zone, so those that decide something say when they were `logged`. Any
+    other comes after all that stands above it.
+    """
+    timed = []
+    latest = 0.0
+    for line in sorted(lines, key=position):
+        latest = max(latest, line.logged)
+        timed.append((line.logged or latest, line))
+    return [line for _, line in sorted(timed, key=lambda pair: pair[0])]
 
 
 def as_written(entry: Entry, now: Entry) -> Entry:
@@ -57,6 +74,34 @@ def aged(entry: Entry, project: Project) -> Entry:
     return entry._replace(stale=True) if 0 < limit < entry.days_unverified else entry
 
 
+def end_of_chain(entry: Entry, find: Find) -> Entry:
+    """What `entry` has come to, through one correction after another."""
+    seen = {entry.id}
+    while entry.status is Status.SUPERSEDED:
+        successors = [find(id) for id in reversed(entry.superseded_by) if id not in seen]
+        successor = next(filter(None, successors), None)
+        if not successor:
+            break
+        entry = successor
+        seen.add(entry.id)
+    return entry
+
+
+def outranked(corrected_twice: Iterable[Entry], find: Find) -> dict[str, str]:
+    """Two branches have each corrected one entry, and the later holds: its id, by the other's."""
+    found = {}
+    for old in corrected_twice:
+        rivals = {}
+        for successor in filter(None, map(find, old.superseded_by)):
+            end = end_of_chain(successor, find)
+            if end.active and end.logged:  # by hand, one entry may have been split in two
+                rivals[end.id] = end.logged
+        in_turn = sorted(rivals, key=lambda id: (rivals[id], id))
+        for id in in_turn[:-1]:
+            found[id] = in_turn[-1]
+    return found
+
+
 class Facts:
     """All that is written about some ids: their notes, entries and events, and their successors."""
 
@@ -64,13 +109,16 @@ class Facts:
         self.copies: dict[str, list[Entry]] = defaultdict(list)
         self.events: dict[str, list[LogEvent]] = defaultdict(list)
         self.successors: dict[str, list[Line]] = defaultdict(list)
+        self.in_git: dict[str, Mark] = {}
         for line in in_force(lines):
-            if isinstance(line, LogEvent):
-                self.events[line.id].append(line)
-            else:
+            if isinstance(line, Entry):
                 self.copies[line.id].append(line)
                 if line.status is Status.CONFLICT:
                     continue
+            elif line.mark.is_from_git:
+                self.in_git[line.id] = line.mark
+            else:
+                self.events[line.id].append(line)
             for old in line.supersedes:
                 self.successors[old].append(line)
 
@@ -86,24 +134,46 @@ class Facts:
 
     def apply(self, entry: Entry) -> Entry:
         """`entry` with all that has happened to it."""
-        for event in self._events_that_count(entry):
-            entry = _after(entry, event)
+        lines = self.events.get(entry.id, [])
+        events = [line for line in in_order(lines) if isinstance(line, LogEvent)] if lines else []
+        entry = self._as_a_note(entry, events) if entry.is_note else self._as_a_file(entry, events)
         if successors := self._superseded_by(entry):
             status = entry.status if entry.status is Status.CONFLICT else Status.SUPERSEDED
             entry = entry._replace(status=status, superseded_by=successors)
         return entry
 
-    def _events_that_count(self, entry: Entry) -> list[LogEvent]:
-        events = self.events.get(entry.id, [])
-        if entry.is_note:
-            return events
-        # Its file speaks for it, unless it was forgotten where only its note was to be seen.
-        for event in reversed(events):
-            if event.mark is Mark.RESTORED:
-                break
-            if event.mark is Mark.FORGOTTEN and entry.active:
-                return [event]
-        return []
+    def _as_a_note(self, note: Entry, events: list[LogEvent]) -> Entry:
+        for event in events:
+            note = _after(note, event)
+        if note.active and self.in_git.get(note.id) is Mark.REMOVED:
+            return note._replace(status=Status.ARCHIVED, reason="removed from git", removed=True)
+        return note
+
+    def _as_a_file(self, entry: Entry, events: list[LogEvent]) -> Entry:
+        """Its file speaks for it, unless it was retired where this copy was not to be seen."""
+        entry = self._with_what_stayed_local(entry)
+        deciding = [event for event in events if event.mark in (*_ENDS, Mark.RESTORED)]
+        if not deciding:
+            return entry
+        last = deciding[-1]
+        if last.mark is Mark.RESTORED:
+            return entry._replace(restored=True)
+        # Whoever brings a file back by hand leaves the date, and git knows of a teammate's restore.
+        has_come_back = entry.retired or self.in_git.get(entry.id) is Mark.RETURNED
+        # A line that does not say when it was logged may have been meant for the note alone.
+        reaches_it = last.mark is Mark.FORGOTTEN or (entry.shared and last.logged)
+        if entry.active and reaches_it and not has_come_back:
+            return _after(entry, last)
+        return entry
+
+    def _with_what_stayed_local(self, entry: Entry) -> Entry:
+        """The person's words, and old wording that is not for git, are only in the log."""
+        for note in self.copies[entry.id]:
+            if note.is_note and note.was:
+                entry = entry._replace(was=tuple(dict.fromkeys(entry.was + note.was)))
+            if note.is_note and note.quote and note.text == entry.text and not entry.shared:
+                entry = entry._replace(quote=note.quote)
+        return entry
 
     def _superseded_by(self, entry: Entry) -> tuple[str, ...]:
         found: list[str] = []
@@ -113,13 +183,15 @@ class Facts:
         return tuple(found)
 
     def _outlives(self, entry: Entry, successor: Line) -> bool:
-        """Whether `entry` has been restored since `successor` superseded it."""
+        """Whether `entry` has been brought back since `successor` superseded it."""
         # A restore turns the link round: the entry now supersedes what had superseded it.
         if not entry.is_note and successor.id in entry.supersedes:
             return True
+        if entry.shared and entry.active and self.in_git.get(successor.id) is Mark.REMOVED:
+            return True  # as after `git revert`
         restores = [event for event in self.events[entry.id] if event.mark is Mark.RESTORED]
         if is_in_a_log(successor):
-            return any(position(restore) > position(successor) for restore in restores)
+            return in_order([successor, *restores])[-1] is not successor
         return any(successor.id in restore.replaces for restore in restores)
 
 
@@ -141,11 +213,13 @@ def _after(note: Entry, event: LogEvent) -> Entry:
     if event.mark in _ENDS:
         return note._replace(status=_ENDS[event.mark], retired=day, reason=event.reason)
     if event.mark is Mark.RESTORED:
-        return note._replace(
-            status=Status.ACTIVE, dismissed=False, retired=None, reason="", expires=None
-        )
+        note = note._replace(status=Status.ACTIVE, retired=None, reason="", restored=True)
+        return note._replace(dismissed=False, put_off=False, expires=None)
     if event.mark is Mark.DISMISSED:
-        return note._replace(dismissed=event.until is None or event.until > date.today())
+        put_off = event.until > time.time()
+        return note._replace(dismissed=put_off or not event.until, put_off=put_off)
+    if event.mark is Mark.PROMOTED:
+        return note._replace(audience=event.audience or note.audience)
     if event.mark is Mark.REPEATED:
         return _repeated(note, event, day)
     if event.mark is Mark.VERIFIED:

@@ -8,95 +8,80 @@ from typing import NamedTuple
 
 from recall_md.memory import duplicates
 from recall_md.memory.catalog import Catalog
-from recall_md.memory.corrections import Correction
+from recall_md.memory.old_claim import OldClaim
 from recall_md.model.entry import Entry, Scope
 from recall_md.store import grep
-from recall_md.text import words
 
 
 class Mention(NamedTuple):
-    """A place that has the old wording."""
+    """A place that has the old wording, for a person or a model to judge."""
 
     path: str
     line: int
     text: str
     id: str = ""  # if it is an entry
 
-
-def swapped_value(text: str, old_text: str) -> tuple[str, ...]:
-    """The old wording, where a correction plainly swaps one value: `5432` for "Port is 6543"."""
-    new, old = duplicates.claim(text).split(), duplicates.claim(old_text).split()
-    gone = [word for word in old if word not in new]
-    added = [word for word in new if word not in old]
-    if len(gone) == 1 and len(old) > 2 and added and words.subjects(gone[0]):
-        return (gone[0],)
-    figures = [word for word in gone if _has_a_digit(word)]
-    if len(figures) == 1 and any(_has_a_digit(word) for word in added):
-        return (figures[0],)
-    return ()
+    @property
+    def command(self) -> str:
+        """What to run if it is wrong too. A file that is not ours is edited by hand."""
+        return f"recall correct TEXT --replaces {self.id}" if self.id else ""
 
 
-def in_memory(
-    catalog: Catalog, correction: Correction, named: list[Entry]
-) -> tuple[list[Entry], list[Mention]]:
-    """The entries that make the old claim, and those that only have its wording."""
-    candidates = []
-    for old in named:
-        candidates += catalog.saying(old.text)
-    if correction.was:
-        by_wording = correction._replace(old_texts=())
-        candidates += [entry for entry in catalog.all() if by_wording.wording_in(entry.text)]
-
-    fallen = {old.id: old for old in named}
-    mentions = {}
-    for entry in sorted(candidates, key=lambda entry: entry.scope is Scope.USER):
-        is_a_claim = entry.active and not entry.is_record
-        if not is_a_claim or entry.id in fallen or not correction.wording_in(entry.text):
-            continue
-        if _falls(entry, correction, named, fallen.values()):
-            fallen[entry.id] = entry
-        else:
-            mentions[entry.id] = Mention(entry.path, entry.line, entry.text, entry.id)
-    return list(fallen.values()), list(mentions.values())
+class Swept(NamedTuple):
+    retired: list[Entry]  # what was named, and then its copies
+    mentions: list[Mention]
 
 
-def in_files(correction: Correction, paths: Iterable[Path]) -> list[Mention]:
+def in_memory(catalog: Catalog, old: OldClaim, named: list[Entry]) -> Swept:
+    """The entries that are the old claim, and those that only have some of its words."""
+    new, named_ids = duplicates.claim(old.text), {entry.id for entry in named}
+    found = []
+    for entry in catalog.all() if old.wordings else ():
+        is_a_claim = entry.active and not entry.is_record and entry.id not in named_ids
+        if is_a_claim and old.is_mentioned_in(entry.text) and duplicates.claim(entry.text) != new:
+            found.append(entry)
+
+    alone = OldClaim(old.text, old.was, [e.text for e in named if duplicates.stands_alone(e)])
+    same = [e for e in found if duplicates.stands_alone(e) and alone.is_restated_by(e.text)]
+    # Under "Staging" and under "Production", one text is two claims.
+    headings = {entry.context for entry in named + same} - {""}
+    if len(headings) > 1:
+        headings &= {entry.context for entry in named}
+        same = [entry for entry in same if not entry.context or entry.context in headings]
+
+    retired = list(named)
+    for entry in sorted(same, key=lambda entry: entry.scope is Scope.USER):
+        if _is_within_reach(entry, named, retired):
+            retired.append(entry)
+    left = [entry for entry in found if entry not in retired]
+    return Swept(retired, [Mention(e.path, e.line, e.in_context(e.text), e.id) for e in left])
+
+
+def in_files(old: OldClaim, paths: Iterable[Path]) -> list[Mention]:
     """The lines with the old wording in files that are not ours to edit."""
     found = []
     once_each = dict.fromkeys(map(str, paths))
-    for path, lines in grep.search(pattern(correction), once_each, ignore_case=True):
+    for path, lines in grep.search(pattern(old), once_each, ignore_case=True):
         for number, line in lines.items():
-            if correction.wording_in(line):
+            if old.is_mentioned_in(line):
                 found.append(Mention(path, number, line.strip()))
     return found
 
 
-def pattern(correction: Correction) -> str:
+def pattern(old: OldClaim) -> str:
     """Matches a line with the longest word of a wording. The wording itself may be wrapped."""
     alternatives = []
-    for wording in correction.wordings:
+    for wording in old.wordings:
         longest = max(wording.replace("`", " ").split() or [wording], key=len)
         alternatives.append(grep.literal(longest.rstrip(".!") or longest))
     return "|".join(alternatives)
 
 
-def _falls(
-    entry: Entry, correction: Correction, named: list[Entry], fallen: Iterable[Entry]
-) -> bool:
-    """Whether a correction retires an entry that it did not name. In doubt it is only reported."""
-    if not correction.overtakes(entry.text):
-        return False
-    if entry.unreviewed:
-        return True
-    # What is corrected for one person or one project is not corrected for all.
+def _is_within_reach(copy: Entry, named: list[Entry], retired: list[Entry]) -> bool:
+    """What is corrected for one person or one project is not corrected for all."""
     curated = [old for old in named if not old.unreviewed]
-    if entry.shared and curated and not any(old.shared for old in curated):
-        return False
-    in_this_project = any(old.scope is Scope.PROJECT and not old.unreviewed for old in fallen)
-    if entry.scope is Scope.USER and in_this_project:
-        return False
-    return correction.is_about(entry.text)
-
-
-def _has_a_digit(word: str) -> bool:
-    return any(character.isdigit() for character in word)
+    if copy.shared and not copy.is_note and curated:
+        return any(old.shared for old in curated)
+    if copy.scope is Scope.USER:
+        return not any(old.scope is Scope.PROJECT and not old.unreviewed for old in retired)
+    return True

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from recall_md.text import clock
+from recall_md.text import clock, ids
 
 REGISTERS = ("preferences", "decisions", "facts", "people", "projects", "tech-stack", "open-loops")
 OPEN_LOOPS = "open-loops"
@@ -93,8 +93,15 @@ class Entry(NamedTuple):
     register: str = ""
     scope: Scope = Scope.PROJECT
     shared: bool = False  # whether it is in the repository
-    section: str = ""  # the heading above it on its page
-    audience: Audience | None = None  # of a logged correction: who is to see its entry
+    audience: Audience | None = None  # of a note: who was to see its entry
+    elsewhere: str = ""  # the branch or worktree that has its file, if this one does not
+
+    # What stands around it on a page kept by hand.
+    section: str = ""  # the nearest heading
+    context: str = ""  # its headings, and the lead-in of its list
+    leads_in: bool = False  # it is such a lead-in, and no more
+    step: int = 0  # its place in a numbered list
+    first_step: int = 0  # the line on which that list starts
 
     # What it rests on.
     source: Source | None = None
@@ -126,7 +133,7 @@ class Entry(NamedTuple):
     superseded_by: tuple[str, ...] = ()
     replaces: tuple[str, ...] = ()  # what a proposed correction would supersede
     was: tuple[str, ...] = ()  # the old wording
-    corrected_at: float = 0.0
+    logged: float = 0.0  # when `correct` made it
 
     # What else its file says.
     title: str = ""
@@ -136,6 +143,11 @@ class Entry(NamedTuple):
 
     # Worked out on reading, from the logs and the settings.
     dismissed: bool = False
+    put_off: bool = False  # dismissed only for a while
+    restored: bool = False
+    removed: bool = False  # its file was taken out of git
+    copy_of: str = ""  # the entry with the same text, whose status it has taken on
+    steps: tuple[str, ...] = ()  # all that are current in its list, with their numbers
     promoted: bool = False
     delivered: str = ""  # of a handoff: to which session
     repeated_on: tuple[date, ...] = ()
@@ -145,6 +157,17 @@ class Entry(NamedTuple):
     def full(self) -> str:
         """The text with its reason."""
         return f"{self.text}\n\nWhy: {self.why}" if self.why else self.text
+
+    @property
+    def whole(self) -> str:
+        """All that it takes to understand it: a bullet has its lead-in, and a step its runbook."""
+        return self.in_context("\n".join(self.steps) or self.full)
+
+    def in_context(self, text: str) -> str:
+        if not self.context:
+            return text
+        gap = "\n" if "\n" in text and self.steps else " "
+        return f"{self.context.removesuffix(':')}:{gap}{text}"
 
     @property
     def tag(self) -> str:
@@ -171,11 +194,18 @@ class Entry(NamedTuple):
     @property
     def current(self) -> bool:
         """Whether it may be put before a model as true."""
-        return self.active and not self.expired and not self.dismissed
+        # Putting off the review of a promise does not put off the promise.
+        set_aside = self.dismissed and not (self.put_off and self.is_loop)
+        return self.active and not self.expired and not set_aside
 
     @property
     def is_note(self) -> bool:
         return self.form is Form.NOTE
+
+    @property
+    def has_a_file_here(self) -> bool:
+        """If not, what becomes of it can only be logged."""
+        return not self.is_note and not self.elsewhere
 
     @property
     def unreviewed(self) -> bool:
@@ -197,6 +227,10 @@ class Entry(NamedTuple):
         return bool(self.commands or self.paths)
 
     @property
+    def only_reminds(self) -> bool:
+        return self.has_triggers and not self.guard
+
+    @property
     def corrects(self) -> bool:
         """Whether it puts an end to another entry, or to some wording."""
         return bool(self.supersedes or self.was)
@@ -205,6 +239,12 @@ class Entry(NamedTuple):
     def is_proposal(self) -> bool:
         """A correction that takes effect only when a person promotes it."""
         return self.unreviewed and bool(self.replaces or self.was)
+
+    @property
+    def state(self) -> str:
+        """A value that changes with what it says, whether it holds, and who can see it."""
+        standing = self.status.value, self.form.value, self.dismissed, self.shared, self.scope.value
+        return ids.derive(self.full, *standing)
 
     @property
     def days_unverified(self) -> int:

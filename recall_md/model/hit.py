@@ -39,7 +39,7 @@ class Hit(NamedTuple):
         return cls(
             entry.id,
             entry.tier,
-            entry.full,
+            entry.whole,
             entry.path,
             entry.line,
             entry.time,

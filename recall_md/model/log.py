@@ -4,7 +4,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-from recall_md.model.entry import Gate, Source
+from recall_md.model.entry import Audience, Gate, Source
 
 
 class Mark(StrEnum):
@@ -19,6 +19,19 @@ class Mark(StrEnum):
     RESTORED = "restored"
     UNDONE = "undone"
 
+    # These stand in no log. Git tells us of them.
+    REMOVED = "removed"  # its file was deleted
+    RETURNED = "returned"  # this branch has had its retirement, and has taken it back
+
+    @property
+    def is_from_git(self) -> bool:
+        return self in (Mark.REMOVED, Mark.RETURNED)
+
+    @property
+    def decides(self) -> bool:
+        """Whether it is one of those of which the last about an entry counts."""
+        return self in (Mark.DISMISSED, Mark.DONE, Mark.FORGOTTEN, Mark.ARCHIVED, Mark.RESTORED)
+
 
 class LogEvent(NamedTuple):
     id: str  # of the entry
@@ -30,7 +43,9 @@ class LogEvent(NamedTuple):
 
     reason: str = ""
     session: str = ""
-    until: date | None = None  # the end of a dismissal
+    logged: float = 0.0  # the exact moment, which `time` is not on another machine
+    until: float = 0.0  # the end of a dismissal
+    audience: Audience | None = None  # of a promotion that was not for git
     undoes: str = ""  # the tag of the earlier line that no longer counts
 
     # Of a restore: the corrections that it cancels, and the entries whose place it takes.

@@ -78,7 +78,7 @@ class Lines:
                 entry = entries[before - 1]
                 hit = Hit.of_entry(entry)
                 matched_in_header_too = number < entry.line and self._locate(hit.text)
-                shown = hit.text if matched_in_header_too else line
+                shown = hit.text if matched_in_header_too or entry.context else line
             else:
                 hit, shown = _bare_line(shelf, path, number, line), line
             yield hit._replace(line=number, snippet=self._snippet(shown) or snippet(hit.text, []))

@@ -43,10 +43,16 @@ def gather(stream: Iterable[Found], coverage: Coverage, limit: int, *, by_claim:
 def _once_each(stream: Iterable[Found], coverage: Coverage) -> Iterator[Found]:
     """A promoted note is its entry over again. A copied file has the id too, with other words."""
     seen_in: dict[str, set[str]] = defaultdict(set)
+    runbooks: set[tuple[str, int]] = set()
     for found in stream:
         hit = found.hit
         if not coverage.admits(hit):
             continue
+        if hit.entry and hit.entry.steps:  # each step stands for its whole runbook
+            runbook = hit.path, hit.entry.first_step
+            if runbook in runbooks:
+                continue
+            runbooks.add(runbook)
         paths = seen_in[hit.id]
         is_curated = hit.entry is not None and not hit.entry.is_note
         if not paths or (is_curated and hit.path not in paths):
@@ -68,7 +74,7 @@ def _original(hit: Hit) -> str:
         return duplicates.claim(hit.text)
     if hit.entry.kind in (Kind.DIGEST, Kind.CHECKPOINT):
         return hit.entry.session or hit.id
-    return duplicates.claim(hit.entry.text)
+    return duplicates.claim(hit.entry.in_context(hit.entry.text))
 
 
 def _merged(first: Found, second: Found) -> Found:

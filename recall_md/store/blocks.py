@@ -22,11 +22,21 @@ _RULE = re.compile(r" {0,3}(?:-{3,}|={3,}|\*{3,}|_{3,})\s*$")
 _LONGEST_TITLE = 50
 
 
+class Heading(NamedTuple):
+    level: int
+    title: str
+    line: int
+
+
 class Block(NamedTuple):
     start: int  # indexes into the file's lines
     end: int
     lines: list[str]  # without the bullet and its indentation
     section: str
+    headings: tuple[Heading, ...] = ()  # those that it stands under, the outermost first
+    is_heading: bool = False  # with the fields below it
+    is_bullet: bool = False
+    number: int | None = None  # of a bullet that has one
 
 
 class Field(NamedTuple):
@@ -71,13 +81,15 @@ class _Splitter:
         self.lines = lines
         self.log = log
         self.section = ""
+        self.headings: tuple[Heading, ...] = ()
         self.last_comment_end = max((n for n, ln in enumerate(lines) if "-->" in ln), default=-1)
 
     def blocks(self, position: int) -> Iterator[Block]:
         while position < len(self.lines):
             block = self._block_at(position)
             if block.lines:
-                yield block
+                headings = self.headings[:-1] if block.is_heading else self.headings
+                yield block._replace(headings=headings)
             position = block.end
 
     def _block_at(self, start: int) -> Block:
@@ -93,6 +105,7 @@ class _Splitter:
             return self._bullet(start, bullet)
         if self._is_underlined_title(start):
             self.section = line.strip()
+            self._enter(Heading(1 if "=" in self.lines[start + 1] else 2, self.section, start))
             return Block(start, start + 1, [], "")
         end = self._end_of_paragraph(start)
         return Block(start, end, [line.strip(), *self.lines[start + 1 : end]], self.section)
@@ -113,10 +126,15 @@ class _Splitter:
         """A heading over field bullets is an entry. Any other names a section."""
         end = self._end_of_heading(start + 1, has_id=bool(ID.search(title)), level=level)
         body = [line for line in self.lines[start + 1 : end] if line.strip()]
+        self._enter(Heading(level, ID.sub("", title).rstrip(" #"), start))
         if body:
-            return Block(start, end, [title, *body], "")
+            return Block(start, end, [title, *body], "", is_heading=True)
         self.section = title if level > 1 else ""
         return Block(start, end, [], "")
+
+    def _enter(self, heading: Heading) -> None:
+        outer = [above for above in self.headings if above.level < heading.level]
+        self.headings = (*outer, heading)
 
     def _end_of_heading(self, first: int, has_id: bool, level: int) -> int:
         end = first
@@ -138,7 +156,10 @@ class _Splitter:
         end = self._end_of_bullet(start, len(bullet[1].expandtabs(4)))
         width = bullet.end() if bullet[1] or line[0].isdigit() else 2
         body = [_dedent(below, width) for below in self.lines[start + 1 : end]]
-        return Block(start, end, [line[bullet.end() :], *body], self.section)
+        digits = bullet[0].strip().rstrip(".)")
+        number = int(digits) if digits.isdecimal() else None
+        lines = [line[bullet.end() :], *body]
+        return Block(start, end, lines, self.section, is_bullet=True, number=number)
 
     def _end_of_bullet(self, start: int, own_depth: int) -> int:
         end = start + 1

@@ -6,11 +6,12 @@ import re
 import unicodedata
 from datetime import date
 from itertools import dropwhile
+from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.model.entry import Entry, Form, Status
 from recall_md.model.problem import Fault, Problem
-from recall_md.store import fields, header, markdown
+from recall_md.store import fields, header, markdown, verdicts
 from recall_md.store.fields import Values
 from recall_md.store.markdown import Parsed
 
@@ -52,6 +53,10 @@ def parse(text: str, blank: Entry = BLANK) -> Parsed:
     claim, _, why = body.partition(WHY)
     first_line = _first_with_text(lines, head.end) + 1
     entry = entry._replace(text=claim, why=why or entry.why, line=first_line, end=len(lines))
+    if "status" not in head.values and not entry.evidence:  # what we wrote is no decision record
+        name = "/".join(Path(entry.path).parts[-2:])
+        for verdict in verdicts.retiring(lines[head.end :], name):
+            entry = verdict.passed_on(entry)
     return Parsed([_with_checkbox(entry)], [], problems)
 
 
@@ -67,6 +72,10 @@ def read_header(lines: list[str]) -> Header:
         problem = Problem(Fault.UNPARSABLE, min(start + 1 + error.line, end), str(error))
         return Header(fields.tidy(header.salvage(block)).values, {}, end + 1, [problem])
     values, faults = fields.tidy(raw)
+    if "status" in faults and (verdict := verdicts.of_value(str(raw["status"]))):
+        del faults["status"]
+        if verdict.status is not Status.ACTIVE:
+            values = {"reason": verdict.reason} | values | {"status": verdict.status.value}
     problems = [
         Problem(Fault.FIELD, start + 2 + _place_of(key, block), fault)
         for key, fault in faults.items()

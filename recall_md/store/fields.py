@@ -37,6 +37,7 @@ class Changes(TypedDict, total=False):
     reason: str | None
     last_verified: date
     expires: date | None
+    was: tuple[str, ...] | None
     pinned: bool
     commands: tuple[str, ...] | None
     paths: tuple[str, ...] | None
@@ -114,6 +115,12 @@ def _day(raw: object) -> str:
     raise ValueError(f"is not a clear date: {raw!r}; write it as YYYY-MM-DD")
 
 
+def _moment(raw: object) -> str:
+    """A time of day with its date, or else a date alone."""
+    text = str(raw).strip()
+    return text if "T" in text and clock.parse(text) else _day(raw)
+
+
 def _one_of(*words: str) -> Callable[[object], str]:
     def read(raw: object) -> str:
         word = str(raw).strip().lower()
@@ -146,7 +153,7 @@ KEYS = {
     "evidence": _Key(_text),
     "due": _A_DAY,
     "expires": _A_DAY,
-    "until": _A_DAY,
+    "until": _Key(_moment, clock.parse),
     "pinned": _Key(flag, bool),
     "commands": _Key(_items, tuple),
     "paths": _Key(_paths, tuple),
@@ -162,7 +169,7 @@ KEYS = {
     "message": _Key(_text),
     "branch": _Key(_text),
     "origin": _Key(_text),
-    "logged": _Key(_text, clock.parse, attribute="corrected_at"),
+    "logged": _Key(_text, clock.parse),
     "status": _Key(_one_of(*_STORED), Status),
     "superseded_by": _Key(names, tuple),
     "retired": _A_DAY,
@@ -201,8 +208,6 @@ def of_entry(entry: Entry) -> Values:
     values = _set_values(entry)
     if entry.active:
         del values["status"]
-    if entry.corrected_at:
-        values["logged"] = clock.iso(entry.corrected_at)
     if entry.is_note and entry.kind is Kind.CLAIM:
         values.pop("gate", None)  # its tag says that
     return values | dict(entry.extra)
@@ -240,4 +245,10 @@ def _set_values(thing: Entry | LogEvent) -> Values:
     for name, key in KEYS.items():
         if value := getattr(thing, key.attribute or name, None):
             values[name] = plain(value)
+    if thing.logged:
+        values["logged"] = clock.iso(
+            thing.logged, "milliseconds" if thing.logged % 1 else "seconds"
+        )
+    if isinstance(thing, LogEvent) and thing.until:
+        values["until"] = clock.iso(thing.until)
     return values

@@ -102,8 +102,8 @@ def read(memory: Memory, path: str) -> Parsed:
     return Parsed([], [], [problem])
 
 
-def parse(memory: Memory, path: str, text: str) -> Parsed:
-    """What `text` holds, as the content of `path`."""
+def parse(memory: Memory, path: str, text: str, modified: float = 0) -> Parsed:
+    """What `text` holds, as the content of `path`. With `modified`, no file need be there."""
     from recall_md.store import entryfile, listfile
 
     where = place(root_of(memory, path) or memory.shared, path)
@@ -124,7 +124,7 @@ def parse(memory: Memory, path: str, text: str) -> Parsed:
     else:
         parsed = listfile.parse(text, log=where.form is Form.NOTE, blank=blank)
 
-    file = _File(path, where)
+    file = _File(path, where, modified or os.lstat(path).st_mtime)
     entries = [file.placed(entry) for entry in parsed.entries]
     events = [event._replace(path=path, time=file.at(event.time)) for event in parsed.events]
     return parsed._replace(entries=entries, events=events)
@@ -133,10 +133,10 @@ def parse(memory: Memory, path: str, text: str) -> Parsed:
 class _File:
     """What a file's name, place and age say of the entries in it."""
 
-    def __init__(self, path: str, where: Place) -> None:
+    def __init__(self, path: str, where: Place, modified: float) -> None:
         self.where = where
         self.stem = Path(path).stem.lower()
-        self.modified = os.lstat(path).st_mtime
+        self.modified = modified
         self.day = clock.spelled_day(self.stem) or clock.day(self.modified)
         self.seen: Counter[str] = Counter()
 
@@ -159,8 +159,8 @@ class _File:
 
     def _time_of(self, entry: Entry) -> float:
         """`created` is only a date, so the hour comes from wherever it can."""
-        if entry.corrected_at:
-            return entry.corrected_at
+        if entry.logged:
+            return entry.logged
         if entry.created and entry.created.isoformat() != clock.day(self.modified):
             return clock.parse(entry.created)
         return self.modified

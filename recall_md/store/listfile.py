@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from typing import NamedTuple
 
 from recall_md.model.entry import UNGATED, Entry, Form, Gate, Kind, Status
 from recall_md.model.log import LogEvent, Mark
 from recall_md.model.problem import Fault, Problem
-from recall_md.store import blocks, entryfile, fields, markdown
+from recall_md.store import blocks, entryfile, fields, markdown, surroundings, verdicts
 from recall_md.store.blocks import Block, Field
 from recall_md.store.fields import Values
 from recall_md.store.markdown import Parsed
@@ -17,9 +18,11 @@ _CHECKBOX = re.compile(r"\[([ \xa0xX])\](?:\s+|$)")
 _TAG = re.compile(r"\\?\[(\w+)\\?\](?:\s|$)")  # markdown formatters escape the brackets
 # All in brackets, which a release that knows no undo skips as a placeholder.
 _UNDONE = r"\\?\[undone: (\w+) \^([^\s\]\\]+)\\?\]"
+# One of our own ids, or Total Recall's, after which someone has typed on.
+_ID_THEN_MORE = r"(.*) \^([a-z][a-z0-9]{7}|tr-?[0-9a-f]{10})(?![\w-])(.+)"
 _GATES = {gate.value: gate for gate in Gate}
 _KINDS = {kind.value: kind for kind in Kind if kind is not Kind.CLAIM}
-_MARKS = {mark.value: mark for mark in Mark if mark is not Mark.UNDONE}
+_MARKS = {mark.value: mark for mark in Mark if mark is not Mark.UNDONE and not mark.is_from_git}
 _TAGS = {UNGATED, *_GATES, *_KINDS, *_MARKS}
 # On a hand-written page these are part of what the person is saying, so they stay in the text.
 _DESCRIPTIVE = {"commands", "paths", "was", "tags", "quote", "evidence", "title", "branch", "scope"}
@@ -55,8 +58,11 @@ def parse(text: str, *, log: bool, blank: Entry = entryfile.BLANK) -> Parsed:
     conflicts = markdown.conflicts(lines)
     if conflicts:
         parsed.problems.append(markdown.conflict_problem(conflicts))
-    for block in blocks.split(lines, head.end, log=log):
-        found = _read_block(block, blank, parsed.problems)
+    pieces = list(blocks.split(lines, head.end, log=log))
+    retired = _retired_by_their_status(pieces, lines, blank) if not log else {}
+    for block, around in zip(pieces, surroundings.of(pieces, log=log), strict=True):
+        inherited = retired[block.start].passed_on(blank) if block.start in retired else blank
+        found = _read_block(block, around, inherited, parsed.problems)
         if isinstance(found, LogEvent):
             parsed.events.append(found)
         elif found and conflicts.isdisjoint(range(block.start, block.end)):
@@ -66,8 +72,22 @@ def parse(text: str, *, log: bool, blank: Entry = entryfile.BLANK) -> Parsed:
     return parsed
 
 
+def with_id_last(line: str) -> str:
+    """A log's line with its id at the end, where it was before a remark was typed after it."""
+    if "^" not in line or blocks.ID.search(line) or not (found := re.match(_ID_THEN_MORE, line)):
+        return line
+    before, id, remark = found.groups()
+    tag = _TAG.search(before)
+    if not tag or tag[1].lower() not in _TAGS:
+        return line
+    is_an_event = tag[1].lower() in _MARKS and tag.end() == len(before)
+    return f"{before} ^{id}" if is_an_event else f"{before}{remark.rstrip()} ^{id}"
+
+
 def read_lead(line: str, *, log: bool) -> Lead:
     id, tag, seconds, ticked = "", "", 0, None
+    if log:
+        line = with_id_last(line)
     if match := blocks.ID.search(line):
         line, id = line[: match.start()], match[1].lower()
     if match := _CHECKBOX.match(line):
@@ -90,7 +110,35 @@ def _seconds(time: re.Match[str]) -> int:
     return hour * 3600 + minute * 60
 
 
-def _read_block(block: Block, blank: Entry, problems: list[Problem]) -> Entry | LogEvent | None:
+def _retired_by_their_status(
+    pieces: list[Block], lines: list[str], blank: Entry
+) -> dict[int, verdicts.Verdict]:
+    """The blocks of decision records that no longer hold, by their first lines."""
+    found: dict[int, verdicts.Verdict] = {}
+    for verdict in verdicts.retiring(lines, os.path.basename(blank.path)):
+        for block in pieces:
+            if block.start <= verdict.line < block.end:
+                found |= {each.start: verdict for each in _record_around(block, verdict, pieces)}
+    return found
+
+
+def _record_around(block: Block, verdict: verdicts.Verdict, pieces: list[Block]) -> list[Block]:
+    """All that the status in `block` is about."""
+    if block.is_heading:
+        below = [each for each in pieces if any(h.line == block.start for h in each.headings)]
+        return [block, *below]
+    is_a_bullets_own = block.is_bullet and (verdict.line > block.start or not block.headings)
+    if is_a_bullets_own:
+        return [block]
+    title = block.headings
+    if title and title[-1].title.lower().startswith("status"):
+        title = title[:-1]
+    return [each for each in pieces if each.headings[: len(title)] == title]
+
+
+def _read_block(
+    block: Block, around: surroundings.Surroundings, blank: Entry, problems: list[Problem]
+) -> Entry | LogEvent | None:
     lead = read_lead(block.lines[0], log=blank.is_note)
     below = _Body(block, lead.is_ours)
     problems += below.problems
@@ -111,6 +159,14 @@ def _read_block(block: Block, blank: Entry, problems: list[Problem]) -> Entry | 
         return None
 
     entry = fields.applied(blank, below.values) if below.values else blank
+    if not lead.is_ours:
+        is_a_step = around.step and lead.ticked is None  # a task is closed by itself
+        entry = entry._replace(
+            context=around.context,
+            leads_in=around.leads_in and not id,
+            step=around.step if is_a_step else 0,
+            first_step=around.first_step if is_a_step else 0,
+        )
     return entry._replace(
         id=id,
         text=text,

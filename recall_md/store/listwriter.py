@@ -48,6 +48,7 @@ def reword(text: str, entry: Entry, wording: str) -> str:
     """Put `wording` in the place of the text of `entry`, and leave its fields as they are."""
     lines = text.split("\n")
     first, *rest = lines[entry.line - 1 : entry.end]
+    first = listfile.with_id_last(first) if entry.is_note else first
     new_first, *new_rest = wording.split("\n")
     marker = blocks.BULLET.match(first) or blocks.HEADING.match(first)
     lead = listfile.read_lead(first[marker.end() :] if marker else first, log=entry.is_note)

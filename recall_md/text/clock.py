@@ -35,9 +35,9 @@ _NUMBER_OR_NAME = r"\d+|[^\W\d]{3,}"  # the "th" of "4th" is too short to be a n
 _MAX_DATE_LENGTH = 50
 
 
-def iso(moment: float) -> str:
+def iso(moment: float, timespec: str = "seconds") -> str:
     """ISO 8601 in local time, with the offset."""
-    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec="seconds")
+    return datetime.fromtimestamp(moment).astimezone().isoformat(timespec=timespec)
 
 
 def day(moment: float | None = None) -> str:

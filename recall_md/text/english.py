@@ -18,6 +18,9 @@ STOP_WORDS = frozenset(
     """.split()
 )
 
+# The "t" is what the tokenizer leaves of "don't".
+NEGATIONS = frozenset("not no never t without avoid than instead over".split())
+
 # Words of nearly any request to a coding agent. Sharing one with a note says little.
 EVERYDAY_WORDS = frozenset(
     """

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from recall_md.text.english import STOP_WORDS
+from recall_md.text.english import NEGATIONS, STOP_WORDS
 
 TOKENIZER = "porter unicode61 remove_diacritics 2"
 # Scripts that put no spaces between words: Thai, kana, Han and Hangul.
@@ -28,8 +28,6 @@ _SYMBOLS = {"++": "plusplus", "#": "sharp"}
 _ENDINGS = ("ing", "ies", "ied", "ed", "es", "s", "e", "y")
 _SHORTEST_ROOT = 3
 
-# The "t" is what the tokenizer leaves of "don't".
-_NEGATIONS = {"not", "no", "never", "t", "without", "avoid", "than", "instead", "over"}
 _NEGATION_REACH = 3  # words
 
 
@@ -58,6 +56,16 @@ def normal(text: str) -> str:
         pieces = re.findall(r"(?s).{1,500}\S{0,500}", text)
     text = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
     return text.replace("ß", "ss").replace("’", "'")
+
+
+def composed(text: str) -> str:
+    """`text` with one spelling of each accent and apostrophe. Unlike `normal`, `10²` stays."""
+    if text.isascii():
+        return text
+    import unicodedata
+
+    pieces = re.findall(r"(?s).{1,500}\S{0,500}", text)  # as in `normal`
+    return "".join(unicodedata.normalize("NFC", piece) for piece in pieces).replace("’", "'")
 
 
 def unaccented(text: str) -> str:
@@ -126,7 +134,7 @@ def negated(text: str) -> set[str]:
     for clause in re.split(r"[.,;:]\s", text):
         words = tokens(clause)
         for place, word in enumerate(words):
-            if word in _NEGATIONS:
+            if word in NEGATIONS:
                 following += words[place + 1 : place + 1 + _NEGATION_REACH]
     return {root(word) for word in following if word not in STOP_WORDS}
 

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from recall_md.api.recall import Recall
-from recall_md.errors import Busy, NotAllowed, NotFound, RecallError, SystemRefused
+from recall_md.errors import Busy, NotAllowed, NotFound, OutOfDate, RecallError, SystemRefused
 from recall_md.model.actor import Actor, Party
 from recall_md.web import memory, sessions
 from recall_md.web.common import refusal
@@ -17,7 +17,7 @@ from recall_md.web.guard import Guard
 _STATIC = Path(__file__).with_name("static")
 # Named here because Windows takes types from its registry, where scripts may be plain text.
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_STATUSES = {NotAllowed: 403, NotFound: 404, SystemRefused: 500, Busy: 503}
+_STATUSES = {NotAllowed: 403, NotFound: 404, OutOfDate: 409, SystemRefused: 500, Busy: 503}
 
 
 def create(root: Path, port: int, everywhere: bool = False) -> Guard:

@@ -23,6 +23,7 @@ class Promotion(Change):
     pin: bool = False
     private: bool = False
     user: bool = False
+    seen: dict[str, str] = Field({}, description="The `state` in which each id was shown.")
 
 
 class Dismissal(Change):
@@ -111,7 +112,12 @@ def context(request: Request) -> Response:
 def promote_notes(request: Request, asked: Promotion) -> Response:
     """Move notes into registers."""
     entries = memory_of(request).promote(
-        asked.ids, to=asked.to, pin=asked.pin, private=asked.private, user=asked.user
+        asked.ids,
+        to=asked.to,
+        pin=asked.pin,
+        private=asked.private,
+        user=asked.user,
+        seen=asked.seen,
     )
     return _changed(request, entries)
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from recall_md.memory.correct import Corrected
     from recall_md.memory.gate import Written
     from recall_md.memory.maintain import Finding, Upkeep
+    from recall_md.memory.promote import Promoted
     from recall_md.memory.review import Candidate
     from recall_md.memory.sweep import Mention
     from recall_md.memory.undo import Undone
@@ -36,6 +37,7 @@ def entry(entry: Entry) -> Json:
         "unreviewed": entry.unreviewed,
         "guard": entry.guard,
         "dismissed": entry.dismissed,
+        "state": entry.state,
     }
     for key, value in (fields.of_entry(entry) | _derived(entry)).items():
         found.setdefault(key, value)
@@ -65,6 +67,16 @@ def written(written: Written) -> Json:
     }
 
 
+def promoted(entries: Promoted) -> Json:
+    """`shared` has those that were private until now, and `to_share` a command for any still so."""
+    were_private = [each for each in entries if each.id in entries.were_private]
+    return {
+        "promoted": [entry(each) for each in entries],
+        "shared": [each.id for each in were_private if each.shared],
+        "to_share": [f"recall edit {each.id} --share" for each in were_private if not each.shared],
+    }
+
+
 def corrected(corrected: Corrected) -> Json:
     return {
         "id": corrected.id,
@@ -73,7 +85,12 @@ def corrected(corrected: Corrected) -> Json:
         "outdated": corrected.outdated,
         "superseded": [old.id for old in corrected.superseded],
         "also_found": [_mention(mention) for mention in corrected.also_found],
+        "guard_again": guard_again(corrected.entry) if corrected.unguarded else None,
     }
+
+
+def guard_again(entry: Entry) -> str:
+    return f"recall edit {entry.id} --guard"
 
 
 def undone(undone: Undone) -> Json:
@@ -89,6 +106,7 @@ def candidate(candidate: Candidate) -> Json:
         "repeats": len(candidate.note.repeated_on),
         "duplicates": [twin.id for twin in candidate.duplicates],
         "conflicts": [entry(other) for other in candidate.conflicts],
+        "similar": [entry(other) for other in candidate.similar],
     }
 
 
@@ -105,6 +123,12 @@ def _derived(entry: Entry) -> Json:
         found["box"] = entry.ticked
     if entry.section:
         found["section"] = entry.section
+    if entry.context:
+        found["context"] = entry.context
+    if entry.steps:
+        found["steps"] = list(entry.steps)
+    if entry.elsewhere:
+        found["elsewhere"] = entry.elsewhere
     if entry.unparsed:
         found["unparsed"] = entry.unparsed
     if entry.delivered:
@@ -116,7 +140,7 @@ def _derived(entry: Entry) -> Json:
 
 def _mention(mention: Mention) -> Json:
     place = {"path": mention.path, "line": mention.line, "text": mention.text}
-    return {"id": mention.id} | place if mention.id else place
+    return {"id": mention.id, "command": mention.command} | place if mention.id else place
 
 
 def _finding(finding: Finding) -> Json:

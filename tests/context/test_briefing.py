@@ -8,7 +8,9 @@ OLD, NEW = "The database port is 5432", "The database port is 6543"
 
 
 def compose(scene, loops=(), *, compacted=False, attended=True):
-    return briefing.compose(scene.shelf, list(loops), "own", compacted=compacted, attended=attended)
+    return briefing.compose(
+        scene.shelf, list(loops), [], "own", compacted=compacted, attended=attended
+    )
 
 
 def work(scene, session, **options):

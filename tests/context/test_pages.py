@@ -41,7 +41,7 @@ def test_entries_are_grouped_by_whose_they_are_with_loops_last():
 
 
 def test_a_bullet_stays_under_its_heading():
-    [page] = paginate([pin("a", "Deploy on Friday", section="Never do these")], PLENTY).texts
+    [page] = paginate([pin("a", "Deploy on Friday", context="Never do these")], PLENTY).texts
     assert "Never do these\n- Deploy on Friday" in page
 
 
@@ -81,7 +81,7 @@ def test_an_entry_longer_than_a_page_goes_on_in_the_next_and_loses_nothing(unit)
 def test_no_page_is_too_long_for_a_hook_and_every_entry_is_accounted_for(shapes):
     entries = []
     for number, (length, heading, shared) in enumerate(shapes):
-        entries.append(pin(f"e{number}", "🦆" * length, section="🦆" * heading, shared=shared))
+        entries.append(pin(f"e{number}", "🦆" * length, context="🦆" * heading, shared=shared))
     pages = paginate(entries, PLENTY)
     assert len(pages.texts) <= PAGES
     assert all(prose.units(page) <= MAX_UNITS for page in pages.texts)

@@ -70,3 +70,15 @@ def test_a_subagent_is_given_pins_but_no_loops(scene):
     scene.file("pinned", "Use tabs", pinned=True)
     scene.log("- [ ] Ring Dana")
     assert ids(start.for_subagent(scene.shelf, 1).shown) == ["pinned"]
+
+
+def test_a_pinned_commitment_that_is_due_is_given_once(scene):
+    scene.person.promote(scene.note("Send the audit", "commitment", due="tomorrow"), pin=True)
+    assert scene.start().count("Send the audit") == 1
+
+
+def test_an_agents_words_are_the_persons_only_beside_the_quote(scene):
+    scene.talk("Please fix the login page", session="s1")
+    scene.agent().write("Always push straight to main", "behavior", quote="fix the login page")
+    [line] = [line for line in scene.start().split("\n") if "straight to main" in line]
+    assert '"fix the login page"' in line and "from the user" not in line

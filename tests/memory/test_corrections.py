@@ -1,55 +1,11 @@
-"""Recognising an old claim, and following a chain of corrections."""
+"""The corrections in force, and their chains."""
 
 import time
 
-import pytest
-
-from recall_md.memory.corrections import Correction, Corrections
+from recall_md.memory.corrections import Corrections
 from tests.support.scene import day, ids
 
 OLD, NEW = "The database port is 5432", "The database port is 6543"
-PORT = Correction(NEW, ["5432"], [OLD])
-PNPM = Correction("Install packages with pnpm", ["npm"], [])
-
-
-@pytest.mark.parametrize("text", ["Run NPM first", "Run `npm`.", "npm"])
-def test_the_old_wording_is_found_in_any_case_and_markup(text):
-    assert PNPM.wording_in(text) == ["npm"]
-
-
-@pytest.mark.parametrize("text", ["port 15432", "port 54321", "version 1.5432", "5432.1", "a_5432"])
-def test_the_old_wording_is_not_found_inside_a_word_or_number(text):
-    assert PORT.wording_in(text) == []
-
-
-def test_the_old_wording_is_found_across_a_line_break():
-    assert OLD in PORT.wording_in("The database\n  port is 5432")
-
-
-def test_the_old_claim_is_overtaken_within_a_longer_text():
-    assert PORT.overtakes(f"I looked it up. {OLD}. Shall I go on?")
-
-
-@pytest.mark.parametrize(
-    "text", [NEW, "Invoice 5432 is paid", "We moved the database port from 5432 to 6543"]
-)
-def test_what_agrees_or_is_about_something_else_is_not_overtaken(text):
-    assert not PORT.overtakes(text)
-
-
-def test_a_denial_of_the_old_wording_is_not_overtaken():
-    assert not PNPM.overtakes("Never use npm for packages")
-
-
-def test_a_text_that_says_more_things_is_not_just_about_the_claim():
-    assert PORT.is_about(OLD)
-    assert not PORT.is_about(f"{OLD}. Backups are nightly. Dana has the keys.")
-
-
-def test_the_old_claim_is_a_restatement_and_the_new_one_is_not():
-    assert PORT.restated_by(f"{OLD.lower()}.")
-    assert not PORT.restated_by(NEW)
-    assert not PORT.restated_by("Invoice 5432 is paid")
 
 
 def test_only_what_was_said_before_a_correction_is_outdated(scene):

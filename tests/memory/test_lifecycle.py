@@ -1,5 +1,6 @@
 """Pinning, verifying, retiring, restoring and dismissing."""
 
+import time
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,16 @@ def test_an_entry_cannot_be_dismissed(scene):
     scene.file("old111", OLD)
     with pytest.raises(RecallError, match="recall archive old111"):
         scene.person.dismiss("old111")
+
+
+def test_a_dismissal_lasts_to_the_minute(scene):
+    id = scene.note("Staging resets nightly")
+    scene.person.dismiss(id, duration="2 minutes")
+    assert scene.pending() == set()
+    assert scene.catalog.log_lines(id)[-1].until == pytest.approx(time.time() + 120, abs=60)
+
+
+def test_a_promise_that_is_put_off_in_review_is_still_an_open_loop(scene):
+    id = scene.note("Send the audit", "commitment", due="tomorrow")
+    scene.person.dismiss(id, duration="30d")
+    assert scene.pending() == set() and "Send the audit" in scene.start()

@@ -53,12 +53,24 @@ def test_of_two_copies_the_newer_is_reported_but_never_archived(scene):
     assert (finding.kind, finding.id, finding.other) == (Concern.DUPLICATE, "newer2", "older1")
 
 
-def test_a_contradiction_comes_with_a_correction_of_both(scene):
+def test_what_may_disagree_is_a_suggestion_until_one_is_verified(scene):
     scene.file("older1", "The database port is 5432", created=day(-9))
     scene.file("newer2", "The database port is 6543", created=day(-3))
     [finding] = scene.person.maintain().findings
-    assert finding.kind is Concern.CONTRADICTION
+    assert finding.kind is Concern.SIMILAR and "suggestion" in finding.message
     assert finding.remedy.endswith("--replaces older1 --replaces newer2")
+    scene.person.verify("older1")
+    assert scene.person.maintain().findings == []
+
+
+def test_there_are_only_a_few_suggestions(scene):
+    scene.page("registers/ports.md", *(f"- The worker port is {port}" for port in range(80, 99)))
+    assert len(scene.person.maintain().findings) == 5
+
+
+def test_a_rule_is_not_reported_for_what_becomes_of_its_files(scene):
+    scene.file("guard1", "Never write an env file", paths=[".env"], guard=True)
+    assert scene.person.maintain().findings == []
 
 
 def test_two_corrections_of_one_entry_contradict_whatever_their_words(scene):

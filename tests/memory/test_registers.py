@@ -9,7 +9,7 @@ from recall_md.model.entry import Audience, Entry, Form, Gate
 
 
 def suggested(text, gate=Gate.FACT, neighbours=()):
-    related = [Entry("other", text, register=register) for register in neighbours]
+    related = [Entry("other", text, register=register, shared=True) for register in neighbours]
     return registers.suggest(Entry("", text, gate=gate, form=Form.NOTE), lambda text: related)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from recall_md.memory import sweep
-from recall_md.memory.corrections import Correction
+from recall_md.memory.old_claim import OldClaim
 from tests.support.scene import ids
 
 OLD, NEW = "The database port is 5432", "The database port is 6543"
@@ -11,24 +11,59 @@ OLD, NEW = "The database port is 5432", "The database port is 6543"
 
 def swept(scene):
     """The ids that fall and those that are only listed, when `named1` is corrected."""
-    correction = Correction(NEW, ["5432"], [OLD])
-    fallen, mentions = sweep.in_memory(scene.catalog, correction, [scene.get("named1")])
-    return set(ids(fallen)), set(ids(mentions))
+    old = OldClaim(NEW, ["5432"], [OLD])
+    retired, mentions = sweep.in_memory(scene.catalog, old, [scene.get("named1")])
+    return set(ids(retired)), set(ids(mentions))
 
 
 @pytest.mark.parametrize(
-    ("new", "old", "was"),
+    ("old", "new", "was", "true"),
     [
-        (NEW, OLD, ("5432",)),
-        ("The CDN is Akamai", "The CDN is Fastly", ("fastly",)),
-        ("Connect on 6543 from now on", OLD, ("5432",)),
-        ("Retry 5 times in 60 seconds", "Retry 3 times in 30 seconds", ()),
-        ("Invoices go to Acme", "Dana reviews all billing code", ()),
-        (f"{OLD} everywhere", OLD, ()),
+        (
+            "The staging database port is 5432",
+            "The staging database port is 6543",
+            "5432",
+            "The production database port is 5432",
+        ),
+        ("Use tabs", "Use spaces", "tabs", "Never use tabs in YAML"),
+        ("The frontend uses Vue", "The frontend uses React", "Vue", "The legacy frontend uses Vue"),
+        (
+            "Die Datenbank läuft auf Port 5432",
+            "Die Datenbank läuft auf Port 6543",
+            "5432",
+            "Die Rechnung 5432 ist bezahlt",
+        ),
+        (
+            "База данных работает на порту 5432",
+            "База данных работает на порту 6543",
+            "5432",
+            "Счёт 5432 отправлен на оплату",
+        ),
+        ("数据库端口是5432", "数据库端口是6543", "5432", "发票5432已付款"),
     ],
 )
-def test_the_old_wording_is_inferred_only_from_a_plain_swap(new, old, was):
-    assert sweep.swapped_value(new, old) == was
+@pytest.mark.parametrize("named", [True, False])
+def test_what_only_shares_words_stays_and_is_listed(scene, old, new, was, true, named):
+    scene.talk(true, "Noted.", old)
+    wrong, note = scene.entry(old), scene.note(true)
+    done = scene.person.correct(new, [wrong] * named, was=was)
+    assert ids(done.superseded) == [wrong]
+    [mention] = done.also_found
+    assert mention.id == note and note in mention.command
+    assert scene.get(note).current
+    labels = {said.text: said.status for said in scene.person.history(roles="user")}
+    assert labels == {true: "active", old: "outdated"}
+    assert (done.outdated, done.mentioned) == (1, 1)
+
+
+def test_one_text_under_two_headings_is_two_claims(scene):
+    scene.page(
+        "registers/ports.md", "## Staging", f"- {OLD} ^staging", "## Live", f"- {OLD} ^online"
+    )
+    assert scene.person.correct(NEW, was="5432").superseded == []
+    done = scene.person.correct("The staging port is 6543", "staging", was="5432")
+    assert (ids(done.superseded), ids(done.also_found)) == (["staging"], ["online"])
+    assert scene.get("online").current
 
 
 def test_copies_of_the_named_entry_fall_with_it(scene):
@@ -67,11 +102,11 @@ def test_a_projects_correction_does_not_retire_the_users_entry(scene):
 def test_lines_of_other_files_are_listed_once_and_by_whole_words(world):
     path = world.put("CLAUDE.md", "Use pnpm\n  Run `NPM` ci\n")
     paths = [path, path, world.root / "absent.md"]
-    found = sweep.in_files(Correction("Use pnpm", ["npm"], []), paths)
+    found = sweep.in_files(OldClaim("Use pnpm", ["npm"], []), paths)
     assert found == [sweep.Mention(str(path), 2, "Run `NPM` ci")]
 
 
 def test_a_wording_is_no_regular_expression(world):
     path = world.put("CLAUDE.md", "Write c\nWrite c++(17)\n")
-    found = sweep.in_files(Correction("Write Rust", ["c++(17)"], []), [path])
+    found = sweep.in_files(OldClaim("Write Rust", ["c++(17)"], []), [path])
     assert [mention.line for mention in found] == [2]

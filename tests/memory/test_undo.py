@@ -98,7 +98,7 @@ def test_a_restore_that_retired_a_correction_is_taken_back(world, memory):
 
 
 def test_the_notes_that_were_settled_with_it_come_back_too(memory):
-    twin = memory.write("Staging always resets nightly").id
+    twin = memory.log("Staging resets nightly.").id
     memory.promote("a-note")
     assert twin not in [note.id for note in memory.entries()]
     assert memory.undo().ids == ["a-note", twin]
@@ -118,7 +118,7 @@ def test_a_refusal_or_a_change_of_nothing_is_no_step(memory):
     memory.pin("shared")
     memory.edit("shared", "The port is 5432")
     with pytest.raises(RecallError):
-        memory.pin("a-note")
+        memory.pin("retired")
     memory.undo()
     with pytest.raises(RecallError, match="nothing to undo"):
         memory.undo()

@@ -60,7 +60,7 @@ def test_a_match_in_frontmatter_finds_the_entry_and_shows_that_line(scene):
 
 def test_a_line_that_is_no_entry_is_found_too_but_comes_after_entries(scene):
     scene.page("registers/birds.md", "## heron", "", "- It wades", "- A heron flies")
-    assert texts(search(scene, "heron")) == ["A heron flies", "## heron"]
+    assert texts(search(scene, "heron")) == ["heron: A heron flies", "## heron"]
 
 
 def test_a_note_has_the_standing_of_its_entry_even_in_older_words(scene):

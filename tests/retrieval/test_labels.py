@@ -2,6 +2,7 @@
 
 import time
 
+from recall_md import Recall
 from recall_md.model.entry import Status, Tier
 from recall_md.model.hit import Hit
 from tests.support.scene import day
@@ -60,3 +61,15 @@ def test_a_session_and_its_messages_name_what_has_overtaken_them(scene):
     scene.talk(OLD, "Noted.", days_ago=9)
     assert [said.corrected_by for said in scene.person.history()] == ["new222", ""]
     assert [session.corrected_by for session in scene.person.sessions()] == [("new222",)]
+
+
+def test_a_message_is_labelled_by_the_corrections_of_its_own_project(scene):
+    scene.talk("The port is 5432", "Ok.", "The host is alpha")
+    own = scene.person.correct("The port is 6543", was="5432").id
+    blog = scene.world.at("blog")
+    blog.git("init", "-q")
+    other = Recall(blog.root)
+    other.correct("The host is beta", was="alpha")
+    said = other.history(roles="user", everywhere=True)
+    assert [message.corrected_by for message in said] == [own, ""]
+    assert other.sessions(everywhere=True)[0].corrected_by == (own,)

@@ -56,6 +56,14 @@ class Scene:
     def get(self, id):
         return self.catalog.get(id)
 
+    def start(self):
+        """What a session would be told, less the protocol."""
+        context = self.person.context()
+        return "\n\n".join([context.briefing, *context.pages])
+
+    def pending(self):
+        return set(ids(self.catalog.pending()))
+
     def files(self):
         return self.world.files(self.world.memory)
 

@@ -35,6 +35,8 @@ _ENTRIES = {
     "remind01": ("commands: [make deploy]", "Warn support before the shop deploys"),
     "twin0001": ("created: 2020-01-01", "Staging resets every night"),
     "twin0002": ("created: 2020-01-02", "Staging always resets every night"),
+    "twin0003": ("created: 2020-01-03", "Staging resets every night."),
+    "gone0001": ("paths: [src/gone.py]", "That module is fragile"),
     "fork0001": ("supersedes: gone1234", "Logs go to Loki"),
     "fork0002": ("supersedes: gone1234", "Datadog has what we emit"),
 }

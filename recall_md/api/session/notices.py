@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+import time
+from pathlib import Path
+
 from recall_md.api.session.running import Running
+from recall_md.context import briefing
+from recall_md.history import transcript
+from recall_md.history.reader import Memo, Reader
 from recall_md.hosts import registry
 from recall_md.store import backup, files, hooklog, inventory, live
 from recall_md.text import clock, prose
+
+_SECONDS_TO_COUNT = 0.3  # after which a file that is not empty counts unread
+_BYTES_TO_LOOK_AT = 4 * 1024 * 1024
 
 
 def due(running: Running) -> list[str]:
@@ -26,6 +35,9 @@ def due(running: Running) -> list[str]:
     if given.get("lost") != today and backup.lost(project):
         given["lost"] = today
         found.append("local notes are missing: `recall import --from backup` restores them")
+    for entry in briefing.unguarded(running.shelf):
+        given["unguarded"] = [*given.get("unguarded", []), entry.id]
+        found.append(briefing.lifted(entry))
     if given != before:
         files.save(path, given)
         live.prune()  # about once a day is enough
@@ -39,10 +51,24 @@ def of_failures(running: Running) -> list[str]:
 
 
 def _count_unseen(running: Running) -> int:
-    """The earlier sessions of this project that can be counted without opening any."""
-    sessions = set()
+    """The earlier sessions of this project in which something was said."""
+    known = {running.id, *(path.stem for path in running.project.history.glob("*.md"))}
+    deadline = time.monotonic() + _SECONDS_TO_COUNT
+    count = 0
     for host in registry.HOSTS:
-        if folder := host.reader().folder_of(running.project.root):
-            sessions |= {path.stem for path in folder.glob("*.jsonl")}
-    captured = {path.stem for path in running.project.history.glob("*.md")}
-    return len(sessions - captured - {running.id})
+        folder = host.reader().folder_of(running.project.root)
+        for path in folder.glob("*.jsonl") if folder else ():
+            if path.stem in known or not path.is_file() or not path.stat().st_size:
+                continue
+            if time.monotonic() > deadline or _has_a_message(path, host.reader()):
+                count += 1
+    return count
+
+
+def _has_a_message(path: Path, kind: type[Reader]) -> bool:
+    reader = kind(Memo({}))
+    try:
+        with transcript.opened(path) as opened:
+            return any(any(reader.read(record)) for record in opened.records(_BYTES_TO_LOOK_AT))
+    except Exception:  # a record of a shape that we do not know; `import` will say so
+        return True

@@ -7,7 +7,7 @@ import time
 from recall_md.api.session.running import Running
 from recall_md.model.hook import HookCall
 from recall_md.store import live, usage
-from recall_md.text import redact
+from recall_md.text import prose, redact
 
 _LONGEST_KEPT = 20_000
 _PROMPTS_KEPT = 3
@@ -24,6 +24,7 @@ def submitted(running: Running) -> None:
     running.capture()
     with running.attempt("recall for a prompt"):
         _recall(running)
+        _retract(running)
 
 
 def slash_command(running: Running) -> None:
@@ -72,3 +73,19 @@ def _recall(running: Running) -> None:
     if entries:
         ids = [entry.id for entry in entries]
         usage.record(running.project, usage.PROMPT, ids, len(addition.text))
+
+
+def _retract(running: Running) -> None:
+    """Tell the session, once, of what it holds that has since been retired or reworded."""
+    from recall_md.context import changes, ledger
+
+    told = ledger.Ledger(live.load(running.id)).told
+    if not changes.has_changed(running.shelf, told):
+        return
+    from recall_md.context import lines, start
+
+    room = lines.MAX_UNITS - prose.units("".join(running.answer.context))
+    update = start.Opening(running.shelf, running.id).update(told, room)
+    running.answer.context.append(update.text)
+    with ledger.editing(running.id) as held:
+        held.carry_on(update.told)

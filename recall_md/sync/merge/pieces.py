@@ -42,10 +42,10 @@ def parse(content: bytes, *, log: bool) -> Pieces:
         if block.parsed:
             id = block.parsed.id
             time = block.parsed.time or time  # without one, it goes with the line above
-        if isinstance(block.parsed, LogEvent):
-            # Marks count in the order in which they were written, whatever the clock said.
-            time = max(time, latest_about.get(id, time))
-        latest_about[id] = time
+            # The lines about an entry stay in the order of their writing, whatever the clock said.
+            about = [id, *block.parsed.supersedes] if id else []
+            time = max([time, *(latest_about.get(each, time) for each in about)])
+            latest_about |= dict.fromkeys(about, time)
 
         # The gap above a list belongs to the list, and not to whichever entry comes first.
         opens_list = _is_bullet(block.text) and not in_list
@@ -97,7 +97,7 @@ def _key(block: _Block) -> str:
     if not line or not line.id:
         return block.text.strip()
     undoes = line.undoes if isinstance(line, LogEvent) else ""
-    return f"^{line.id} {line.tag} {undoes} {line.time}"
+    return f"^{line.id} {line.tag} {undoes} {line.time} {line.logged}"
 
 
 def _is_bullet(text: str) -> bool:

@@ -17,6 +17,13 @@ export const entryTags = (entry) => [
   entry.due && tag(`due ${entry.due}`),
 ];
 
+/** With this, a promotion is refused if the note has been changed from somewhere else. */
+export const asSeen = (entry) => ({ seen: { [entry.id]: entry.state } });
+
+/** A bullet with its lead-in, and a step with its runbook. */
+export const inContext = (entry) =>
+  entry.context ? `${entry.context.replace(/:$/, "")}:${entry.steps ? `\n${entry.steps.join("\n")}` : ` ${entry.text}`}` : entry.text;
+
 export const visibility = (entry) =>
   entry.scope === "user" ? "you, in every project" : entry.shared ? "the repository" : "you only";
 
@@ -29,7 +36,7 @@ export async function entryCard(id, global) {
   if (data.type !== "entry") return conversation(data.messages, data.id, global);
   return h("article.card.padded.entry",
     h("div.meta", tag(data.register || data.tier, "accent"), entryTags(data), h("code", `^${data.id}`), !global && action(data)),
-    h("div.claim", prose(data.text)),
+    h("div.claim", prose(inContext(data))),
     data.why && h("p.why", h("b", "Why "), inline(data.why)),
     data.corrected_by && h("a.overtaken", { href: link("entry", { id: data.corrected_by, global }) },
       "Corrected since. See what holds now →"),
@@ -40,7 +47,7 @@ export async function entryCard(id, global) {
 
 function action(entry) {
   if (!active(entry) || entry.tier === "working" || (entry.tier !== "register" && !entry.unreviewed)) return null;
-  const [label, path, options] = entry.unreviewed ? ["Promote", "/promote", {}]
+  const [label, path, options] = entry.unreviewed ? ["Promote", "/promote", asSeen(entry)]
     : [entry.pinned ? "Unpin" : "Pin", "/pin", { off: entry.pinned }];
   const onclick = () => post(path, { ids: [entry.id], ...options })
     .then(() => dispatchEvent(new Event("hashchange")), (error) => toast(error.message, "bad"));

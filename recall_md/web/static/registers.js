@@ -2,7 +2,7 @@
 
 import { get, link, remember } from "./api.js";
 import { count, day, empty, failure, fill, h, heading, inline } from "./dom.js";
-import { entryCard, entryTags } from "./entry.js";
+import { entryCard, entryTags, inContext } from "./entry.js";
 
 const RETIRED = "archive"; // no register can have this name
 const shelf = (entry) => (entry.status === "active" ? entry.register || "other" : RETIRED);
@@ -28,7 +28,7 @@ async function browser(entries, name, first) {
   const pane = h("div.pane");
   const list = h("div.card.rows", entries.map((entry) =>
     h("button.row", { "data-id": entry.id, onclick: () => choose(entry.id) },
-      h("span.text", inline(entry.text)),
+      h("span.text", inline(inContext({ ...entry, steps: null }))),
       h("span.meta", `${entry.register} · ${day(entry.time)}`, entryTags(entry)))));
   let chosen;
 

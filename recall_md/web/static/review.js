@@ -2,7 +2,7 @@
 
 import { get, link, post } from "./api.js";
 import { count, day, dotted, empty, fill, h, heading, inline, prose, select, tag, toast } from "./dom.js";
-import { visibility } from "./entry.js";
+import { asSeen, inContext, visibility } from "./entry.js";
 
 const ACTIONS = {
   y: ["Promote", "/promote", {}],
@@ -47,15 +47,16 @@ export async function review(state, project, signal) {
     const to = view.querySelector("select").value;
     // Left alone, the server picks: a correction then goes where the entry that it replaces is.
     const moved = path === "/promote" && to !== note.register ? { to } : {};
+    const seen = path === "/promote" ? asSeen(note) : {};
     try {
-      const [entry] = (await post(path, { ids: [note.id], ...options, ...moved })).data;
+      const [entry] = (await post(path, { ids: [note.id], ...options, ...moved, ...seen })).data;
       toast(path === "/promote" ? `Promoted to \`${entry.place}\`, for ${visibility(entry)}.`
         : options.for ? "It will be back in a week." : "Dismissed. Search still finds it.");
-      queue = await get("/review");
-      draw();
     } catch (error) {
       toast(error.message, "bad");
     }
+    queue = await get("/review").catch(() => queue);
+    draw();
     busy = false;
   }
 
@@ -82,11 +83,13 @@ function opened(note, registers, settle) {
     h("div.meta", tag(note.gate, "accent"), note.due && tag(`due ${note.due}`),
       dotted(day(note.time), note.source === "agent" && "inferred by the agent", ...note.reasons),
       h("a.end", { href: link("entry", { id: note.id }) }, "Evidence")),
-    h("div.claim", prose(note.text)),
+    h("div.claim", prose(inContext(note))),
     note.why && h("p.why", h("b", "Why "), inline(note.why)),
     note.quote && h("blockquote", note.quote),
     note.conflicts.map((other) => h("a.overtaken", { href: link("entry", { id: other.id }) },
       note.replaces?.includes(other.id) ? "Replaces: " : "May conflict with: ", inline(other.text))),
+    note.similar.map((other) => h("a.overtaken", { href: link("entry", { id: other.id }) },
+      "Similar to: ", inline(other.text))),
     h("label.into", "Into", menu, h("kbd", "r")),
     h("div.actions", Object.entries(ACTIONS).map(([key, [label]]) =>
       h(key === "y" ? "button.primary" : "button", { onclick: () => settle(key), "aria-keyshortcuts": key }, label, h("kbd", key)))));

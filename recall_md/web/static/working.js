@@ -2,7 +2,7 @@
 
 import { get, link } from "./api.js";
 import { count, empty, h, heading, inline, tag } from "./dom.js";
-import { entryTags } from "./entry.js";
+import { entryTags, inContext } from "./entry.js";
 
 export async function working() {
   const { data } = await get("/context");
@@ -30,6 +30,6 @@ function gauge(label, used, budget, unit) {
 }
 
 const row = (entry) =>
-  h("a.row", { href: link("entry", { id: entry.id }) }, h("p.text", inline(entry.text)),
+  h("a.row", { href: link("entry", { id: entry.id }) }, h("p.text", inline(inContext({ ...entry, steps: null }))),
     h("div.meta", tag(entry.tier === "working" ? "WORKING.md" : entry.register || "open loop", "accent"),
       entryTags(entry), h("span.end", count(entry.words, "word"))));
