@@ -50,6 +50,9 @@ class Running:
     def shelf(self) -> Shelf:
         from recall_md.retrieval.shelf import Shelf
 
+        if self.call.event is Event.BEFORE_TOOL:
+            # A guard, or its end, may be in any file, so this waits until all have been read.
+            return Shelf(self.project)
         starting = self.call.event in (Event.SESSION_START, Event.SUBAGENT_START)
         return Shelf(self.project, _SECONDS_AT_A_START if starting else _SECONDS_OTHERWISE)
 
