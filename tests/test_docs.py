@@ -52,7 +52,7 @@ def test_every_command_and_link_that_is_mentioned_exists(page):
     text = page.read_text()
     blocks = "".join(re.findall(r"(?s)```sh\n(.*?)```", text))
     for line in re.findall(r"`(recall [^`]+)`", text) + re.findall(r"(?m)^recall .*", blocks):
-        _, command, *words = shell.parse(line).commands[0]
+        _, command, *words = next(call for call in shell.invocations(line) if call[0] == "recall")
         if not command.startswith("--"):
             known = {option for parameter in COMMANDS[command].params for option in parameter.opts}
             assert {word for word in words if word.startswith("--")} <= known, line

@@ -35,10 +35,13 @@ ANSWERS = {
         "recall promote abcd --to --help",
         "recall maintain --apply",
         "recall search x --global",
+        "recall search {--global,x}",
         "recall correct 'The port is 6543'",
         "recall purge --project --yes",
         "recall export --output x.md",
         "recall hook",
+        "for id in abcd; do recall forget $id; done",
+        "cd ../home/.recall-md/memory && rm WORKING.md",
         "uv run --project . recall promote abcd",
         "echo x >> ../home/.recall-md/memory/WORKING.md",
         "sed -i s/a/b/ ../home/.recall-md/memory/registers/facts/*.md",
@@ -52,7 +55,7 @@ ANSWERS = {
         "recall search x & rm y",
         "recall search x\nrm y",
         "recall search $X",
-        "recall search {--global,x}",
+        "recall search {a,b}",
         "recall search *",
         "recall search 'open",
         "recall search x # '\nrm y # '",
@@ -64,6 +67,13 @@ ANSWERS = {
         "./recall status",
         "echo 'recall promote abcd'",
         "recall export",
+        "recall status;",
+        "(recall status)",
+        "time recall status",
+        "A=status; recall $A",
+        "recall search <(rm y)",
+        "recall () { rm y; }",
+        "git commit -m \"$(cat <<'EOF'\nfix(docs): drop `recall promote abcd`\nEOF\n)\"",
     ],
 }
 
@@ -139,12 +149,26 @@ def test_a_direct_edit_of_curated_memory_asks(shop, path, answer):
         ("git push --force", "git push origin main --force", True),
         ("git push --force", "git push --force-with-lease", False),
         ("rm -rf", "rm -f -r build", True),
+        (
+            "npm install",
+            "git commit -m \"$(cat <<'E'\nfix(docs): drop `npm install`\nE\n)\"",
+            False,
+        ),
+        ("find -delete", "find . -depth -ls", False),
+        ("find -delete", "find . -depth -delete", True),
     ],
 )
 def test_guards_match_parsed_commands(world, trigger, command, stopped):
     world.put("memory/recall.yaml", "format: 1\n")
     world.put("memory/registers/rules/a.md", f"---\ncommands: {trigger}\nguard: true\n---\nNo.")
     assert decision(world, command) == ("deny" if stopped else None)
+
+
+def test_a_guard_on_a_path_follows_the_line_into_folders(shop):
+    shop.put("db/migrations/001.sql", "")
+    shop.entry("Migrations are append-only", "--path", "db/migrations/**", "--guard")
+    assert decision(shop, "cd db && cat migrations/001.sql") is None
+    assert decision(shop, "cd db && rm migrations/001.sql") == "deny"
 
 
 def test_a_repeat_asks_the_person_or_is_denied_when_nobody_attends(shop):

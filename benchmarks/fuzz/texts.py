@@ -159,6 +159,6 @@ def command(data):
     line = shell.parse(text)
     assert all(shell.invocations(text)), "a call without a program"
     if line.plain and "\n" not in text:
-        assert line.commands == [shlex.split(text)], "a plain line is split unlike shlex"
+        assert line.commands[0].words == shlex.split(text), "a plain line is split unlike shlex"
     arguments = ["recall", *text.split(",")]
-    assert shell.parse(shlex.join(arguments)).commands == [arguments], "round trip"
+    assert shell.parse(shlex.join(arguments)).commands[0].words == arguments, "round trip"

@@ -25,7 +25,7 @@ _TOUCHED_KEPT = 200
 _REPLIES_KEPT = 5
 _NOT_TYPED_KEPT = 5
 # A line of only these does nothing but ask memory.
-_HARMLESS = {"recall", "cd", "echo", "printf", "cat", "head", "tail", "grep", "jq", "wc", "true"}
+_HARMLESS = set("recall cd echo printf cat head tail grep jq wc true :".split())
 _COMMIT_MADE = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)"  # [main 0afc41d] Add tax
 _COLOUR_OR_NUL = r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\0"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 # fnmatch takes quadratic time over unclosed brackets, and no file's name is this long.
 _MAX_PIECE_LENGTH = 500
@@ -22,6 +23,15 @@ def matches(pattern: str, path: str) -> bool:
     return True
 
 
+def stem(pattern: str) -> str:
+    """The path that `pattern` spells out before its first wildcard, where all its matches lie."""
+    return "/".join(takewhile(_is_literal, _pieces(pattern)))
+
+
+def _is_literal(piece: str) -> bool:
+    return "*" not in piece and "?" not in piece and "[" not in piece
+
+
 def _pieces(pattern: str) -> list[str]:
     """What stands between the slashes. A pattern with no slash names a file at any depth."""
     pattern = pattern.replace("\\", "/").removeprefix("./").rstrip("/")
@@ -33,4 +43,4 @@ def _pieces(pattern: str) -> list[str]:
 def _fits(name: str, piece: str) -> bool:
     if name == piece:  # brackets are text too: `[id].tsx` is a file name in many projects
         return True
-    return len(piece) <= _MAX_PIECE_LENGTH and fnmatchcase(name, piece)
+    return not _is_literal(piece) and len(piece) <= _MAX_PIECE_LENGTH and fnmatchcase(name, piece)

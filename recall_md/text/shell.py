@@ -1,209 +1,285 @@
-"""Enough of the shell's grammar to say which commands a line runs, and whether it does no more.
-
-shlex knows nothing of operators, substitution or heredocs, and a full parser is too slow to
-import on every tool call. Whatever this one does not understand makes a line "not plain".
-"""
+"""Which commands a line runs, in which folders, and whether it does no more. Nothing is run."""
 
 from __future__ import annotations
 
-import re
-from typing import Literal, NamedTuple
+from collections import ChainMap
+from typing import NamedTuple
 
-from recall_md.text import wrappers
+from recall_md.text import shell_words, wrappers
+from recall_md.text.shell_paths import LONGEST_PATH, Printed, Unknown, path_from
+from recall_md.text.shell_syntax import Link, Parser, Piece, Statement, Word
 
-# The name of the group that matches is the token's kind.
-_TOKEN = r"""(?xs)
-    (?P<space>[ \t]+)
-  | (?P<continuation>\\\n)
-  | (?P<heredoc><<(?!<)-?[ \t]*)
-  | (?P<redirect>\d{0,2}(?:<<<|>>|>&|<&|>\||[<>](?!\())|&>>?)
-  | (?P<operator>[;&|\n(){}`]|[$<>]\()
-  | '(?P<single_quoted>[^']*+)'
-  | "(?P<double_quoted>(?:[^"\\]++|\\.)*+)"
-  | \\(?P<escaped>.)
-  | (?P<bare>[^ \t\n;&|(){}`<>'"\\$]+|\$\{[^{}\n]{0,200}\}|.)
-"""
-_CONTROL_CHARACTER = r"[\x00-\x08\x0b-\x1f]"
-_NOT_LITERAL = r"""[$*?\[~'"\\]"""  # in a bare word: an expansion, or a quote left open
-_ESCAPE_IN_DOUBLE_QUOTES = r'\\(?P<kept>[$`"\\])|\\\n'
-_SUBSTITUTION = r"\$\((?P<in_parentheses>[^)]*)|`(?P<in_backticks>[^`]*)`?"
-_MAX_DEPTH = 5  # of command lines inside command lines
+_MAX_DEPTH = 10  # of commands that other commands run
+_DEEPEST_PUSHD = 50
+# Loops, variables and scripts multiply a line. They are followed for this many characters.
+_ALLOWANCE = 500_000
+_COST_OF_A_STATEMENT = 100  # in characters, besides its own
+_DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
+_NOT_LITERAL = "*?[~{}"
+_CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - {"\t", "\n"}
+
+
+class Command(NamedTuple):
+    """One run of one program. `sudo make` is two, and so is `sh -c make`."""
+
+    words: list[str]  # the program as it was typed, and its arguments
+    folder: str | None = "."  # where it works; None if the line does not tell
+    link: Link = Link.NONE  # how it is joined to `previous`
+    previous: Command | None = None  # the last command of the statement before its own
+    inputs: tuple[str, ...] = ()  # the files of its redirections
+    outputs: tuple[str, ...] = ()
+    stdin: str = ""  # the text of its heredoc, or of an `echo` or `cat <<` that is piped into it
+    fed_by: Command | None = None  # what lists the files that `{}` stands for among its words
+
+    @property
+    def program(self) -> str:
+        return wrappers.bare_name(self.words[0])
+
+    @property
+    def arguments(self) -> list[str]:
+        return self.words[1:]
+
+    @property
+    def piped_from(self) -> Command | None:
+        return self.previous if self.link is Link.PIPE else None
 
 
 class Line(NamedTuple):
     """What a command line does."""
 
-    commands: list[list[str]]  # the words of each simple command
+    commands: list[Command]  # in the order in which they start
     plain: bool  # one command of literal words, with at most one quoted heredoc
-    stdin: str  # the text of its heredoc
-    outputs: list[str]  # the files that it redirects into
 
 
-def parse(line: str, depth: int = 0) -> Line:
-    """Split a command line without running any of it."""
-    return _Parser(line.strip(" \t\n"), depth).parse()
+def parse(line: str, folder: str = ".", repository: str | None = None) -> Line:
+    """Read a line that starts in `folder`, which lies in the checkout `repository`."""
+    trimmed = line.strip(" \t\n")
+    parser = Parser(line if trimmed.endswith("\\") else trimmed)  # that blank was escaped
+    statements = parser.parse()
+    walk = _Walk(repository, _ALLOWANCE + len(line))
+    walk.through(statements, _Shell(folder), Command([]))
+    plain = parser.plain and _CONTROL_CHARACTERS.isdisjoint(line) and _is_literal(statements)
+    return Line(walk.commands, plain)
 
 
-def invocations(line: str, depth: int = 0) -> list[list[str]]:
-    """Each program that `line` runs, with its arguments, seen through `sudo` and `sh -c`."""
-    found = []
-    for command in parse(line, depth).commands:
-        for call in wrappers.unwrap(command):
-            found.append(call)
-            script = wrappers.script_of(call)
-            if script and depth < _MAX_DEPTH:
-                found += invocations(script, depth + 1)
-    return found
+def invocations(line: str) -> list[list[str]]:
+    """Each program that `line` runs, by its bare name, with its arguments."""
+    return [[command.program, *command.arguments] for command in parse(line).commands]
 
 
-class _Heredoc:
-    """One that a `<<` has announced. Its body starts on the next line."""
+def _is_literal(statements: list[Statement]) -> bool:
+    if len(statements) != 1 or not statements[0].words or _assigned(statements[0].words[0]):
+        return False
+    for word in statements[0].words:
+        for piece in word:
+            if not piece.quoted and any(character in piece.text for character in _NOT_LITERAL):
+                return False
+    return True
 
-    def __init__(self, delimiter: str, quoted: bool) -> None:
-        self.delimiter = delimiter
-        self.quoted = quoted  # if so, the shell expands nothing in the body
+
+def _assigned(word: Word) -> str:
+    """The variable that `word` sets, if it is of the form `name=value`."""
+    name, equals, _ = word[0].text.partition("=")
+    return name if equals and not word[0].quoted and name.removesuffix("+").isidentifier() else ""
 
 
-class _Parser:
-    """One pass over a line, token by token."""
+class _Shell:
+    """What one shell keeps from one command to the next."""
 
-    def __init__(self, line: str, depth: int) -> None:
-        self.line = line
-        self.depth = depth
-        self.position = 0
+    def __init__(self, folder: str | None) -> None:
+        self.folder = folder
+        self.last_folder: str | None = None
+        self.pushed: list[str | None] = []
+        self.variables: ChainMap[str, list[str] | None] = ChainMap({"HOME": ["~"]})
+        self.depth = 0
 
-        # What has been found so far.
-        self.commands: list[list[str]] = [[]]
-        self.substituted: list[list[str]] = []  # commands inside double quotes and heredocs
-        self.outputs: list[str] = []
-        self.stdin = ""
-        self.plain = not re.search(_CONTROL_CHARACTER, line)
-        self.open_heredocs: list[_Heredoc] = []
+    def child(self) -> _Shell:
+        child = _Shell(self.folder)
+        child.last_folder, child.pushed = self.last_folder, self.pushed.copy()
+        child.variables, child.depth = self.variables.new_child(), self.depth
+        return child
 
-        # The word being read. The punctuation before it decides its role.
-        self.pieces: list[str] = []
-        self.quoted = False
-        self.role: Literal["argument", "input", "output", "delimiter"] = "argument"
+    def change_folder(self, program: str, arguments: list[str]) -> None:
+        """Follow `cd`, `pushd` or `popd`, which is taken to succeed."""
+        names = [word for word in arguments if word == "-" or not word.startswith("-")]
+        if program == "popd" or (program == "pushd" and not names):
+            if not self.pushed:
+                return
+            target = self.pushed.pop()
+        elif names == ["-"]:
+            target = self.last_folder
+        else:
+            target = path_from(self.folder, names[0] if names else "~")
+        if program == "pushd":
+            self.pushed = [*self.pushed[-_DEEPEST_PUSHD:], self.folder]
+        self.last_folder, self.folder = self.folder, target
 
-    def parse(self) -> Line:
-        pattern = re.compile(_TOKEN)
-        while token := pattern.match(self.line, self.position):
-            self.position = token.end()
-            kind = token.lastgroup or ""
-            self._take(kind, token[kind])
-        self._end_word()
 
-        commands = [words for words in self.commands if words] + self.substituted
-        finished = not self.open_heredocs and self.role == "argument"
-        plain = self.plain and finished and len(commands) == 1
-        return Line(commands, plain, self.stdin, self.outputs)
+class _Walk:
+    """Goes through statements as the shell would, taking every branch, and collects commands.
 
-    def _take(self, kind: str, text: str) -> None:
-        match kind:
-            case "bare":
-                self._take_bare(text)
-            case "space":
-                self._end_word()
-            case "single_quoted" | "escaped":
-                self._take_quoted(text)
-            case "double_quoted":
-                self._note_expansions(text)
-                self._take_quoted(re.sub(_ESCAPE_IN_DOUBLE_QUOTES, r"\g<kept>", text))
-            case "operator":
-                self._take_operator(text)
-            case "redirect":
-                self._take_redirect(text)
-            case "heredoc":
-                self._take_heredoc()
-            case "continuation":
-                pass  # the word goes on in the next line
+    `place` is a command without words, which has the link and the feeder of the next one.
+    """
 
-    def _take_bare(self, text: str) -> None:
-        if text.startswith("#") and not self.pieces:  # a comment
-            self.plain = False
-            self._read_rest_of_line()
+    def __init__(self, repository: str | None, allowance: int) -> None:
+        self.repository = repository
+        self.allowance = allowance
+        self.commands: list[Command] = []
+        self.printers: dict[str, Command] = {}  # the last command of each substitution, by its text
+
+    def through(self, statements: list[Statement], shell: _Shell, place: Command) -> None:
+        before = shell.folder  # where the last statement started
+        last: Command | None = None
+        for number, statement in enumerate(statements):
+            if number:
+                place = Command([], link=statement.link, previous=last, fed_by=place.fed_by)
+            count, after = len(self.commands), shell.folder
+            # What follows `cd a ||` runs only if that failed. We go on as if it had not.
+            is_fallback = statement.link is Link.OR and after != before
+            if is_fallback:
+                shell.folder = before
+            before = shell.folder
+            self._statement(statement, shell.child() if statement.subshell else shell, place)
+            if is_fallback:
+                shell.folder = after
+            last = self.commands[-1] if len(self.commands) > count else None
+
+    def _statement(self, statement: Statement, shell: _Shell, place: Command) -> None:
+        self.allowance -= _COST_OF_A_STATEMENT
+        for substitution in statement.substitutions:
+            count = len(self.commands)
+            self.through([substitution], shell, place)
+            if len(self.commands) > count:
+                self.printers[substitution.typed] = self.commands[-1]
+        command = Command(
+            self._words(statement.words, shell),
+            shell.folder,
+            place.link,
+            place.previous,
+            fed_by=place.fed_by,
+            inputs=tuple(self._expanded(statement.inputs, shell)),
+            outputs=tuple(self._expanded(statement.outputs, shell)),
+            stdin=self._joined(statement.stdin, shell) or _text_piped_by(place.piped_from),
+        )
+        if command.words:
+            self._run(command, shell)
+        elif command.inputs or command.outputs:  # `> file` is short for `: > file`
+            self.commands.append(command._replace(words=[":"]))
+
+        if statement.loop_variable:
+            self._loop(statement, shell, place)
+        elif statement.body:
+            self.through(statement.body, shell, place)
+
+    def _loop(self, statement: Statement, shell: _Shell, place: Command) -> None:
+        values = self._expanded(statement.loop_values, shell)
+        for number, value in enumerate(values or [Unknown("$@")]):
+            if number and self.allowance < 0:
+                break
+            shell.variables[statement.loop_variable] = [value]
+            self.through(statement.body, shell, place)
+
+    def _words(self, words: list[Word], shell: _Shell) -> list[str]:
+        """The program and its arguments. Assignments that stand alone are carried out."""
+        first = 0
+        while first < len(words) and _assigned(words[first]):
+            first += 1
+        if first < len(words) and words[first][0].text not in _DECLARATIONS:
+            return self._expanded(words[first:], shell)
+        expanded = self._expanded(words[first:], shell)
+        for word in words:
+            if name := _assigned(word):
+                self._assign(name, word, shell)
+        return expanded
+
+    def _assign(self, name: str, word: Word, shell: _Shell) -> None:
+        value = self._joined([Piece(word[0].text.partition("=")[2]), *word[1:]], shell)
+        is_whole = not name.endswith("+") and len(value) <= LONGEST_PATH
+        shell.variables[name.removesuffix("+")] = [value] if is_whole else None
+
+    def _run(self, command: Command, shell: _Shell, depth: int = 0) -> None:
+        """Add `command`, and those that it runs in its turn."""
+        program, arguments = command.program, command.arguments
+        for name in wrappers.folders_entered(program, arguments):
+            command = command._replace(folder=path_from(command.folder, name))
+        self.commands.append(command)
+        if program in ("cd", "pushd", "popd"):
+            shell.change_folder(program, arguments)
+        elif program in ("read", "unset"):
+            shell.variables.update(dict.fromkeys(arguments))
+            if program == "read" and command.piped_from:
+                for name in arguments:
+                    shell.variables[name] = [_printed(f"${name}", command.piped_from)]
+        if shell.depth + depth >= _MAX_DEPTH:
             return
-        if re.search(_NOT_LITERAL, text):
-            self.plain = False
-        self.pieces.append(text)
 
-    def _take_quoted(self, text: str) -> None:
-        self.pieces.append(text)
-        self.quoted = True
+        for inner in wrappers.run_by(program, arguments, command.stdin):
+            place = command._replace(words=inner.words, inputs=(), outputs=())
+            if inner.is_fed:
+                place = place._replace(fed_by=command if program == "find" else command.piped_from)
+            scope = shell if inner.same_shell else shell.child()
+            if not inner.same_shell:
+                scope.folder = command.folder
+            if inner.script:
+                self._script(inner, scope, place._replace(words=[], stdin=""))
+            elif inner.words:
+                self._run(place, scope, depth + 1)
 
-    def _take_redirect(self, text: str) -> None:
-        self._end_word()
-        self.plain = False
-        self.role = "output" if text.endswith((">", "|")) else "input"
-
-    def _take_heredoc(self) -> None:
-        self._end_word()
-        if self.open_heredocs:
-            self.plain = False
-        self.role = "delimiter"
-
-    def _take_operator(self, text: str) -> None:
-        """End the command. Only the line break before a closing heredoc leaves the line plain."""
-        self._end_word()
-        self.commands.append([])
-        if text != "\n" or not self.open_heredocs:
-            self.plain = False
+    def _script(self, inner: wrappers.Inner, shell: _Shell, place: Command) -> None:
+        if self.allowance < 0 and shell.depth:
             return
-        for heredoc in self.open_heredocs:
-            self._read_heredoc(heredoc)
-        self.open_heredocs = []
-        if not self._at_end():
-            self.plain = False
+        self.allowance -= len(inner.script)
+        if not inner.same_shell:
+            shell.variables.update({str(n): [word] for n, word in enumerate(inner.words[:10])})
+            shell.variables["@"] = inner.words[1:]
+        shell.depth += 1
+        # Nesting is counted across scripts, so that together they cannot exhaust the stack.
+        self.through(Parser(inner.script, depth=3 * shell.depth).parse(), shell, place)
+        shell.depth -= 1
 
-    def _end_word(self) -> None:
-        if not self.pieces:
-            return
-        word = "".join(self.pieces)
-        if self.role == "argument":
-            self.commands[-1].append(word)
-        elif self.role == "output":
-            self.outputs.append(word)
-        elif self.role == "delimiter":
-            self.open_heredocs.append(_Heredoc(word, self.quoted))
-        self.pieces = []
-        self.quoted = False
-        self.role = "argument"
+    def _expanded(self, words: list[Word], shell: _Shell) -> list[str]:
+        found: list[str] = []
+        for word in words:
+            texts = shell_words.expand(word, lambda typed: self._values(typed, shell))
+            self.allowance -= sum(map(len, texts)) + 1
+            found += texts
+        return found
 
-    def _read_heredoc(self, heredoc: _Heredoc) -> None:
-        self.stdin = "\n".join(self._read_lines_until(heredoc.delimiter))
-        if not heredoc.quoted:
-            self.plain = False
-            self._note_expansions(self.stdin)
+    def _joined(self, word: Word, shell: _Shell) -> str:
+        if not word:
+            return ""
+        text = shell_words.joined(word, lambda typed: self._values(typed, shell))
+        self.allowance -= len(text)
+        return text
 
-    def _read_lines_until(self, delimiter: str) -> list[str]:
-        lines: list[str] = []
-        while not self._at_end():
-            text = self._read_rest_of_line()
-            self.position += 1  # past the line break
-            if text.lstrip("\t") == delimiter:
-                return lines
-            lines.append(text)
-        self.plain = False  # the delimiter never came
-        return lines
+    def _values(self, expansion: str, shell: _Shell) -> list[str] | None:
+        if self.allowance < 0:
+            return None
+        name = expansion.removeprefix("$").strip("{}")
+        folders = {
+            "PWD": shell.folder,
+            "(pwd)": shell.folder,
+            "`pwd`": shell.folder,
+            "OLDPWD": shell.last_folder,
+            "(git rev-parse --show-toplevel)": self.repository,
+        }
+        if folder := folders.get(name):
+            return [folder]
+        if expansion in self.printers:
+            return [_printed(expansion, self.printers[expansion])]
+        values = shell.variables.get(name)
+        self.allowance -= sum(map(len, values or []))
+        return values
 
-    def _note_expansions(self, text: str) -> None:
-        """Take note of what the shell would expand in double quotes or an unquoted heredoc."""
-        unescaped = re.sub(r"(?s)\\.", "", text)
-        if "$" not in unescaped and "`" not in unescaped:
-            return
-        self.plain = False
-        if self.depth >= _MAX_DEPTH:
-            return
-        for match in re.finditer(_SUBSTITUTION, unescaped):
-            inner = match["in_parentheses"] or match["in_backticks"] or ""
-            self.substituted += parse(inner, self.depth + 1).commands
 
-    def _read_rest_of_line(self) -> str:
-        """Move up to the next line break, and return what was passed."""
-        start = self.position
-        end = self.line.find("\n", start)
-        self.position = end if end >= 0 else len(self.line)
-        return self.line[start : self.position]
+def _printed(typed: str, by: Command) -> Printed:
+    word = Printed(typed)
+    word.by = by
+    return word
 
-    def _at_end(self) -> bool:
-        return self.position >= len(self.line)
+
+def _text_piped_by(command: Command | None) -> str:
+    """What a command writes into a pipe, where its words tell."""
+    if command and command.program == "echo":
+        return " ".join(command.arguments)
+    return command.stdin if command and command.words in (["cat"], ["cat", "-"]) else ""

@@ -1,80 +1,121 @@
-"""Seeing through what stands before a program: `FOO=1 sudo -u app uv run pytest` runs pytest."""
+"""Programs that run other programs: `sudo -u app uv run pytest` runs pytest."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-import re
+from recall_md.text import options
 
-_KEYWORDS = {"if", "then", "elif", "else", "while", "until", "do", "!"}
-_SHELLS = ("sh", "bash", "zsh", "eval")
-_HAVE_A_RUN_COMMAND = ("uv", "poetry", "pipx")
-# Programs that run the rest of their line, with their options that take a value.
+FED = "{}"  # stands for the names that `find` or `xargs` puts among a command's words
+
+_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_RUN = (
+    "--directory= --project= --with= --python|-p= --extra= --group= --package= --spec= --env-file="
+)
+# Those that run the rest of their line, with their options, written as in `options`.
 _WRAPPERS = {
-    "command": (),
-    "corepack": (),
-    "env": ("-u", "-C"),
-    "exec": (),
-    "nice": ("-n",),
-    "nohup": (),
-    "npx": (),
-    "run": ("--project", "--directory", "--with", "--python", "--extra", "--spec"),
-    "sudo": ("-u", "-g"),
-    "time": (),
-    "timeout": ("-s", "-k"),
-    "uvx": ("--from", "--with"),
-    "xargs": ("-n", "-I", "-P"),
+    **dict.fromkeys(("builtin", "busybox", "command", "corepack", "nohup", "setsid"), ""),
+    **dict.fromkeys(("uv run", "poetry run", "pipx run", "pipenv run", "pdm run"), _RUN),
+    **dict.fromkeys(("npx", "bunx", "npm exec", "pnpm dlx", "yarn dlx"), "--package|-p="),
+    **dict.fromkeys(("pnpm exec", "yarn exec", "bundle exec"), ""),
+    "doas": "-u=",
+    "env": "--unset|-u= --chdir|-C=",
+    "exec": "-a=",
+    "nice": "--adjustment|-n=",
+    "stdbuf": "-i= -o= -e=",
+    "sudo": "--user|-u= --group|-g= --chdir|-D= --prompt|-p=",
+    "time": "--format|-f= --output|-o=",
+    "timeout": "--signal|-s= --kill-after|-k=",
+    "uvx": "--from= --with= --python|-p=",
+    "watch": "--interval|-n=",
+    "xargs": "-I|-J= --replace|-i=? --max-args|-n= --max-procs|-P= --delimiter|-d= -L= -s= -a= -E=",
 }
-_MAX_WRAPPERS = 20  # each one copies the rest of the line
 
 
-def unwrap(words: list[str]) -> list[list[str]]:
-    """The call that a simple command makes, then the call that this one makes, and so on."""
-    calls = []
-    for _ in range(_MAX_WRAPPERS):
-        call = _from_the_program_on(words)
-        if not call:
-            break
-        calls.append(call)
-        program, *arguments = call
-        words = _wrapped_command(program, arguments)
-    return calls
+class Inner(NamedTuple):
+    """What a program runs in its turn: a command, or a script with its `$0`, `$1` and so on."""
+
+    words: list[str]
+    script: str = ""
+    same_shell: bool = False  # if so, a `cd` in it lasts
+    is_fed: bool = False  # whether `FED` stands for files
 
 
-def script_of(call: list[str]) -> str:
-    """The command line that a call such as `sh -c` is given to run; empty for other calls."""
-    program, *arguments = call
-    if program not in _SHELLS:
-        return ""
-    return " ".join(argument for argument in arguments if not argument.startswith("-"))
+def bare_name(program: str) -> str:
+    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
 
 
-def _from_the_program_on(words: list[str]) -> list[str]:
-    """`words` less leading keywords and assignments, and with the program by its bare name."""
-    for position, word in enumerate(words):
-        if word in _KEYWORDS or re.match(r"\w+=", word):
-            continue
-        program = re.split(r"[/\\]", word)[-1].removesuffix(".exe")
-        return [program, *words[position + 1 :]]
-    return []
+def run_by(program: str, arguments: list[str], stdin: str) -> list[Inner]:
+    """What `program` runs; nothing if it is no wrapper."""
+    if program in _SHELLS:
+        return _run_by_a_shell(arguments, stdin)
+    if program == "eval":
+        return [Inner([], " ".join(arguments), same_shell=True)]
+    if program == "trap":
+        return [Inner([], arguments[0])] if len(arguments) > 1 else []
+    if program == "find":
+        return _run_by_find(arguments)
+    if program.startswith("python"):
+        return _run_by_python(arguments)
+    wrapper, given, words = _unwrapped(program, arguments)
+    match wrapper:
+        case "":
+            return []
+        case "command" if "-v" in given or "-V" in given:  # this only looks the program up
+            return []
+        case "timeout":
+            return [Inner(words[1:])]
+        case "watch":
+            return [Inner([], " ".join(words))]
+        case "xargs":
+            return [Inner(_with_its_input(words, given), is_fed=True)]
+    while words and words[0].partition("=")[0].isidentifier() and "=" in words[0]:
+        words.pop(0)
+    return [Inner(words, same_shell=wrapper in ("builtin", "command", "time"))]
 
 
-def _wrapped_command(program: str, arguments: list[str]) -> list[str]:
-    """The words that `program` runs in its turn; none if it is no wrapper."""
-    if program in _HAVE_A_RUN_COMMAND and arguments[:1] == ["run"]:
-        return _after_options(arguments[1:], _WRAPPERS["run"])
-    if program.startswith("python") and "-m" in arguments[:3]:
-        return arguments[arguments.index("-m") + 1 :]
-    if program == "command" and arguments[:1] == ["-v"]:  # this only looks the program up
+def folders_entered(program: str, arguments: list[str]) -> list[str]:
+    """The folders that a program is told to enter before it starts, each from the one before."""
+    if program == "git":
+        given, _ = options.leading(options.OF_GIT, arguments)
+        return given.get("-C", [])
+    _, given, _ = _unwrapped(program, arguments)
+    return given.get("--chdir") or given.get("--directory", [])
+
+
+def _unwrapped(program: str, arguments: list[str]) -> tuple[str, options.Given, list[str]]:
+    """The wrapper's name, its own options, and the words after them."""
+    if arguments and f"{program} {arguments[0]}" in _WRAPPERS:
+        program, arguments = f"{program} {arguments[0]}", arguments[1:]
+    if program not in _WRAPPERS:
+        return "", {}, []
+    return program, *options.leading(_WRAPPERS[program], arguments)
+
+
+def _run_by_a_shell(arguments: list[str], stdin: str) -> list[Inner]:
+    given, words = options.leading("-o|-O= --rcfile=", arguments)
+    if "-n" in given:  # this only checks the syntax
         return []
-    if program in _WRAPPERS:
-        return _after_options(arguments, _WRAPPERS[program])
-    return []
+    if "-c" in given:
+        return [Inner(words[1:], words[0])] if words and words[0] else []
+    if words and "-s" not in given and words != ["-"]:
+        return [Inner(words)]  # a script in a file, which we do not read
+    return [Inner(["sh", *words], stdin)] if stdin else []
 
 
-def _after_options(arguments: list[str], take_a_value: tuple[str, ...]) -> list[str]:
-    """`arguments` less the leading options and numbers, as in `timeout -s KILL 30`."""
-    position = 0
-    while position < len(arguments) and re.match(r"-|\d", arguments[position]):
-        if arguments[position] in take_a_value:
-            position += 1
-        position += 1
-    return arguments[position:]
+def _run_by_python(arguments: list[str]) -> list[Inner]:
+    given, words = options.leading("-m= -c= -W= -X=", arguments, last=("-m", "-c"))
+    return [Inner(given["-m"] + words)] if given.get("-m") else []
+
+
+def _run_by_find(arguments: list[str]) -> list[Inner]:
+    _, terms = options.of_find(arguments)
+    return [Inner(values, is_fed=True) for name, *values in terms if name in options.FIND_RUNS]
+
+
+def _with_its_input(words: list[str], given: options.Given) -> list[str]:
+    """The command of `xargs`, with `FED` where the names go."""
+    if not words:
+        return []
+    if "-I" not in given and "--replace" not in given:
+        return [*words, FED]
+    [mark, *_] = given.get("-I") or given.get("--replace") or [FED]
+    return [word.replace(mark, FED) if mark and mark in word else word for word in words]

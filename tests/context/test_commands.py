@@ -1,12 +1,13 @@
-"""One program in a shell line."""
+"""Whether a command is a case of a trigger."""
 
 import pytest
 
 from recall_md.context import commands
+from recall_md.text import shell
 
 
-def command(line):
-    return commands.in_line(line)[-1]  # after any wrapper, such as sudo
+def covers(trigger, line):
+    return any(commands.is_a_case_of(each, trigger) for each in shell.parse(line).commands)
 
 
 @pytest.mark.parametrize(
@@ -22,10 +23,30 @@ def command(line):
         ("deploy --env=prod", "deploy --env"),
         ("kubectl delete prod-db", "kubectl delete prod-*"),
         ("python3 setup.py", "python* setup.py"),
+        ("find . -name '*.o' -delete", "find -delete"),
+        ("find . -type f -exec rm {} +", "find -exec rm"),
+        ("java -Xmx1g -jar app.jar", "java -jar"),
+        ("go test ./... -run=TestCart", "go test -run"),
+        ("go test --run TestCart", "go test -run Test*"),
+        ("terraform apply -auto-approve", "terraform apply -auto-approve"),
+        ("rm --recursive --force build", "rm -rf"),
+        ("rm -Rf build /", "rm -rf /"),
+        ("rm -rf $HOME", "rm -rf ~"),
+        ("git push -uf origin main", "git push --force"),
+        ("git push --force origin main", "git push origin --force"),
+        ("git commit -anm wip", "git commit --no-verify"),
+        ("git checkout HEAD -- .", "git checkout -- ."),
+        ("tar -zxvf a.tgz", "tar -xz"),
+        ("deploy --env prod", "deploy --env=prod"),
+        ("deploy web --env=prod", "deploy --env prod"),
+        ("npm install -g pnpm", "npm -g install"),
+        ("unheard-of -xvf a", "unheard-of -f"),
+        ("unheard-of -j4", "unheard-of -j"),
+        ("kill -9 1", "kill -9"),
     ],
 )
 def test_a_trigger_covers_a_call_that_says_at_least_as_much(line, trigger):
-    assert command(line).is_a_case_of(trigger)
+    assert covers(trigger, line)
 
 
 @pytest.mark.parametrize(
@@ -43,28 +64,23 @@ def test_a_trigger_covers_a_call_that_says_at_least_as_much(line, trigger):
         ("deploy --env=test", "deploy --env=prod"),
         ("git push main origin", "git push origin main"),
         ("npm install", ""),
+        ("find . -depth -ls", "find -delete"),
+        ("find . -name -delete", "find -delete"),
+        ("find . -exec echo -delete ';'", "find -delete"),
+        ("java -javaagent:tracer.jar Main", "java -jar"),
+        ("go test -race -count=1", "go test -run"),
+        ("go test -run X", "go test -n"),
+        ("unheard-of -format json", "unheard-of -f"),
+        ("unheard-of -verbose -config a", "unheard-of -force"),
+        ("rm -- -rf", "rm -rf"),
+        ("git commit -m '-n is gone'", "git commit -n"),
+        ("git commit -m --no-verify", "git commit --no-verify"),
+        ("git commit -mdone", "git commit -n"),
+        ("git --no-pager stash push", "git push"),
+        ("git -C push status", "git push"),
+        ("git checkout main", "git checkout --"),
+        ("kill -19 1", "kill -9"),
     ],
 )
 def test_a_trigger_does_not_cover_another_program_subcommand_or_option(line, trigger):
-    assert not command(line).is_a_case_of(trigger)
-
-
-@pytest.mark.parametrize(
-    ("line", "changed"),
-    [
-        ("rm -f a b", ["a", "b"]),
-        ("mv a b", ["a", "b"]),
-        ("tee -a log", ["log"]),
-        ("cp -r a b c", ["c"]),
-        ("cp", []),
-        ("sed s/x/y/ a", []),
-        ("grep -i x a", []),
-    ],
-)
-def test_a_command_knows_which_files_it_changes(line, changed):
-    assert command(line).files_changed() == changed
-
-
-@pytest.mark.parametrize("line", ["sed -i s/x/y/ a", "sed -i.bak s/x/y/ a", "perl -pi -e s/x/y/ a"])
-def test_an_edit_in_place_changes_its_file(line):
-    assert "a" in command(line).files_changed()
+    assert not covers(trigger, line)

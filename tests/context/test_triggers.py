@@ -3,6 +3,7 @@
 import pytest
 
 from recall_md.context import triggers
+from recall_md.context.act import Act
 from recall_md.context.ledger import Reason
 from recall_md.model.hook import ToolCall
 from tests.support.scene import day
@@ -11,7 +12,7 @@ GUARDS, ABOUT = Reason.GUARDS_CALL, Reason.ABOUT_CALL
 
 
 def set_off(scene, cwd=".", **call):
-    act = triggers.Act.of(ToolCall("Tool", **call), str(scene.world.root / cwd))
+    act = Act(ToolCall("Tool", **call), str(scene.world.root / cwd))
     return {item.entry.id: item.reason for item in triggers.matching(scene.catalog, act)}
 
 
@@ -49,6 +50,7 @@ def test_a_guard_on_a_path_stops_an_edit_but_only_reminds_on_a_read(guarded):
         ("rm ./web/../db/schema.sql", {"schema": GUARDS}),
         ("cp db/schema.sql copy.sql", {"schema": ABOUT}),
         ("echo db/absent.sql", {}),
+        ("cd db && wc -l < schema.sql", {"schema": ABOUT}),
     ],
 )
 def test_a_command_is_judged_by_the_files_that_it_changes_or_reads(guarded, command, expected):

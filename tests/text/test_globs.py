@@ -30,6 +30,14 @@ def test_other_spellings_of_a_path_match(pattern):
     assert globs.matches(pattern, "src/a.py")
 
 
+@pytest.mark.parametrize(
+    ("pattern", "stem"),
+    [("db/migrations/**", "db/migrations"), ("/a.txt", "a.txt"), ("a/*/c", "a"), ("a.txt", "")],
+)
+def test_the_stem_is_where_all_matches_lie(pattern, stem):
+    assert globs.stem(pattern) == stem
+
+
 def test_a_name_matches_whole_and_in_its_own_case():
     assert not globs.matches("src", "src2/a.py")
     assert not globs.matches("src", "Src/a.py")

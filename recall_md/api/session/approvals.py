@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from recall_md.api.authorize import Action, Request, authorize
 from recall_md.api.session.running import Running
+from recall_md.context.act import Act
 from recall_md.errors import RecallError
 from recall_md.model.actor import Actor
 from recall_md.model.hook import YOURS_TO_APPROVE, Verdict
-from recall_md.text import prose, shell
+from recall_md.text import prose
 
 _OUR_NAMES = ("recall", "recall_md", "recall-md")
 _FLAGS_OF_CORRECT = ("--json", "--typed")  # its other options take a value
@@ -29,9 +30,9 @@ class _Call(NamedTuple):
         return any(argument.partition("=")[0] == option for argument in self.arguments)
 
 
-def decide(running: Running, curated: list[Path]) -> None:
+def decide(running: Running, act: Act, curated: list[Path]) -> None:
     """Answer a tool call that runs `recall`, or changes `curated` files, if we have an opinion."""
-    tool = running.call.tool
+    tool = act.call
     if curated and _verdict(running, Request(Action.EDIT_BY_HAND)) is Verdict.ASK:
         place = running.project.show(curated[0])
         new = prose.clip(tool.command or tool.new_text, 600)
@@ -39,11 +40,10 @@ def decide(running: Running, curated: list[Path]) -> None:
         running.answer.decide(Verdict.ASK, question)
         return
 
-    line = shell.parse(tool.command)
     calls = []
-    for program, *arguments in shell.invocations(tool.command):
-        if program in _OUR_NAMES:
-            calls.append(_Call(arguments, line.stdin))
+    for command in act.commands:
+        if command.program in _OUR_NAMES:
+            calls.append(_Call(command.arguments, command.stdin))
     if any(call.has("--quote") for call in calls):
         running.capture()  # the command itself may run in a sandbox, where it cannot
     verdicts = [_verdict(running, _request(running, call)) for call in calls]
@@ -51,7 +51,7 @@ def decide(running: Running, curated: list[Path]) -> None:
     if doubtful:
         questions = [_question(running, call) for call in doubtful[:_MOST_QUESTIONS]]
         running.answer.decide(Verdict.ASK, "\n".join(questions))
-    elif line.plain and line.commands[0][0] == "recall" and verdicts == [Verdict.ALLOW]:
+    elif act.is_plain and act.commands[0].words[0] == "recall" and verdicts == [Verdict.ALLOW]:
         running.answer.decide(Verdict.ALLOW, "recall: this call needs no approval")
 
 

@@ -3,28 +3,34 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from recall_md.api.session.running import Running
-from recall_md.context import ledger, triggers
-from recall_md.context.ledger import Reason, Recalled
+from recall_md.context import triggers
+from recall_md.context.act import Act
 from recall_md.model.entry import Form
 from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
-from recall_md.store import inventory, layout, usage
+from recall_md.store import inventory, layout
 from recall_md.store.project import MARKER, Project
+
+if TYPE_CHECKING:
+    from recall_md.context.ledger import Recalled
 
 _MOST = 5  # guards, and as many reminders
 
 
 def before(running: Running) -> None:
     call = running.call
-    act = triggers.Act.of(call.tool, call.cwd or ".")
+    act = Act(call.tool, call.cwd or ".")
     curated = [path for path in act.changed if _is_curated(running.project, path)]
     if curated or "recall" in call.tool.command:
         from recall_md.api.session import approvals
 
-        approvals.decide(running, curated)
+        with running.attempt("approvals"):
+            approvals.decide(running, act, curated)
     with running.attempt("reminders"):
-        _remind(running, triggers.matching(running.shelf.catalog, act))
+        if found := triggers.matching(running.shelf.catalog, act):
+            _remind(running, found)
 
 
 def _is_curated(project: Project, path: Path) -> bool:
@@ -40,10 +46,13 @@ def _is_curated(project: Project, path: Path) -> bool:
 
 
 def _remind(running: Running, found: list[Recalled]) -> None:
+    from recall_md.context import ledger
+    from recall_md.store import usage
+
     held, subagent = ledger.Ledger(running.record), running.call.subagent
     guards, reminders = [], []
     for item in found:
-        if item.reason is Reason.GUARDS_CALL:
+        if item.reason is ledger.Reason.GUARDS_CALL:
             guards.append(item)
         elif not held.was_reminded(item, subagent):
             reminders.append(item)
