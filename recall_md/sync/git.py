@@ -34,10 +34,16 @@ _UNATTENDED = {
 }
 # Set when we are called from a git hook, and about somebody else's repository.
 _INHERITED = r"GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|.*OBJECT_DIR.*|QUARANTINE.*)"
+# What a fetch and a push say, in each version of the protocol.
+_OTHER_HASH = r"mismatched algorithms|support this repository's (hash algorithm|object format)"
 
 
 class GitFailed(RecallError):
     """The message is git's own reason."""
+
+
+class OtherHash(GitFailed):
+    """The remote names its objects with another hash than our repository does."""
 
 
 def without_password(text: str) -> str:
@@ -74,8 +80,9 @@ def run(repository: Path, *arguments: str, given: bytes = b"") -> str:
         if process.poll() is None:
             _stop(process)
     if process.returncode:
-        reason = _reason(errors.decode(errors="replace"))
-        raise GitFailed(without_password(reason).rstrip("."))
+        complaint = errors.decode(errors="replace")
+        failure = OtherHash if re.search(_OTHER_HASH, complaint) else GitFailed
+        raise failure(without_password(_reason(complaint)).rstrip("."))
     return output.decode(errors="replace")
 
 

@@ -15,15 +15,11 @@ from recall_md.sync import git
 BRANCH = "refs/heads/recall-sync"
 _FETCHED = "refs/fetched/recall-sync"
 _NEXT = "refs/next"
+_SHA1, _SHA256 = "sha1", "sha256"
 _PLAIN_FILE_MODES = ("100644", "100755")
 
 Tree = dict[str, str]  # the blob of each file, by its path
 Changes = dict[str, bytes | None]  # by path; None deletes
-
-
-def blob_id(content: bytes) -> str:
-    """What git calls `content`."""
-    return hashlib.sha1(b"blob %d\0" % len(content) + content, usedforsecurity=False).hexdigest()
 
 
 class Repository:
@@ -32,30 +28,34 @@ class Repository:
     def __init__(self, folder: Path) -> None:
         if not shutil.which("git"):
             raise RecallError("sync needs git, which is not on PATH. Install it and try again.")
-        self.folder = folder
+        self._home = folder
         self._trees: dict[str, Tree] = {"": {}}
         self._reader: subprocess.Popen[bytes] | None = None
         folder.mkdir(exist_ok=True)
         for stale in list(folder.rglob("*.lock")):  # left by a killed git
             stale.unlink(missing_ok=True)
-        git.run(folder, "init", "--quiet", "--bare", "--template=")
+        self._open(_SHA256 if self._folder_for(_SHA256).exists() else _SHA1)
 
     def close(self) -> None:
         if self._reader:
             self._reader.communicate()
+            self._reader = None
+
+    def blob_id(self, content: bytes) -> str:
+        """What git calls `content`."""
+        blob = b"blob %d\0" % len(content) + content
+        return hashlib.new(self._hash, blob, usedforsecurity=False).hexdigest()
 
     def fetch(self, remote: str) -> str:
-        """The remote's newest commit."""
-        refspec = f"+{BRANCH}*:{_FETCHED}*"  # a pattern, unlike a name, may match nothing
-        git.run(self.folder, "fetch", "--quiet", "--prune", "--no-tags", remote, refspec)
-        return git.run(self.folder, "for-each-ref", "--format=%(objectname)", _FETCHED).strip()
+        """The remote's newest commit. From here on, objects are named as the remote names them."""
+        try:
+            return self._fetch(remote)
+        except git.OtherHash:
+            self._open(_SHA256 if self._hash == _SHA1 else _SHA1)
+            return self._fetch(remote)
 
     def push(self, remote: str, commit: str) -> None:
-        options = ["--quiet", "--no-verify"]
-        if os.path.isabs(remote) or remote.startswith("file://"):
-            # A remote on this disk would take its hooks from the user's global settings.
-            options.append("--receive-pack=git -c core.hooksPath=hooks receive-pack")
-        git.run(self.folder, "push", *options, remote, f"{commit}:{BRANCH}")
+        self._push(remote, f"{commit}:{BRANCH}")
 
     def ancestry(self, commit: str) -> set[str]:
         """`commit` and all before it."""
@@ -98,6 +98,42 @@ class Repository:
         script.append(b"done\n")
         git.run(self.folder, "fast-import", "--quiet", "--force", "--done", given=b"".join(script))
         return git.run(self.folder, "rev-parse", _NEXT).strip()
+
+    def _folder_for(self, hash: str) -> Path:
+        """A repository has one hash. The second lies in the first, so that one deletion is all."""
+        return self._home if hash == _SHA1 else self._home / f"{hash}.git"
+
+    def _open(self, hash: str) -> None:
+        self.close()
+        self._hash = hash
+        self.folder = self._folder_for(hash)
+        self.folder.mkdir(exist_ok=True)
+        options = [] if hash == _SHA1 else [f"--object-format={hash}"]  # new in git 2.29
+        git.run(self.folder, "init", "--quiet", "--bare", "--template=", *options)
+
+    def _fetch(self, remote: str) -> str:
+        refspec = f"+{BRANCH}*:{_FETCHED}*"  # a pattern, unlike a name, may match nothing
+        git.run(self.folder, "fetch", "--quiet", "--prune", "--no-tags", remote, refspec)
+        head = git.run(self.folder, "for-each-ref", "--format=%(objectname)", _FETCHED).strip()
+        if not head:
+            self._check_hash(remote)
+        return head
+
+    def _check_hash(self, remote: str) -> None:
+        """With nothing to fetch, only a push tells. A dry run sends nothing."""
+        try:
+            self._push(remote, f":{BRANCH}", "--dry-run")
+        except git.OtherHash:
+            raise
+        except git.GitFailed:
+            pass  # the real push will say why
+
+    def _push(self, remote: str, refspec: str, *options: str) -> None:
+        command = ["push", "--quiet", "--no-verify", *options]
+        if os.path.isabs(remote) or remote.startswith("file://"):
+            # A remote on this disk would take its hooks from the user's global settings.
+            command.append("--receive-pack=git -c core.hooksPath=hooks receive-pack")
+        git.run(self.folder, *command, remote, refspec)
 
     def _list(self, commit: str) -> Tree:
         tree = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from recall_md.sync import erased
 from recall_md.sync.folders import Folder
-from recall_md.sync.repository import Repository, Tree, blob_id
+from recall_md.sync.repository import Repository, Tree
 from recall_md.sync.sides import Files, Sides
 from recall_md.sync.state import State
 
@@ -47,7 +47,7 @@ class Snapshot:
         ours = {}
         for name, path in folder.scan().items():
             content = path.read_bytes()
-            if theirs.get(name) == blob_id(content):
+            if theirs.get(name) == self.repository.blob_id(content):
                 del theirs[name]
                 base.pop(name, None)
             else:
