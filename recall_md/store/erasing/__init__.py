@@ -1,0 +1,1 @@
+"""Taking a text out of a memory file and its name, and leaving all that is ours. It does no I/O."""
