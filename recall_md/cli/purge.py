@@ -80,3 +80,5 @@ def _preview(plan: Plan) -> Iterator[str]:
     yield from (f"  {line}" for line in lines[:_SHOWN])
     if len(lines) > _SHOWN:
         yield f"  and {len(lines) - _SHOWN} more"
+    if plan.kept_ids:
+        yield f"It would stay in these ids, which never change: {', '.join(plan.kept_ids)}"

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-import re
 import shutil
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.home import home
 from recall_md.store.project import Project
-from recall_md.text import encoding, ids
+from recall_md.text import ids
 
 KEPT = 100
 
@@ -40,6 +40,14 @@ class Record(NamedTuple):
     touched: list[Touched]
     logged: list[Logged]
     branch: str
+
+
+class OldFile(NamedTuple):
+    """What a record keeps of a file."""
+
+    record: Path
+    name: PurePosixPath  # the end of its path, or all of it
+    content: bytes  # empty if the change made the file
 
 
 def fingerprint(content: bytes | None) -> str:
@@ -89,15 +97,13 @@ def clear(project: Project) -> None:
     shutil.rmtree(inventory.UNDO_RECORDS.of(project), ignore_errors=True)
 
 
-def holding(pattern: re.Pattern[str]) -> list[str]:
-    """The records of any project that hold some text. It may be nowhere else any more."""
-    found = []
+def old_files() -> Iterator[OldFile]:
+    """Those in the records of every project."""
     for folder in inventory.UNDO_RECORDS.in_every_project():
         for path in folder.glob("*.json"):
-            contents = [file["before"] for file in files.load(path).get("touched", [])]
-            if any(pattern.search(encoding.decode(_bytes(text) or b"")) for text in contents):
-                found.append(str(path))
-    return found
+            for file in files.load(path).get("touched", []):
+                name = PurePosixPath(Path(file["name"]).as_posix())
+                yield OldFile(path, name, _bytes(file["before"]) or b"")
 
 
 def _bytes(saved: str | None) -> bytes | None:

@@ -8,101 +8,118 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from recall_md.history.purge import ERASED, text_pattern
-from recall_md.sync.merge import entries, moves, pieces, sessions
-from recall_md.sync.merge.shapes import Holds, Shape, shape_of
+from recall_md.history import erasing
+from recall_md.model.entry import Scope
+from recall_md.store.erasing.memoryfile import MemoryFile
+from recall_md.sync.merge import sessions
+from recall_md.sync.merge.shapes import Holds
 from recall_md.sync.sides import Files
 from recall_md.text import encoding
-
-_SHORTEST = 3  # `purge` refuses less
+from recall_md.text.phrase import ERASED, SHORTEST, Phrase
 
 
 class _Passage(NamedTuple):
-    """A message, an entry or a field."""
+    """A message, the text of an entry, or a value. Our own keys and values are in none."""
 
-    place: str  # another version of it has the same
+    file: str  # the stem of its name, which stays when it is archived
+    id: str  # of the message or the entry
+    key: str
     text: str
+    ours: str  # a pattern for our own words in it
 
 
-def texts_between(old: Files, new: Files, holds: Holds) -> set[str]:
+def texts_between(old: Files, new: Files, holds: Holds, scope: Scope = Scope.PROJECT) -> set[str]:
     """The texts that stand in `old` where `new` says `[purged]`."""
-    marked = {}
-    for name, content in new.items():
-        if ERASED.encode() in content and content != old.get(name):
-            marked[name] = content
-    before = _passages(_counterparts(marked, old), holds)
-    after = _passages(marked, holds)
+    changed = {name: content for name, content in new.items() if content != old.get(name)}
+    if not any(ERASED in encoding.decode(content) for content in changed.values()):
+        return set()
+    former = {name: content for name, content in old.items() if content != new.get(name)}
+    before = _passages(former, holds, scope)
+    after = _passages(changed, holds, scope)
 
-    gone: dict[str, list[str]] = defaultdict(list)
+    by_id: dict[tuple[str, str], list[_Passage]] = defaultdict(list)
+    by_file: dict[tuple[str, str], list[_Passage]] = defaultdict(list)
+    ids_after = {passage.id for passage in after}
     for passage in before - after:
-        gone[passage.place].append(passage.text)
+        if passage.id:
+            by_id[passage.id, passage.key].append(passage)
+        if not passage.id or passage.id not in ids_after:
+            by_file[passage.file, passage.key].append(passage)
+
     found: set[str] = set()
+    ids_before = {passage.id for passage in before if passage.id}
     for passage in after - before:
-        readings = []
-        for former in gone[passage.place]:
-            if texts := _replaced(former, passage.text):
-                readings.append(texts)
-        if len(readings) == 1:  # a guess could erase the wrong thing
-            found.update(readings[0])
+        if ERASED not in passage.text:
+            continue
+        if passage.id in ids_before:
+            found.update(_only_reading(by_id[passage.id, passage.key], passage))
+        else:  # it has no id, or one that has changed with its text
+            found.update(_only_reading(by_file[passage.file, passage.key], passage))
     return found
 
 
-def occurs_in(side: Files, text: str) -> bool:
-    pattern = text_pattern(text)
-    return any(pattern.search(encoding.decode(content)) for content in side.values())
+def occurring(texts: set[str], side: Files, holds: Holds) -> set[str]:
+    """Those of `texts` that a purge would find in one of these files."""
+    return {text for text in texts if _occurs_in(side, Phrase(text), holds)}
 
 
-def _counterparts(wanted: Files, side: Files) -> Files:
-    """The files of `side` that are versions of those in `wanted`. A purge may rename a file."""
-    identities = moves.identities(wanted)
-    found = {}
+def _occurs_in(side: Files, phrase: Phrase, holds: Holds) -> bool:
     for name, content in side.items():
-        if moves.identity(name, content) in identities:
-            found[name] = content
-    return found
+        text = encoding.decode(content)
+        if holds is Holds.HISTORY:
+            if erasing.without(text, phrase) != text:
+                return True
+        elif MemoryFile(PurePosixPath(name), text, Scope.PROJECT).holds(phrase):
+            return True
+    return False
 
 
-def _passages(side: Files, holds: Holds) -> set[_Passage]:
+def _passages(side: Files, holds: Holds, scope: Scope) -> set[_Passage]:
     found: set[_Passage] = set()
     for name, content in side.items():
-        found.update(_passages_of_file(name, content, holds))
+        found.update(_passages_of_file(PurePosixPath(name), content, holds, scope))
     return found
 
 
-def _passages_of_file(name: str, content: bytes, holds: Holds) -> Iterator[_Passage]:
-    shape = shape_of(name, content, holds)
-    file = moves.identity(name, content)
-    if shape is Shape.SESSION:
+def _passages_of_file(
+    name: PurePosixPath, content: bytes, holds: Holds, scope: Scope
+) -> Iterator[_Passage]:
+    if holds is Holds.HISTORY:
         for message in sessions.parse(content).messages:
-            yield _Passage(message.id, message.text)
-    elif shape is Shape.ENTRY:
-        parts = entries.parse(content)
-        yield _Passage(file, parts.body)
-        for key, field in parts.fields.items():
-            yield _Passage(f"{file} {key}:", field)
+            yield _Passage(name.stem, message.id, "", message.text, erasing.ours_in(message))
     else:
-        for piece in pieces.parse(content, log=shape is Shape.LOG).values():
-            yield _Passage(f"{file} ^{piece.id}", piece.text)
+        for each in MemoryFile(name, encoding.decode(content), scope).passages:
+            yield _Passage(name.stem, each.owner, each.key, each.text, each.ours)
 
 
-def _replaced(old: str, new: str) -> list[str]:
+def _only_reading(formers: list[_Passage], passage: _Passage) -> list[str]:
+    """The texts that were purged from the one of `formers` that can have become `passage`."""
+    readings = []
+    for text in {former.text for former in formers}:
+        if texts := _replaced(text, passage.text, passage.ours):
+            readings.append(texts)
+    return readings[0] if len(readings) == 1 else []  # a guess could erase the wrong thing
+
+
+def _replaced(old: str, new: str, ours: str) -> list[str]:
     """The texts whose purging turns `old` into exactly `new`; none if there are no such texts."""
     texts: list[str] = []
     while old != new:
         text = _first_replaced(old, new)
-        if len(text.strip()) < _SHORTEST or len(texts) > new.count(ERASED):
+        if len(text.strip()) < SHORTEST or ERASED in text or len(texts) > new.count(ERASED):
             return []
         texts.append(text)
-        old = text_pattern(text).sub(ERASED, old)
+        old = Phrase(text).erase(old, ours)
     return texts
 
 
 def _first_replaced(old: str, new: str) -> str:
     """What `old` has where the two first differ, if `new` says `[purged]` there."""
     alike = _length_alike(old, new)
-    # The text may itself begin as the mark does, as `[private]` would.
+    # The text may itself begin as the mark does, as `[project x]` would.
     start = new.find(ERASED, max(alike - len(ERASED) + 1, 0))
     if not 0 <= start <= alike:
         return ""

@@ -73,7 +73,7 @@ class Exchange:
             if after_a_purge:
                 if not with_history:  # it may have been sent earlier, or by another machine
                     sent = self.snapshot.their_files(history)
-                    self._send(history, sent, purged.clean(sent, history.holds))
+                    self._send(history, sent, purged.clean(sent, history))
                 purge.forget_derived(project)
             backup.save(project)
         self._label(memory, project.name)
@@ -119,7 +119,7 @@ class Exchange:
             found = self.snapshot.all_files(folder)
         else:
             found = self.snapshot.differing_files(folder)
-        sides = found.map(lambda side: purged.clean(side, folder.holds))
+        sides = found.map(lambda side: purged.clean(side, folder))
         sides = sides._replace(ours=_with_accidents_undone(folder, sides))
         merged = merge(sides, folder.holds)
 
@@ -140,11 +140,11 @@ class Exchange:
         files.prepare(path)
         if files.content(path) != old:  # editors take no lock
             raise Busy(f"{path} was changed while it was being merged. Sync again.")
-        _put(path, new)
+        _put(path, new, folder.root)
         if folder.kind is Kind.CHECKOUT:  # or the backup would report what was removed as lost
             copies = inventory.BACKUP.of(self.project)
             with files.locked(copies):
-                _put(copies / path.relative_to(folder.root), new)
+                _put(copies / path.relative_to(folder.root), new, copies)
         self.outcome.received.append(path)
 
 
@@ -173,8 +173,10 @@ def _changes(old: Files, new: Files) -> Changes:
     return changes
 
 
-def _put(path: Path, content: bytes | None) -> None:
+def _put(path: Path, content: bytes | None, root: Path) -> None:
     if content is None:
         path.unlink(missing_ok=True)
+        # A folder's name may be what was purged. The root has its lock, and so stays.
+        files.remove_empty_folders(path.parent, up_to=root)
     else:
         files.write(path, content)

@@ -5,22 +5,29 @@ from __future__ import annotations
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
-from recall_md.history import follow, purge
-from recall_md.history.purge import ERASED, text_pattern, without_sessions
+from recall_md.history import erasing, follow, purge
+from recall_md.history.purge_sessions import log_without
 from recall_md.hosts import registry
 from recall_md.index.history import HistoryIndex
-from recall_md.store import entryfile, files, inventory
+from recall_md.model.entry import Scope
+from recall_md.store import files, inventory
+from recall_md.store.erasing import names
+from recall_md.store.erasing.memoryfile import MemoryFile
 from recall_md.store.project import Project
+from recall_md.sync.folders import Folder, Kind
 from recall_md.sync.merge import sessions
 from recall_md.sync.merge.shapes import Holds
 from recall_md.sync.sides import Files
-from recall_md.text import clock, encoding
+from recall_md.text import encoding
+from recall_md.text.phrase import Phrase
 
-# The lines of the record of purged sessions. Each starts with a session's id, or with a moment.
+# The lines of the record of purged sessions. Each has the ids of a session and of its messages,
+# or a moment.
 Records = set[str]
-_MOMENT = "before:"
-# What a session's frontmatter says that is not worked out from its messages.
-_PLACES = ("branch", "cwd", "transcript")
+
+
+def scope_of(folder: Folder) -> Scope:
+    return Scope.USER if folder.kind is Kind.USER else Scope.PROJECT
 
 
 def parse_records(content: bytes) -> Records:
@@ -39,33 +46,25 @@ def own_records(project: Project) -> Records:
 class Purges(NamedTuple):
     """All that has been erased from a project."""
 
-    sessions: set[str]
+    ids: set[str]  # of sessions and their messages
     before: float  # the sessions that ended earlier are erased too
-    texts: list[str]
+    phrases: list[Phrase]
 
     @classmethod
     def of(cls, records: Records, texts: list[str]) -> Purges:
-        session_ids = set()
-        moments = []
-        for line in records:
-            first_word = line.split()[0]
-            if first_word.startswith(_MOMENT):
-                moments.append(clock.parse(first_word.removeprefix(_MOMENT)))
-            else:
-                session_ids.add(first_word)
-        return cls(session_ids, max(moments, default=0), texts)
+        words = set(" ".join(records).split())
+        return cls(words, purge.horizon(words), [Phrase(text) for text in texts])
 
-    def clean(self, side: Files, holds: Holds) -> Files:
-        """These files as a purge would have left them."""
-        if not (self.sessions or self.before or self.texts):
+    def clean(self, side: Files, folder: Folder) -> Files:
+        """These files of `folder` as a purge would have left them."""
+        if not (self.ids or self.phrases):
             return dict(side)
+        if folder.holds is Holds.MEMORY:
+            return self._clean_memory(side, scope_of(folder))
         cleaned = {}
         for name, content in side.items():
-            if holds is Holds.MEMORY:
-                new_name, new_content = self._clean_memory(name, content)
-                cleaned[new_name] = new_content
-            elif (session := self._clean_session(name, content)) is not None:
-                cleaned[name] = session
+            if not self._is_a_purged_session(name, content):
+                cleaned[name] = self._clean_session(content)
         return cleaned
 
     def carry_out(self, project: Project) -> list[Path]:
@@ -73,13 +72,13 @@ class Purges(NamedTuple):
         follow.catch_up_with_all(project, registry.reader_for)
         doomed = []
         for session in HistoryIndex.open(project).sessions():
-            if session.id in self.sessions or session.ended < self.before:
+            if session.id in self.ids or session.ended < self.before:
                 doomed.append(session)
         if doomed:
             purge.carry_out(purge.Plan(project, doomed))
         paths = [Path(session.path) for session in doomed]
-        for text in self.texts:
-            plan = purge.of_text(project, text)
+        for phrase in self.phrases:
+            plan = purge.of_text(project, phrase.text)
             purge.carry_out(plan)
             paths += map(Path, plan.paths)
 
@@ -92,54 +91,37 @@ class Purges(NamedTuple):
         with files.locked(backup):
             for path in map(Path, list(files.walk(backup))):
                 if _is_log(path):
-                    files.update(path, lambda text: without_sessions(text, self.sessions))
+                    files.update(path, lambda text: log_without(text, self.ids))
 
-    def _clean_memory(self, name: str, content: bytes) -> tuple[str, bytes]:
-        path = PurePosixPath(name)
-        text = encoding.decode(content)
-        cleaned = self._erase(text)
-        if _is_log(path):
-            cleaned = without_sessions(cleaned, self.sessions)
-        if cleaned == text:
-            return name, content
-        return str(_renamed(path, text, cleaned)), encoding.encode_like(content, cleaned)
+    def _clean_memory(self, side: Files, scope: Scope) -> Files:
+        cleaned = {}
+        taken = {name.lower() for name in side}  # some file systems tell no case apart
+        for name, content in sorted(side.items()):
+            old = new = MemoryFile(PurePosixPath(name), encoding.decode(content), scope)
+            for phrase in self.phrases:
+                new = new.without(phrase)
+            text = log_without(new.text, self.ids) if _is_log(old.name) else new.text
+            if new.name != old.name:
+                name = str(names.unused(new.name, lambda other: str(other).lower() in taken))
+                taken.add(name.lower())
+            cleaned[name] = content if text == old.text else encoding.encode_like(content, text)
+        return cleaned
 
-    def _clean_session(self, name: str, content: bytes) -> bytes | None:
-        """None if the whole session is purged."""
-        if PurePosixPath(name).stem in self.sessions:
-            return None
-        if not (self.before or self.texts):
+    def _is_a_purged_session(self, name: str, content: bytes) -> bool:
+        if PurePosixPath(name).stem in self.ids:
+            return True
+        messages = sessions.parse(content).messages if self.before else []
+        return bool(messages) and all(message.time < self.before for message in messages)
+
+    def _clean_session(self, content: bytes) -> bytes:
+        if not self.phrases:
             return content
-        session = sessions.parse(content)
-        if session.messages and all(message.time < self.before for message in session.messages):
-            return None
-
-        cleaned = sessions.Session(dict(session.frontmatter), [])
-        for key in _PLACES:
-            if key in session.frontmatter:
-                cleaned.frontmatter[key] = self._erase(session.frontmatter[key])
-        for message in session.messages:
-            cleaned.messages.append(message._replace(text=self._erase(message.text)))
-        return content if cleaned == session else cleaned.render()
-
-    def _erase(self, text: str) -> str:
-        for purged in self.texts:
-            text = text_pattern(purged).sub(ERASED, text)
-        return text
+        old = new = encoding.decode(content)
+        for phrase in self.phrases:
+            new = erasing.without(new, phrase)
+        return content if new == old else encoding.encode_like(content, new)
 
 
 def _is_log(path: PurePath) -> bool:
     """True in the archive and in the backup too, where the folder has the same name."""
     return f"{path.parent.name}/" == inventory.DAILY_LOGS.name
-
-
-def _renamed(path: PurePosixPath, text: str, cleaned: str) -> PurePosixPath:
-    """An entry's file is named after its first words, which may be what was purged."""
-    before = entryfile.parse(text).entries
-    after = entryfile.parse(cleaned).entries
-    if not before or not after:
-        return path
-    id = before[0].id
-    if path.name != entryfile.file_name(before[0].text, id):
-        return path
-    return path.with_name(entryfile.file_name(after[0].text, id))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall_md.sync import erased
+from recall_md.sync import erased, purges
 from recall_md.sync.folders import Folder
 from recall_md.sync.repository import Repository, Tree
 from recall_md.sync.sides import Files, Sides
@@ -60,17 +60,18 @@ class Snapshot:
         by_them: set[str] = set()
         for folder in folders:
             base, ours, theirs = self.differing_files(folder)
+            scope = purges.scope_of(folder)
             for old in (base, theirs):
-                by_us |= erased.texts_between(old, ours, folder.holds)
+                by_us |= erased.texts_between(old, ours, folder.holds, scope)
             for old in (base, ours):
-                by_them |= erased.texts_between(old, theirs, folder.holds)
+                by_them |= erased.texts_between(old, theirs, folder.holds, scope)
 
         # A purge leaves no occurrence behind. Where one is left, this was an edit by hand.
         if by_us or by_them:
             for folder in folders:
                 whole = self.all_files(folder)
-                by_us = {text for text in by_us if not erased.occurs_in(whole.ours, text)}
-                by_them = {text for text in by_them if not erased.occurs_in(whole.theirs, text)}
+                by_us -= erased.occurring(by_us, whole.ours, folder.holds)
+                by_them -= erased.occurring(by_them, whole.theirs, folder.holds)
         return sorted(by_us | by_them, key=lambda text: (-len(text), text))
 
     def _read(self, tree: Tree) -> Files:

@@ -15,7 +15,9 @@ def worked_out(old, new):
         ("- hunter2", "- [purged]", {"hunter2"}),
         ("- Use hunter2, not HUNTER2!", "- Use [purged], not [purged]!", {"hunter2"}),
         ("- Use hunter2 or tiger", "- Use [purged] or [purged]", {"hunter2", "tiger"}),
-        ("- Use [private] here", "- Use [purged] here", {"[private]"}),
+        ("- Use [project x] here", "- Use [purged] here", {"[project x]"}),
+        ("- Never ask Eve", "- Never ask [purged] ^abcdefgh", {"Eve"}),
+        ('- A\n  - was: ["CORP\\\\jdoe"]', '- A\n  - was: ["[purged]"]', {"CORP\\jdoe"}),
         ("- Use [purged] or tiger", "- Use [purged] or [purged]", {"tiger"}),
     ],
 )
@@ -29,6 +31,8 @@ def test_purged_text_is_worked_out_from_where_it_stood(old, new, texts):
         ("- hunter2\n- other", "- [purged]"),
         ("- Use hunter2", "- Avoid [purged]"),
         ("- Use it", "- Use [purged]"),
+        ("- Acme Corp Acme Corp", "- [purged] [purged]"),
+        ("- A\n  - pinned: true", "- A\n  - pinned: [purged]"),
     ],
 )
 def test_nothing_is_guessed(old, new):
