@@ -5,12 +5,9 @@ What a secret looks like is in `secret_rules`.
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
 from recall_md.text import secret_rules
-
-_PRIVATE_SPAN = r"(?is)<private>.*?(?:</private>|\Z)"
 
 
 class Secret(NamedTuple):
@@ -43,12 +40,13 @@ def find_secret(text: str) -> Secret | None:
 
 def without_private(text: str, *, closed_only: bool = False) -> str:
     """`text` less what stands between `<private>` tags, or after one that is never closed."""
-    if "<" not in text or "<private>" not in text.lower():
+    if "<" not in text or "private" not in text.lower():
         return text
+    from recall_md.text import private
 
-    def label(span: re.Match[str]) -> str:
-        if closed_only and not span[0].lower().endswith("</private>"):
-            return span[0]
-        return "[private]"
-
-    return re.sub(_PRIVATE_SPAN, label, text)
+    pieces = []
+    position = 0
+    for start, end in private.spans(text, closed_only=closed_only):
+        pieces += [text[position:start], "[private]"]
+        position = end
+    return "".join(pieces) + text[position:]
