@@ -11,7 +11,8 @@ from typing import NamedTuple
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry, Form
 from recall_md.model.problem import Fault
-from recall_md.store import files, git, layout
+from recall_md.store import files, git, inventory, layout, logs
+from recall_md.store.home import home
 from recall_md.store.project import Project
 from recall_md.text import redact
 
@@ -37,7 +38,7 @@ class Diagnosis(NamedTuple):
 
 
 def in_files(catalog: Catalog) -> list[Diagnosis]:
-    return [*_in_content(catalog), *_tracked_local_files(catalog.project)]
+    return [*_in_content(catalog), *_tracked_local_files(catalog.project), *_tracked_home()]
 
 
 def in_tracked_files(catalog: Catalog) -> list[Diagnosis]:
@@ -52,7 +53,9 @@ def _is_tracked(project: Project, path: str) -> bool:
     if not project.folder or not Path(path).is_relative_to(root):
         return False
     place = layout.place(root, path)
-    return not place.local or (place.form is Form.NOTE and project.settings.track_daily)
+    if place.form is Form.NOTE and project.settings.track_daily:
+        return not path.endswith(logs.UNSHARED)
+    return not place.local
 
 
 def _in_content(catalog: Catalog) -> Iterator[Diagnosis]:
@@ -94,9 +97,19 @@ def _tracked_local_files(project: Project) -> Iterator[Diagnosis]:
     if not project.folder or not project.checkout:
         return
     local = [f"{project.folder}/{name}" for name in project.local_patterns() if "*" not in name]
+    local += [f"{project.folder}/{folder}*{logs.UNSHARED}" for folder in logs.FOLDERS]
     tracked = (git.run(project.root, "ls-files", "--", *local) or "").splitlines()
     present = [name for name in tracked if (project.root / name).exists()]
     for name in present[:_TRACKED_LOCAL_SHOWN]:
         remedy = f"Run: git rm --cached {shlex.quote(name)}"
         path = str(project.root / name)
         yield Diagnosis("tracked-local", "git tracks this local file", remedy, path)
+
+
+def _tracked_home() -> Iterator[Diagnosis]:
+    """What git already follows, it goes on following although our folder ignores itself."""
+    for name in ("projects", "cache", inventory.SYNC.path.name):
+        if git.run(home(), "ls-files", "--", name):
+            remedy = f"Run: git -C {shlex.quote(str(home()))} rm -r --cached {name}"
+            message = "a repository above our folder tracks these private files"
+            yield Diagnosis("tracked-home", message, remedy, str(home() / name))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from recall_md.api import faults
 from recall_md.api.faults import Diagnosis
+from recall_md.api.tracking import LogsInGit, logs_in_git
 from recall_md.api.workspace import Workspace
 from recall_md.errors import RecallError
 from recall_md.hosts import registry, wiring
@@ -38,6 +39,7 @@ class Health(NamedTuple):
     pending: int
     sessions: int
     capture: bool
+    logs: LogsInGit
     working_words: int
     working_budget: int
     index_on_disk: bool
@@ -63,6 +65,7 @@ def report(space: Workspace) -> Health:
         pending=catalog.count_pending(),
         sessions=len(history.extents()),
         capture=project.settings.capture,
+        logs=logs_in_git(project),
         working_words=words,
         working_budget=project.settings.working_words,
         index_on_disk=catalog.index.on_disk and history.on_disk,

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_md.api.tracking import LogsInGit, logs_in_git
 from recall_md.api.workspace import Workspace
 from recall_md.errors import MissingExtra, RecallError
 from recall_md.hosts import registry
@@ -32,6 +33,7 @@ class Initialised(NamedTuple):
     moved: int  # files that were kept outside the project until now
     built_in_memory: bool  # whether Claude Code's own is on
     total_recall: bool  # whether there is such a store to take over
+    logs: LogsInGit = LogsInGit.NOBODYS
 
 
 class Replaced(NamedTuple):
@@ -65,6 +67,7 @@ def init(space: Workspace, folder: str, track_daily: bool, to_replace: bool) -> 
         moved,
         built_in_memory=built_in.is_on(project),
         total_recall=takeover.is_due(project),
+        logs=logs_in_git(project),
     )
 
 

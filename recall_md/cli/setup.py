@@ -7,6 +7,7 @@ import typer
 
 from recall_md.api.recall import Recall
 from recall_md.api.setup import HOSTS
+from recall_md.api.tracking import LogsInGit
 from recall_md.cli import imports
 from recall_md.cli.common import AsJson, at_a_terminal
 from recall_md.cli.opening import memory_for, memory_here
@@ -44,7 +45,8 @@ def init(
     memory = memory_for("init")
     if track_daily:
         typer.echo(
-            "Daily logs hold session digests and quotes of what you typed. Git will now see them.",
+            "Daily logs hold session digests and quotes of what you typed. Git will see what you "
+            "log in this clone from now on; what you have logged so far stays local.",
             err=True,
         )
     done = memory.init(folder, track_daily=track_daily, to_replace_built_in=replace_built_in)
@@ -58,9 +60,15 @@ def init(
         return print_json(found)
 
     if done.created:
-        say(f"Created {done.folder}/. Commit it; notes and history stay on this machine.")
+        local = "history stays" if done.logs is LogsInGit.OWN else "notes and history stay"
+        say(f"Created {done.folder}/. Commit it; {local} on this machine.")
     else:
         say(f"{done.folder}/ is ready.")
+    if done.logs is LogsInGit.TEAMMATES:
+        say(
+            "This repository tracks daily logs, but yours stay local. To share those that you "
+            "write from now on: recall init --track-daily"
+        )
     if done.moved:
         moved = prose.count(done.moved, "earlier file")
         say(f"Moved in {moved}. Entries are private until you promote them again.")

@@ -9,6 +9,7 @@ from recall_md.api.faults import Diagnosis
 from recall_md.api.health import Health
 from recall_md.api.preview import Context, LeftOut
 from recall_md.api.recall import Recall
+from recall_md.api.tracking import LogsInGit
 from recall_md.cli.common import AsJson, SessionId
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, print_json, say
@@ -91,6 +92,10 @@ def _overview(memory: Recall, health: Health) -> Iterator[tuple[str, str]]:
         yield "", "`recall init` moves it into the project, for git to share"
     waiting = prose.count(health.pending, "note awaits", "notes await")
     yield "Memory", f"{prose.count(health.entries, 'entry', 'entries')}; {waiting} review"
+    if health.logs is LogsInGit.OWN:
+        yield "Logs", "git sees what you log in this clone"
+    elif health.logs is LogsInGit.TEAMMATES:
+        yield "Logs", "yours stay local; `recall init --track-daily` shares those to come"
     yield "Working", _words(health.working_words, health.working_budget)
     capture = "on" if health.capture else "off"
     yield "History", f"{prose.count(health.sessions, 'session')}; capture is {capture}"

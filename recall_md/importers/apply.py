@@ -14,7 +14,7 @@ from recall_md.memory import change
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.registers import Destination
 from recall_md.model.entry import Audience, Entry, Form, Source, Status
-from recall_md.store import entryfile, files, git, listwriter
+from recall_md.store import entryfile, files, inventory, listwriter, logs
 from recall_md.store.project import Project
 from recall_md.text import clock
 
@@ -37,9 +37,8 @@ def tracked_logs(project: Project) -> set[Path]:
     """The daily logs that git follows, although this project keeps its logs local."""
     if project.settings.track_daily or not project.folder:
         return set()
-    local = project.memory.local
-    names = git.run(local, "ls-files", "-z", "--", "daily") or ""
-    return {local / name for name in names.split("\0") if name}
+    followed = logs.followed_by_git(project.memory.local)
+    return {log for log in followed if log.parent == inventory.DAILY_LOGS.of(project)}
 
 
 def _as_entry(record: Record, tool: str) -> Entry:
@@ -95,20 +94,22 @@ def _write_notes(project: Project, notes: list[Record], tool: str) -> None:
         day, minute = clock.minute(min(note.time, time.time())).split()
         by_day[day].append(listwriter.note(minute, _as_note(note, tool)))
     tracked = tracked_logs(project)
+    # They were written before anybody chose to track them.
+    suffix = logs.UNSHARED if project.has_logs_in_git() else ".md"
     for day, written in by_day.items():
         for start in range(0, len(written), _NOTES_PER_WRITE):
             text = "".join(written[start : start + _NOTES_PER_WRITE])
-            path = _log_for(project.memory.local / "daily", day, text, tracked)
+            path = _log_for(project.memory.local / "daily", day, suffix, text, tracked)
             files.append(path, text, heading=f"# {day}\n\n")
 
 
-def _log_for(folder: Path, day: str, text: str, tracked: set[Path]) -> Path:
+def _log_for(folder: Path, day: str, suffix: str, text: str, tracked: set[Path]) -> Path:
     """The day's log, or one beside it if that is full or would show the notes to git."""
-    path = folder / f"{day}.md"
+    path = folder / f"{day}{suffix}"
     number = 0
     while path in tracked or not _has_room(path, text):
         number += 1
-        path = folder / f"{day}-imported-{number}.md"
+        path = folder / f"{day}-imported-{number}{suffix}"
     return path
 
 

@@ -16,7 +16,8 @@ from recall_md.hosts import registry
 from recall_md.importers.indexer import Indexer
 from recall_md.store import files, identity, live
 from recall_md.store.files import Json
-from recall_md.store.project import Project, all_projects, locate
+from recall_md.store.project import Project, all_projects, locate, started_in
+from recall_md.store.site import birth_of
 
 _WORTH_A_PROCESS = 20_000_000  # bytes of transcripts
 _SECONDS_WITH_LOCK = 0.5  # live sessions need it too
@@ -77,10 +78,12 @@ def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
 
     @cache
     def project_at(cwd: str) -> Project:
-        found = locate(cwd) if os.path.isdir(cwd) else _by_old_path(current, cwd)
+        found = started_in(cwd) if os.path.isdir(cwd) else _by_old_path(current, cwd)
         return projects.setdefault(found.data, found)
 
-    closed = [project for project in all_projects(current) if not project.settings.capture]
+    known = all_projects(current)
+    owners = _Owners([projects.setdefault(project.data, project) for project in known])
+    closed = [project for project in known if not project.settings.capture]
     plan: Plan = defaultdict(list)
     for reader in _readers():
         own_folder = reader.folder_of(current.root)
@@ -89,9 +92,34 @@ def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
                 project = current
             else:
                 project = project_at(source.cwd or "/")
+            project = owners.of(source, there_now=project)
             if (everywhere or project is current) and project.settings.capture:
                 plan[project].append(source)
     return plan
+
+
+class _Owners:
+    """Whose a session is, where several projects have been in the folder that it ran in."""
+
+    def __init__(self, projects: list[Project]) -> None:
+        self.projects = projects
+        self.purged = cache(capture.purged)
+
+    def of(self, source: Source, there_now: Project) -> Project:
+        cwd = Path(source.cwd)
+        others = []
+        for project in self.projects:
+            if project is not there_now and any(map(cwd.is_relative_to, _roots(project))):
+                others.append(project)
+        for project in [there_now, *others]:
+            is_captured = capture.history_path(project, source.session).exists()
+            if is_captured or source.session in self.purged(project):
+                return project
+        for project in others:
+            came_before = there_now.main in _roots(project)
+            if came_before and source.modified < birth_of(there_now.main).seconds:
+                return project
+        return there_now
 
 
 def size(plan: Plan) -> int:
@@ -259,9 +287,9 @@ def _by_old_path(current: Project, cwd: str) -> Project:
 def _roots(project: Project) -> list[Path]:
     """Everywhere that a project is or was checked out."""
     roots = [project.root, project.main]
-    record = files.load(project.data / identity.RECORD)
-    roots += map(Path, record.get("former_paths", []))
-    roots.append(Path(record.get("path", project.main)))
+    record = identity.load(project.data)
+    roots += map(Path, record.former_paths)
+    roots.append(Path(record.path or project.main))
     if project.checkout:
         for link in (project.checkout.common / "worktrees").glob("*/gitdir"):
             roots.append(Path(files.read(link).strip()).parent)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.store import files, git, header, inventory, undolog
+from recall_md.store import files, header, ignore, inventory, logs, settings, undolog
 from recall_md.store.home import asset
 from recall_md.store.project import DAILY, FOLDERS, LOCAL, MARKER, Project, inside, marked_folder
 
@@ -42,7 +43,8 @@ def init(
         if track_daily:
             files.update(memory / MARKER, lambda text: _with_setting(text, "track_daily", True))
         project = Project(root, project.data)
-        _tell_git(project, memory)
+        project.exclude_local_files(_log_choice(project, asked=track_daily))
+        _tell_every_clone(project, memory)
         _add(memory / "README.md", files.read(asset("templates/README.md")))
         (memory / "registers").mkdir(exist_ok=True)
     with files.locked(project.memory.local):
@@ -62,6 +64,8 @@ def move_in(project: Project) -> int:
         for path in paths:
             name = name_after_init(path.relative_to(early).as_posix())
             target = project.memory.local / name
+            if name.startswith(DAILY):
+                target = project.hidden_log(target)
             is_one_thing = name.startswith(
                 (inventory.PRIVATE_ENTRIES.name, inventory.WORKING_STATE.name)
             )
@@ -112,13 +116,27 @@ def _is_free(path: Path) -> bool:
     return path.is_dir() and set(os.listdir(path)) <= {".lock", files.TEMPORARY}
 
 
-def _tell_git(project: Project, memory: Path) -> None:
-    project.exclude_local_files()
+def _log_choice(project: Project, *, asked: bool) -> logs.Choice:
+    """A setting that came with the repository is a teammate's choice, and not this person's."""
+    so_far = project.log_choice()
+    if not project.settings.track_daily:
+        return logs.Choice()
+    if so_far.tracked is logs.Tracked.NONE and (asked or settings.is_own("track_daily")):
+        return logs.Choice(logs.Tracked.SHARED, since=time.time())
+    return so_far
+
+
+def _tell_every_clone(project: Project, memory: Path) -> None:
     ignored = [f"/{pattern}" for pattern in project.local_patterns()]
-    files.update(memory / ".gitignore", lambda text: git.with_block(text, "local files", ignored))
+    formerly = [f"/{folder}" for folder in DAILY]
+    files.update(
+        memory / ".gitignore",
+        lambda text: ignore.with_block(text, "local files", ignored, formerly),
+    )
     if project.settings.track_daily:
         merged = [f"{folder}*.md merge=union" for folder in DAILY]
-        files.update(memory / ".gitattributes", lambda text: git.with_block(text, "logs", merged))
+        attributes = memory / ".gitattributes"
+        files.update(attributes, lambda text: ignore.with_block(text, "logs", merged))
 
 
 def _first_settings(project: Project) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.model.entry import Entry, Form
-from recall_md.store import files, inventory, layout
+from recall_md.store import files, inventory, layout, logs
 from recall_md.store.project import DAILY, Project
 from recall_md.text import encoding, ids
 
@@ -79,7 +79,9 @@ def restore(project: Project) -> list[str]:
         found = lost(project)
         for copy, name in found:
             target = root / name
-            if not files.read(target).strip():
+            if name.startswith(DAILY) and _is_a_teammates(project, target):
+                _restore_beside(target, files.read(copy))
+            elif not files.read(target).strip():
                 files.write(target, copy.read_bytes())
             elif layout.place(root, str(target)).form is Form.FILE:
                 files.write(target.with_stem(target.stem + "-restored"), copy.read_bytes())
@@ -88,6 +90,18 @@ def restore(project: Project) -> list[str]:
             copy.unlink()
         save(project)
     return sorted({name for _, name in found})
+
+
+def _is_a_teammates(project: Project, log: Path) -> bool:
+    """A pull overwrites an ignored log with a tracked one of the same name."""
+    return not project.log_choice().shows(log) and project.hidden_log(log) != log
+
+
+def _restore_beside(log: Path, copy: str) -> None:
+    in_git = _blocks(files.read(log))
+    missing = "".join(f"{block}\n" for key, block in _blocks(copy).items() if key not in in_git)
+    if missing:
+        files.update(logs.unshared_beside(log), partial(_merged, missing))
 
 
 def _stamps(project: Project) -> Stamps:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from recall_md.errors import Busy, RecallError
-from recall_md.store.home import home
+from recall_md.store.home import cache_home, home, keep_out_of_git
 from recall_md.text import encoding
 
 Json = dict[str, Any]
@@ -258,10 +258,12 @@ def prepare(path: Path) -> None:
         raise RecallError(
             f"{path} is behind a symbolic link, which recall does not follow. Remove the link."
         )
-    if not path.parent.is_dir():
-        if path.is_relative_to(home()):
-            home().mkdir(mode=0o700, parents=True, exist_ok=True)
-        path.parent.mkdir(parents=True, exist_ok=True)
+    if path.parent.is_dir():
+        return
+    if path.is_relative_to(home()):
+        # A command that only reads changes nothing outside the cache.
+        keep_out_of_git(only_the_cache=path.is_relative_to(cache_home()))
+    path.parent.mkdir(parents=True, exist_ok=True)
 
 
 def _wait_for_lock(descriptor: int, folder: Path) -> None:

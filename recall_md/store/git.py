@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.store import files
+from recall_md.store import files, ignore
 
-# Our lines in an ignore file stand in blocks, between a title and an end.
-_BLOCK_TITLE = "# recall-md: "
-_BLOCK_END = "# recall-md: end\n"
+_LOCAL_FILES = "local files"
 _TIMEOUT_SECONDS = 30
+# A repository that keeps its refs in a reftable has this in HEAD, to stop older programs.
+_REFTABLE_HEAD = "ref: refs/heads/.invalid"
 
 
 class Checkout(NamedTuple):
@@ -24,42 +25,80 @@ class Checkout(NamedTuple):
 
     def branch(self) -> str:
         """The current branch; empty when detached."""
-        _, _, name = files.read(self.own / "HEAD").partition("refs/heads/")
-        return name.strip()
+        head = self._head()
+        if head == _REFTABLE_HEAD:
+            head = run(self.root, "symbolic-ref", "--quiet", "HEAD") or ""
+        _, _, name = head.strip().partition("refs/heads/")
+        return "" if name == ".invalid" else name
+
+    def commit(self) -> str:
+        """The commit that is checked out; empty before the first."""
+        head = self._head()
+        if head == _REFTABLE_HEAD:
+            return (run(self.root, "rev-parse", "--quiet", "--verify", "HEAD") or "").strip()
+        if not head.startswith("ref: "):
+            return head
+        ref = head.removeprefix("ref: ")
+        if loose := files.read(self.common / ref).strip():
+            return loose
+        for line in files.read(self.common / "packed-refs").split("\n"):
+            commit, _, name = line.partition(" ")
+            if name == ref:
+                return commit
+        return ""
+
+    def tracks(self, name: str) -> bool:
+        """Whether a file is in the index. Git is asked only if it may be."""
+        index = files.content(self.own / "index") or b""
+        # Version 4 shortens each name by what it shares with the last; a split index has two files.
+        has_whole_names = index[4:8] != b"\0\0\0\4" and not any(self.own.glob("sharedindex.*"))
+        if has_whole_names and os.fsencode(name) not in index:
+            return False
+        return bool(run(self.root, "--literal-pathspecs", "ls-files", "--", name))
 
     def excluded_folders(self) -> list[str]:
         """The memory folders that `exclude` has recorded. They hold on every branch."""
-        lines = files.read(self._exclude_file()).split("\n")
-        title = f"{_BLOCK_TITLE}local files of "
-        return [line.removeprefix(title) for line in lines if line.startswith(title)]
+        start = f"{_LOCAL_FILES} of "
+        titles = ignore.titles(files.read(self._exclude_file()))
+        return [title.removeprefix(start) for title in titles if title.startswith(start)]
 
-    def exclude(self, folder: str, patterns: list[str], what: str = "local files") -> None:
+    def excluded(self, folder: str) -> list[str]:
+        """The patterns that `exclude` was given for the local files of `folder`."""
+        lines = ignore.block(files.read(self._exclude_file()), f"{_LOCAL_FILES} of {folder}")
+        anchor = f"/{ignore.literal(folder)}/"
+        return [line.replace(anchor, "", 1) for line in lines]
+
+    def exclude(
+        self,
+        folder: str,
+        patterns: list[str],
+        what: str = _LOCAL_FILES,
+        formerly: Iterable[str] = (),
+    ) -> None:
         """Keep `patterns` below `folder` out of git on every branch."""
         title = f"{what} of {folder}"
-        lines = [f"/{_escape(folder)}/{pattern}" for pattern in patterns]
-        files.update(self._exclude_file().resolve(), lambda text: with_block(text, title, lines))
+        lines, old_lines = _anchored(folder, patterns), _anchored(folder, formerly)
+        path = self._exclude_file().resolve()
+        files.update(path, lambda text: ignore.with_block(text, title, lines, old_lines))
+
+    def _head(self) -> str:
+        return files.read(self.own / "HEAD").strip()
 
     def _exclude_file(self) -> Path:
         return self.common / "info" / "exclude"
 
 
-def _escape(name: str) -> str:
-    """`name` as an ignore pattern that matches only itself."""
-    for special in ("\\", "*", "?", "["):  # the backslash first, as the others gain one
-        name = name.replace(special, "\\" + special)
-    return name
-
-
-def with_block(text: str, title: str, lines: list[str]) -> str:
-    """An ignore file with our block of this title added, replaced, or if empty removed."""
-    title_line = f"{_BLOCK_TITLE}{title}\n"
-    before, _, rest = text.partition(title_line)
-    _old_block, _, after = rest.partition(_BLOCK_END)
-    if before and not before.endswith("\n"):
-        before += "\n"
-    if not lines:
-        return before + after
-    return before + title_line + "\n".join(lines) + "\n" + _BLOCK_END + after
+def _anchored(folder: str, patterns: Iterable[str]) -> list[str]:
+    anchor = f"/{ignore.literal(folder)}/"
+    lines = []
+    for pattern in patterns:
+        if pattern.startswith("#"):
+            lines.append(pattern)
+        elif pattern.startswith("!"):
+            lines.append(f"!{anchor}{pattern[1:]}")
+        else:
+            lines.append(anchor + pattern)
+    return lines
 
 
 def checkout(folder: Path) -> Checkout | None:
@@ -70,6 +109,13 @@ def checkout(folder: Path) -> Checkout | None:
     if os.path.isfile(marker):
         git_folder = files.read(marker).removeprefix("gitdir:").strip()
         return _linked_checkout(folder, own=(folder / git_folder).resolve())
+    return None
+
+
+def bare(folder: Path) -> Checkout | None:
+    """The repository without a working tree that `folder` is, if it is one."""
+    if os.path.isfile(folder / "HEAD") and os.path.isdir(folder / "objects"):
+        return Checkout(root=folder, main=None, own=folder, common=folder)
     return None
 
 
@@ -107,3 +153,11 @@ def first_commit(folder: Path) -> str:
     """The commit that all clones of a repository start from; empty if there is none."""
     roots = run(folder, "rev-list", "--max-parents=0", "--first-parent", "HEAD")
     return (roots or "").strip()
+
+
+def has_any(folder: Path, commits: Iterable[str]) -> bool:
+    """Whether a repository holds one of these commits."""
+    names = [commit for commit in commits if commit.isalnum()]
+    # Without --missing, a partial clone would fetch what it lacks.
+    options = ("--no-walk", "--ignore-missing", "--missing=allow-any")
+    return bool(names and run(folder, "rev-list", *options, *names, "--"))

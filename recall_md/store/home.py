@@ -3,8 +3,18 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+
+from recall_md.store import ignore
+
+_TITLE = "this folder is private"
+# Not `*`, as `$RECALL_HOME` may be a folder that holds other things too.
+_OURS = (
+    ".gitignore .lock *.recall.tmp recall.yaml bin/ cache/ env/ env.* memory/ originals/ plugin/ "
+    "projects/ sync/"
+)
 
 
 def home() -> Path:
@@ -15,6 +25,22 @@ def home() -> Path:
 def cache_home() -> Path:
     """Whatever can be deleted at any time."""
     return _resolved(str(home() / "cache"))
+
+
+def keep_out_of_git(*, only_the_cache: bool = False) -> None:
+    """Have our folder ignore itself, as it may lie in a repository such as one of dotfiles."""
+    folder, patterns = home(), [f"/{name}" for name in _OURS.split()]
+    if only_the_cache:
+        folder, patterns = cache_home(), ["*"]
+    path = folder / ".gitignore"
+    with suppress(OSError):  # whatever is written next will say why it cannot be
+        text = path.read_text("latin-1") if path.exists() else ""
+        if _TITLE not in ignore.titles(text):
+            home().mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder.mkdir(exist_ok=True)
+            with open(path, "ab") as file:  # to append needs no lock
+                gap = "\n" if text else ""
+                file.write((gap + ignore.with_block("", _TITLE, patterns)).encode())
 
 
 def asset(name: str) -> Path:

@@ -121,6 +121,10 @@ LIVE_SESSIONS = Kept(Root.CACHE, "sessions/", Purge.SCRUB)
 USER_MEMORY = Kept(Root.HOME, "memory/", Purge.ERASE, synced=True)
 USER_SETTINGS = Kept(Root.HOME, "recall.yaml", Purge.NOTHING)
 
+# What keeps all this out of a repository that it happens to lie in.
+HOME_IGNORED = Kept(Root.HOME, ".gitignore", Purge.NOTHING)
+CACHE_IGNORED = Kept(Root.CACHE, ".gitignore", Purge.NOTHING)
+
 # Sync's own. The repository's old commits are out of a purge's reach.
 SYNC = Kept(Root.HOME, "sync/", Purge.NOTHING)
 SYNC_STATE = Kept(Root.HOME, "sync/state.json", Purge.NOTHING)

@@ -32,7 +32,7 @@ def note(project: Project, entry: Entry) -> Entry:
     entry = entry._replace(id=entry.id or ids.fresh(), form=Form.NOTE)
     day, minute = clock.minute(time.time()).split()
     follows = [entry.id, *entry.supersedes] if entry.kind is Kind.CORRECTION else []
-    [written] = _append(project, day, listwriter.note(minute, entry), follows).entries
+    [written] = _append(project, day, entry, listwriter.note(minute, entry), follows).entries
     return written
 
 
@@ -40,13 +40,19 @@ def mark(project: Project, event: LogEvent) -> LogEvent:
     """Append what became of an entry. Returns it as it reads back."""
     day, minute = clock.minute(time.time()).split()
     follows = [event.id, *event.supersedes] if event.mark in _ORDERED else []
-    written = _append(project, day, listwriter.event(minute, event), follows).events
+    written = _append(project, day, event, listwriter.event(minute, event), follows).events
     return written[0] if written else event  # no log can name an id such as `a_b`
 
 
-def _append(project: Project, day: str, lines: str, follows: list[str]) -> Parsed:
+def _append(
+    project: Project, day: str, line: Entry | LogEvent, lines: str, follows: list[str]
+) -> Parsed:
     with writing(project):
         path = _last_log(inventory.DAILY_LOGS.of(project) / f"{day}.md", follows)
+        if project.has_logs_in_git() or project.git_follows(path):
+            from recall_md.store import sharing
+
+            path = sharing.log_for(project, path, line)
         if path.exists() and path.stat().st_size + len(lines.encode()) > files.MAX_BYTES:
             raise RecallError(f"{path} is at the limit of 16 MB. Move part of it to another file.")
         files.append(path, lines, heading=f"# {day}\n\n")
@@ -57,7 +63,10 @@ def _last_log(today: Path, about: list[str]) -> Path:
     """Today's log, or a later one that speaks of these ids, as happens when a clock is set back."""
     if not about:
         return today
-    later = [log for log in today.parent.glob("????-??-??.md") if log.name > today.name]
+    later = []
+    for log in today.parent.glob("????-??-??.*"):
+        if log.name > today.name and log.suffix == today.suffix:
+            later.append(log)
     for log in sorted(later, reverse=True):
         if log.stat().st_size < files.MAX_BYTES:
             text = files.read(log)

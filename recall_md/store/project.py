@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.model.entry import Scope
-from recall_md.store import files, git, identity, inventory, settings
-from recall_md.store.home import cache_home
+from recall_md.store import files, git, identity, inventory, logs, settings
+from recall_md.store.home import cache_home, keep_out_of_git
 
 FOLDERS = ("memory", ".recall")
 MARKER = "recall.yaml"
 # What stays on this machine, as gitignore patterns below the memory folder.
 LOCAL = tuple(kept.name for kept in inventory.below(inventory.Root.LOCAL))
-DAILY = (inventory.DAILY_LOGS.name, inventory.OLD_LOGS.name)
+DAILY = logs.FOLDERS
 
 
 class Memory(NamedTuple):
@@ -38,7 +39,7 @@ class Project:
         self.main = root  # what all worktrees have in common
         if self.checkout:
             self.main = self.checkout.main or self.checkout.common
-        self.data = data or identity.find(self.main) or identity.default(self.main)
+        self.data = data or identity.folder_of(self.main)
         self.folder = self._find_folder()
 
     @property
@@ -94,6 +95,10 @@ class Project:
     def register(self, *, ask_git: bool = False) -> None:
         """Claim our folder in `$RECALL_HOME`, before anything is put there."""
         identity.register(self.data, self.main, ask_git=ask_git)
+        # Each session starts with this, and must not leave open what release 0.1 opened to git.
+        if self._has_open_logs():
+            with suppress(OSError):
+                self.exclude_local_files(self.log_choice())
 
     def prepare(self) -> None:
         """Get ready to write memory, or refuse."""
@@ -104,22 +109,81 @@ class Project:
             )
         if not self.folder:
             self.register()
-        elif self.checkout and self.folder not in self.checkout.excluded_folders():
-            try:
-                self.exclude_local_files()
-            except OSError:  # a sandbox may protect .git; then the tracked .gitignore has to do
-                if not (self.memory.local / ".gitignore").exists():
-                    raise
+            return
+        keep_out_of_git()
+        if self._recorded_choice():
+            return
+        try:
+            self.exclude_local_files(self.log_choice())
+        except OSError:  # a sandbox may protect .git; then the tracked .gitignore has to do
+            if not (self.memory.local / ".gitignore").exists():
+                raise
+            if self.settings.track_daily:
+                logs.hide_from_inside(self.memory.local)
 
     def local_patterns(self) -> list[str]:
-        """What git must not see."""
+        """What git must see in no clone."""
         tracked = DAILY if self.settings.track_daily else ()
         return [*(p for p in LOCAL if p not in tracked), ".lock", f"**/{files.TEMPORARY}"]
 
-    def exclude_local_files(self) -> None:
-        if self.checkout and self.folder:
-            with files.locked(self.memory.local):
-                self.checkout.exclude(self.folder, self.local_patterns())
+    def log_choice(self) -> logs.Choice:
+        """Which logs the person has chosen to track, in this clone."""
+        if recorded := self._recorded_choice():
+            return recorded
+        # Release 0.1 opened every log to git, whoever had asked for it.
+        if self._has_open_logs() and self._has_switched_tracking_on():
+            return logs.Choice(logs.Tracked.ALL_BUT_UNSHARED)
+        return logs.Choice()
+
+    def tracks_logs(self) -> bool:
+        """Whether git sees what this person logs from now on."""
+        return self.settings.track_daily and self.log_choice().tracked is not logs.Tracked.NONE
+
+    def has_logs_in_git(self) -> bool:
+        """Whether it may have anybody's."""
+        if not self.folder:
+            return False
+        return self.settings.track_daily or self.log_choice().tracked is not logs.Tracked.NONE
+
+    def hidden_log(self, log: Path) -> Path:
+        """`log`, or one beside it if git would see what is added to that."""
+        if self.log_choice().shows(log) or self.git_follows(log):
+            return logs.unshared_beside(log)
+        return log
+
+    def git_follows(self, log: Path) -> bool:
+        """Whether a log is in git's index, where no pattern hides it."""
+        main = git.checkout(self.main)
+        if not main or not self.folder or not log.is_relative_to(self.main):
+            return False
+        return main.tracks(log.relative_to(self.main).as_posix())
+
+    def exclude_local_files(self, choice: logs.Choice) -> None:
+        if not self.checkout:
+            if self.settings.track_daily:  # `git init` may follow
+                logs.hide_from_inside(self.memory.local)
+            return
+        others = [pattern for pattern in self.local_patterns() if pattern not in DAILY]
+        formerly = [*DAILY, *(self._recorded_choice() or choice).patterns()]
+        with files.locked(self.memory.local):
+            self.checkout.exclude(self.folder, others + choice.patterns(), formerly=formerly)
+
+    def _has_open_logs(self) -> bool:
+        if not self.checkout or not self.folder:
+            return False
+        patterns = self.checkout.excluded(self.folder)
+        return bool(patterns) and not logs.recorded(patterns)
+
+    def _has_switched_tracking_on(self) -> bool:
+        if settings.is_own("track_daily"):
+            return True
+        file = f"{self.folder}/{MARKER}"
+        return any(logs.was_switched_on_here(root, file) for root in {self.root, self.main})
+
+    def _recorded_choice(self) -> logs.Choice | None:
+        if not self.checkout or not self.folder:
+            return None
+        return logs.recorded(self.checkout.excluded(self.folder))
 
     def show(self, path: Path | str) -> str:
         """`path` as short as it can be for someone in this project."""
@@ -142,15 +206,27 @@ class Project:
 def locate(start: Path | str | None = None) -> Project:
     """The project that `start`, by default the working directory, belongs to."""
     start = Path(os.path.realpath(start or os.getcwd()))
-    above = _upwards_from(start)
-    for folder in above:
-        if git.checkout(folder) or marked_folder(folder):
-            return Project(folder)
+    if root := _root_of(start):
+        return Project(root)
     records = identity.known()
-    for folder in above:
+    for folder in _upwards_from(start):
         if data := identity.find(folder, records):
             return Project(folder, data)
     return Project(start)
+
+
+def started_in(folder: Path | str | None) -> Project:
+    """The project of a session. That an earlier one was started further up does not count."""
+    start = Path(os.path.realpath(folder or os.getcwd()))
+    return Project(_root_of(start) or start)
+
+
+def _root_of(start: Path) -> Path | None:
+    """The repository, or the folder that has had `init`, in which `start` lies."""
+    for folder in _upwards_from(start):
+        if git.checkout(folder) or marked_folder(folder):
+            return folder
+    return None
 
 
 def _upwards_from(start: Path) -> list[Path]:
@@ -167,9 +243,14 @@ def _upwards_from(start: Path) -> list[Path]:
 def all_projects(current: Project) -> list[Project]:
     """Every project that we know, the current one first."""
     projects = [current]
-    for data, record in identity.known().items():
-        if data != current.data:
-            projects.append(Project(Path(record["path"]), data))
+    records = identity.known()
+    for data, record in records.items():
+        if data == current.data:
+            continue
+        root = Path(record.path)
+        if os.path.exists(root) and identity.find(root, records) != data:
+            root = data / "gone" / root.name  # another project has its place; this is nowhere
+        projects.append(Project(root, data))
     return projects
 
 

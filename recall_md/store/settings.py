@@ -75,6 +75,13 @@ def load(cache: Path, project_files: list[Path]) -> Settings:
     return Settings(values, problems)
 
 
+def is_own(key: str) -> bool:
+    """Whether the user's own file switches this on."""
+    values: Json = {}
+    _read_into(values, inventory.USER_SETTINGS.path.resolve(), personal=True)
+    return values.get(key) is True
+
+
 def _read_into(values: Json, path: Path, *, personal: bool) -> list[BadSetting]:
     """Lay one file over `values`, and return what is wrong with it."""
     from recall_md.store import header

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.memory.scaffold import name_after_init
-from recall_md.store import files, inventory
+from recall_md.store import files, inventory, logs
 from recall_md.store.inventory import Kept, Root
 from recall_md.store.project import DAILY, Project
 from recall_md.sync import places
@@ -38,7 +38,9 @@ class Folder(NamedTuple):
     label: str  # the remote's file that shows that it has been synced there
     link: str  # the name under which we note the commit that it was last level with
     link_before_init: str = ""
-    tracked: tuple[str, ...] = ()  # folders that travel with the project's own repository
+    tracked: tuple[str, ...] = ()  # folders of which the project's own repository carries a part
+    choice: logs.Choice = logs.Choice()  # of the logs that git sees
+    followed: frozenset[Path] = frozenset()  # the logs that it has, whoever chose that
 
     @property
     def holds(self) -> Holds:
@@ -49,7 +51,7 @@ class Folder(NamedTuple):
         lower = name.lower()
         if not lower.endswith(files.SUFFIXES) or not _is_safe(name):
             return False
-        if lower.startswith(self.tracked):
+        if lower.startswith(DAILY) and self._is_for_git(self.root / name):
             return False
         if kept := _local_item(lower):
             return kept.synced
@@ -76,25 +78,36 @@ class Folder(NamedTuple):
                 found[name] = blob
         return found
 
+    def _is_for_git(self, log: Path) -> bool:
+        return log.name.endswith(logs.SHARED) or self.choice.shows(log) or log in self.followed
+
 
 def of_user(project: Project) -> Folder:
     root = project.user.local
     return Folder(Kind.USER, root, places.USER, places.USER_LABEL, link=f"{places.USER} {root}")
 
 
+def links_of(project: Project, key: Key) -> tuple[str, str]:
+    """The link of a project's memory before `init`, and after it."""
+    return f"{key.memory} {project.data.name}", f"{key.memory} {project.memory.local}"
+
+
 def of_memory(project: Project, key: Key) -> Folder:
-    early_link = f"{key.memory} {project.data.name}"
+    early_link, link = links_of(project, key)
     if not project.folder:
         return Folder(Kind.EARLY, project.early.local, key.memory, key.label, early_link)
     root = project.memory.local
+    followed = frozenset(logs.followed_by_git(root))
     return Folder(
         Kind.CHECKOUT,
         root,
         key.memory,
         key.label,
-        link=f"{key.memory} {root}",
+        link=link,
         link_before_init=early_link,
-        tracked=DAILY if project.settings.track_daily else (),
+        tracked=DAILY if followed or project.has_logs_in_git() else (),
+        choice=project.log_choice(),
+        followed=followed,
     )
 
 

@@ -62,7 +62,7 @@ def test_a_folder_with_other_files_is_taken_only_as_occupied(world):
 def test_tracked_logs_are_seen_by_git_and_merge_by_union(world):
     init(track_daily=True)
     Recall().log("Builds are slow")
-    log = f"memory/daily/{day()}.md"
+    log = f"memory/daily/{day()}.shared.md"
     assert log in seen_by_git(world)
     assert world.git("check-attr", "merge", log).split()[-1] == "union"
 
