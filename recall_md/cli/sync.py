@@ -68,3 +68,8 @@ def _lines(memory: Recall, report: Report, *, is_new: bool) -> Iterator[str]:
         yield f"{name} is waiting: run `recall sync` in its clone."
     for name in report.separate:
         yield f"{name} has no commit or remote yet, so other machines cannot recognise it."
+    for fork in report.forks:
+        yield (
+            f"{fork.project} is kept apart from {fork.other}, which has the same first commit. If "
+            f"they are one project, join them and sync again: {fork.command}"
+        )

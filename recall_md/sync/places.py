@@ -3,6 +3,7 @@
 user/name
 user/...                   the user's memory
 projects/KEY/name
+projects/KEY/clones/ID     each clone that uses the key; release 0.1 neither reads nor writes it
 projects/KEY/purged.txt
 projects/KEY/memory/...
 projects/KEY/history/...
@@ -30,6 +31,7 @@ class Basis(StrEnum):
 
     FIRST_COMMIT = "commit-"
     REMOTE_URL = "remote-"
+    ONE_CLONE = "clone-"  # if another project has the key of its remote or its first commit
     THIS_MACHINE = "local-"
 
 
@@ -61,6 +63,9 @@ class Key(NamedTuple):
     def history(self) -> str:
         return self.folder + "history/"
 
+    def clone(self, id: str) -> str:
+        return f"{self.folder}clones/{id}"
+
 
 def keys_in(paths: Iterable[str]) -> set[Key]:
     """The projects that a commit with these paths holds."""
@@ -69,3 +74,12 @@ def keys_in(paths: Iterable[str]) -> set[Key]:
         if match := re.fullmatch(f"projects/([^/]+)/{_LABEL}", path):
             keys.add(Key(match[1]))
     return keys
+
+
+def clones_in(paths: Iterable[str]) -> list[tuple[Key, str]]:
+    """The id of each clone that a commit with these paths tells of, with its key."""
+    found = []
+    for path in paths:
+        if match := re.fullmatch("projects/([^/]+)/clones/([^/]+)", path):
+            found.append((Key(match[1]), match[2]))
+    return found

@@ -6,12 +6,10 @@ with. So there is no half-finished merge to resume: a run that stopped anywhere 
 
 from __future__ import annotations
 
-import os
 import random
-import re
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -19,16 +17,17 @@ from pathlib import Path
 from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.project import Project
-from recall_md.sync import keys, projects
+from recall_md.sync import keys, projects, target
 from recall_md.sync.exchange import Exchange, Outcome
 from recall_md.sync.folders import Folder
 from recall_md.sync.git import GitFailed, without_password
-from recall_md.sync.places import Key
+from recall_md.sync.places import Basis, Key
+from recall_md.sync.projects import Fork, Pair
 from recall_md.sync.repository import Changes, Repository
 from recall_md.sync.snapshot import Snapshot
 from recall_md.sync.state import State
 
-_ROUNDS = 10
+_ROUNDS = 30
 _PUSH_ATTEMPTS = 2
 
 
@@ -41,36 +40,34 @@ class Report:
     conflicts: set[Path] = field(default_factory=set)
     waiting: list[str] = field(default_factory=list)  # projects with no clone known here
     separate: list[str] = field(default_factory=list)  # projects that no other clone can meet
+    forks: list[Fork] = field(default_factory=list)  # that are kept apart from our projects
     problems: list[str] = field(default_factory=list)
 
 
 def sync(project: Project, remote: str = "", history: bool | None = None) -> Report:
     """Sync every project that we know. `remote` and `history` are remembered."""
     if remote:
-        remote = _address(remote)
+        remote = target.spelled_out(remote, project)
     elif not State.load().remote:
         raise RecallError(
             "No remote is set yet. Name a private git repository, as in: "
             "recall sync git@example.com:you/memory.git"
         )
+    target.refuse_by_address(remote or State.load().remote, project)
     with (
         files.locked(inventory.SYNC.path),
         closing(Repository(inventory.SYNC_REPOSITORY.path)) as repository,
     ):
         state = State.load()
+        is_new = remote or not state.level
+        if is_new:
+            with suppress(GitFailed):  # the fetch will say why
+                target.refuse_by_commits(remote or state.remote, project, repository.folder)
         state.remote = state.remote or remote  # one that we have is replaced after the fetch
         if history is not None:
             state.history = history
         state.save()
         return _Run(project, repository, state, remote or state.remote).finish()
-
-
-def _address(remote: str) -> str:
-    """`remote` in a form that means the same from any folder."""
-    if remote.startswith("-") or not remote.strip() or not remote.isprintable():
-        raise RecallError(f"{remote!r} cannot be a remote. Give a git URL or a path.")
-    is_url = re.match(r"[^/\\]{2,}:", remote)  # one letter and a colon is a drive
-    return remote if is_url else os.path.abspath(os.path.expanduser(remote))
 
 
 @dataclass
@@ -79,10 +76,21 @@ class _Offer:
 
     changes: Changes = field(default_factory=dict)
     folders: list[Folder] = field(default_factory=list)  # level with the remote, once it is pushed
+    is_partial: bool = False  # whether a project has to wait for the next round
 
     def add(self, outcome: Outcome) -> None:
         self.changes.update(outcome.outgoing)
         self.folders += outcome.level
+
+
+def _introduce(snapshot: Snapshot, pair: Pair, offer: _Offer) -> None:
+    """Tell the other clones of this one, in the commit that first stores anything under its key."""
+    path, content = pair.key.clone(pair.clone.id), pair.clone.render()
+    if pair.key.rests_on(Basis.THIS_MACHINE):
+        return
+    is_stored = pair.key.label in snapshot.tree or pair.key.label in offer.changes
+    if is_stored and snapshot.content(snapshot.tree, path) != content:
+        offer.changes[path] = content
 
 
 class _Run:
@@ -110,35 +118,51 @@ class _Run:
             offer = self._merge(Snapshot(self.repository, head, self.state))
             if offer.changes:
                 head = self._push(head, offer)
-            elif len(self.report.received) == received_before:  # else a second clone may want it
+                continue
+            has_received = len(self.report.received) > received_before  # a second clone may want it
+            if not has_received and not offer.is_partial:
                 return
         raise RecallError("The memory keeps changing while it is synced. Sync again.")
 
     def _merge(self, snapshot: Snapshot) -> _Offer:
         """Take in what the remote has."""
-        pairing = projects.pair_up(self.project, snapshot, self.state.machine)
+        pairing = projects.pair_up(self.project, snapshot, self.state)
+        self.report.forks = pairing.forks
         self.report.separate = pairing.separate
         self.report.waiting = pairing.waiting
         self.report.problems = []
 
-        offer = _Offer()
-        offered: set[Key] = set()
+        offer = _Offer(changes=dict.fromkeys(pairing.left))
+        busy: set[Key] = set()
         purged_texts: list[str] = []
-        for project, key in pairing.pairs:
-            exchange = Exchange(snapshot, project)
-            step = partial(exchange.of_project, key, with_history=self.report.history)
-            outcome = self._attempt(snapshot, project.name, step)
-            purged_texts += outcome.purged_texts
-            # A second clone on this machine waits for the next round.
-            if outcome.outgoing and key not in offered:
-                offered.add(key)
-                offer.add(outcome)
-            if outcome.level:
-                self._drop_separate_copy(snapshot, project, key, offer)
+        for project, own_keys in pairing.keys_by_project().items():
+            # Another clone on this machine settles first, or two versions could chase each other.
+            if busy.intersection(own_keys):
+                offer.is_partial = True
+                continue
+            for key in own_keys:
+                outcome = self._merge_project(snapshot, project, key, offer)
+                purged_texts += outcome.purged_texts
+                if outcome.outgoing or (outcome.received and len(own_keys) > 1):
+                    busy.update(own_keys)
+        for pair in pairing.pairs:
+            _introduce(snapshot, pair, offer)
 
         of_user = partial(Exchange(snapshot, self.project).of_user, purged_texts)
         offer.add(self._attempt(snapshot, "Your memory", of_user))
         return offer
+
+    def _merge_project(
+        self, snapshot: Snapshot, project: Project, key: Key, offer: _Offer
+    ) -> Outcome:
+        exchange = Exchange(snapshot, project)
+        step = partial(exchange.of_project, key, with_history=self.report.history)
+        outcome = self._attempt(snapshot, project.name, step)
+        if outcome.outgoing:
+            offer.add(outcome)
+        if outcome.level:
+            self._drop_separate_copy(snapshot, project, key, offer)
+        return outcome
 
     def _attempt(self, snapshot: Snapshot, name: str, step: Callable[[], Outcome]) -> Outcome:
         """One memory in trouble does not hold up the others."""

@@ -19,16 +19,24 @@ class State:
     # that is on its way, and the one to fall back on.
     level: dict[str, list[str]]
     conflicts: set[Path]  # kept until they are reported, which a failed push would prevent
+    # By the name of a project's folder in our home:
+    keys: dict[str, list[str]]  # the keys that it uses
+    inherited: dict[str, list[str]]  # those under which release 0.1 synced it
+    older_links: set[str]  # the links of that release whose projects have not been seen since
 
     @classmethod
     def load(cls) -> State:
         saved = files.load(inventory.SYNC_STATE.path)
+        level: dict[str, list[str]] = saved.get("level", {})
         return cls(
             machine=saved.get("machine") or ids.fresh(),
             remote=str(saved.get("remote") or ""),
             history=saved.get("history"),
-            level=saved.get("level", {}),
+            level=level,
             conflicts=set(map(Path, saved.get("conflicts", []))),
+            keys=saved.get("keys", {}),
+            inherited=saved.get("inherited", {}),
+            older_links=set(saved.get("older_links", level)),
         )
 
     def save(self) -> None:
@@ -36,6 +44,9 @@ class State:
             "machine": self.machine,
             "remote": self.remote,
             "level": self.level,
+            "keys": self.keys,
+            "inherited": self.inherited,
+            "older_links": sorted(self.older_links),
         }
         if self.history is not None:
             saved["history"] = self.history

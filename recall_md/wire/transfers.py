@@ -58,6 +58,7 @@ def synced(report: run.Report) -> Json:
         "conflicts": sorted(map(str, report.conflicts)),
         "waiting": report.waiting,
         "separate": report.separate,
+        "forks": [fork._asdict() for fork in report.forks],
         "problems": report.problems,
     }
 

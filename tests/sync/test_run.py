@@ -256,7 +256,8 @@ def test_the_remotes_layout_and_the_local_state_are_those_that_other_releases_re
     sync(desk, remote, history=True)
 
     project = f"projects/commit-{desk.git('rev-parse', 'HEAD')[:16]}/"
-    assert set(desk.git("-C", remote, "ls-tree", "-r", "--name-only", "recall-sync").split()) == {
+    paths = desk.git("-C", remote, "ls-tree", "-r", "--name-only", "recall-sync").split()
+    assert {path for path in paths if not path.startswith(project + "clones/")} == {
         "user/name",
         "user/WORKING.md",
         project + "name",
@@ -270,7 +271,7 @@ def test_the_remotes_layout_and_the_local_state_are_those_that_other_releases_re
     [data] = (desk.store / "projects").iterdir()
     state = json.loads((desk.store / "sync/state.json").read_text())
     assert state.pop("machine")
-    assert state == {
+    assert {key: state[key] for key in ("remote", "history", "level")} == {
         "remote": str(remote),
         "history": True,
         "level": {
