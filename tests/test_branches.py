@@ -187,3 +187,11 @@ def test_of_two_merged_corrections_the_later_holds_until_the_person_chooses(worl
     assert texts(memory.entries()) == ["The API port is 8001"]
     memory.restore(first.id)
     assert texts(memory.entries()) == ["The API port is 8000"]
+
+
+def test_what_is_purged_is_not_shown_again_from_another_branch(world, memory, guard):
+    world.commit()
+    world.git("switch", "-q", "older")
+    memory.purge(memory.plan_purge(text="pnpm"))
+    assert holds(world, "Use [purged], never npm")
+    assert memory.search("pnpm") == []

@@ -249,3 +249,11 @@ def test_only_transcripts_with_a_message_are_offered_for_import(shop):
     shop.put(shop.transcript("empty").path, "")
     told = shop.hook("SessionStart", part="briefing", source="startup")["systemMessage"]
     assert "1 earlier session " in told
+
+
+def test_a_session_that_a_guard_has_stopped_is_told_when_it_is_forgotten(shop):
+    id = shop.entry("Use pnpm", "--command", "npm install", "--guard")
+    shop.start()
+    shop.bash("npm install")
+    shop.run("forget", id)
+    assert f"Disregard ^{id}" in shop.prompt("Go on")

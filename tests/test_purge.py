@@ -1,7 +1,6 @@
 """`purge --text` takes the person's text from every place, and nothing of ours."""
 
 import shutil
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,13 +8,7 @@ import pytest
 from recall_md.model.entry import Gate, Kind, Source, Status
 from recall_md.model.log import Mark
 from recall_md.store import fields, historyfile, inventory
-from tests.support.scene import Scene, day
-
-
-@pytest.fixture
-def scene(world):
-    with closing(Scene(world)) as scene:
-        yield scene
+from tests.support.scene import day
 
 
 def purge(scene, text):

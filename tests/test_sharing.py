@@ -110,3 +110,17 @@ def test_a_page_that_is_out_of_date_shares_nothing(world, memory):
         assert reply.status == 409 and "out of date" in reply.json["error"]
         assert "Kim" not in staged(world)
         assert server.post("/promote", ids=[id]).json["data"][0]["shared"]
+
+
+@pytest.mark.parametrize("how", [["promote", "--private"], ["pin"]])
+def test_a_note_that_is_made_private_leaves_a_tracked_log(world, how):
+    world.run("init", "--track-daily")
+    world.run(*how, world.note(SECRET))
+    assert "Kim" not in staged(world)
+
+
+def test_the_person_is_told_if_git_has_the_note_already(world):
+    world.run("init", "--track-daily")
+    id = world.note(SECRET)
+    world.commit()
+    assert "Git already has the note" in world.run("promote", id, "--private")

@@ -26,7 +26,8 @@ PIECES = [
     *("- a\n", "- a\n  - why: b\n", "  - why: b\n", "  - due: x\n", "## a\n", "```\n", "---\n"),
     *("- **why**: a\n", "k{n}: v\n", "id: a\n", "\n ", " #", "[a](", "<<<<<<< a\n", "aB{n} "),
     *("## user · 2026-", "\\## a (", "[a 1234567", "<system-reminder>", "not ", "1 may ", "a."),
-    *("\u0301\u0316", "**/", "*a"),
+    *("\u0301\u0316", "**/", "*a", "key=", "sk-a-b.", "cookie: a=b; ", "-a redis- -p zip "),
+    *("<private a='", "a:\n- a\n", "1. a\n", "Status: rejected\n\n", " ^k7m2qx4a ("),
 ]
 # What stands around the repeats, to carry them deep into a parser.
 _BARE = ["{}", "a{}!"]

@@ -100,6 +100,8 @@ def promote(
             say(dim(f"  It stays private. To share it: recall edit {entry.id} --share"))
         if path:
             say(dim(f"  For these files, from the project's root: {', '.join(entry.paths)}"))
+    for log in entries.logs_in_git:
+        say(f"Git already has the note, in {memory.short_path(log)}: staged or committed.")
 
 
 def dismiss(

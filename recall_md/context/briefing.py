@@ -33,6 +33,7 @@ _TITLE = "# Briefing (recall-md)"
 _WEEK = 7 * clock.DAY
 _LARGEST = 6000  # it shares one hook's output with the protocol
 _LAST_LINES = 160
+_NO_BRANCH = ".invalid"  # as release 0.1 logged it in a repository that uses reftable
 
 
 class Item(NamedTuple):
@@ -119,7 +120,7 @@ def _handoffs(catalog: Catalog) -> list[Entry]:
     branch = catalog.project.branch()
     waiting = []
     for note in catalog.notes([Kind.HANDOFF], limit=50):
-        if note.current and not note.delivered and note.branch in ("", branch):
+        if note.current and not note.delivered and note.branch in ("", branch, _NO_BRANCH):
             waiting.append(note)
     return waiting[:_HANDOFFS]
 

@@ -216,7 +216,7 @@ class EntryIndex(Index):
         stamp = branches.stamp(self.project, questions)
         if stamp == "".join(last for (last,) in db.execute("SELECT stamp FROM asked_git")):
             return
-        answers = branches.answers(self.project, questions)
+        answers = [_as_purged(db, line) for line in branches.answers(self.project, questions)]
         db.execute("BEGIN IMMEDIATE")
         self._replace_rows(db, "", answers)
         db.execute("DELETE FROM asked_git")
@@ -270,6 +270,17 @@ class EntryIndex(Index):
     def _lines(self, where: str, *parameters: object) -> list[tuple[int, Line]]:
         sql = f"SELECT row, line FROM entries WHERE {where}"
         return self.rows(sql, *parameters, decode=_decode_lines)
+
+
+def _as_purged(db: sqlite3.Connection, line: Line) -> Line:
+    """A purge cannot reach another branch's file, so then the words of its note are used."""
+    if isinstance(line, LogEvent) or line.was_purged:
+        return line
+    sql = "SELECT row, line FROM entries WHERE id = ? AND form = 'note'"
+    for _, note in _decode_lines(db.execute(sql, [line.id]).fetchall()):
+        if isinstance(note, Entry) and note.was_purged:
+            return line._replace(text=note.text, why=note.why, was=note.was)
+    return line
 
 
 # The attributes whose types JSON does not keep.

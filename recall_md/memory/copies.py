@@ -13,6 +13,8 @@ def overruled(entry: Entry, same: list[Entry]) -> Entry:
     """`entry` with the fate of another that has the `same` text, if that is its fate too."""
     if not entry.active or entry.is_record or entry.corrects or entry.restored:
         return entry
+    if entry.was_purged:  # two such texts may have differed in just what was purged
+        return entry
     others = [other for other in same if other.id != entry.id and _is_one_claim(entry, other)]
     if entry.unreviewed:
         others = [other if other.unreviewed else overruled(other, same) for other in others]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory import duplicates, gate, promote, registers
+from recall_md.memory import duplicates, gate, promote, registers, withdraw
 from recall_md.memory.change import Change, patched
 from recall_md.memory.registers import Destination, Placing
 from recall_md.model.entry import Audience, Entry, Form
@@ -50,6 +50,8 @@ def edit(change: Change, id: str, wanted: Edit) -> Entry:
     change.rewrite(entry, edited)
     if where:
         promote.move(change, entry._replace(text=wording), where)
+        if where.audience is not Audience.SHARED:
+            withdraw.from_tracked_logs(change, entry)
     [now] = change.reread([entry])
     if "expires" in changes and now.expires != changes["expires"]:
         now = _override_log(change, now, changes)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import OutOfDate, RecallError
-from recall_md.memory import correct, duplicates, gate, registers, review
+from recall_md.memory import correct, duplicates, gate, registers, review, withdraw
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.registers import Destination, Placing, Related
@@ -53,9 +53,12 @@ class Options(NamedTuple):
 class Promoted(list[Entry]):
     """The entries as they now stand."""
 
-    def __init__(self, entries: Iterable[Entry], were_private: Iterable[str]) -> None:
+    def __init__(
+        self, entries: Iterable[Entry], were_private: list[str], in_git: list[Path]
+    ) -> None:
         super().__init__(entries)
-        self.were_private = set(were_private)  # the ids of those that were so before
+        self.were_private = were_private  # the ids of those that were so before
+        self.logs_in_git = in_git  # from which git already has the text of one that is private
 
 
 def promote(
@@ -73,7 +76,10 @@ def promote(
         placing = Placing(audience=Audience.SHARED)  # there is nothing else that it could mean
     places = [_destination(change.project, entry, placing, related) for entry in entries]
 
+    in_git: list[Path] = []
     for entry, where in zip(entries, places, strict=True):
+        if where.audience is not Audience.SHARED:
+            in_git += withdraw.from_tracked_logs(change, entry)
         if entry.is_proposal:
             correct.accept(change, options.applied_to(entry), placing, related)
         elif entry.is_note:
@@ -81,7 +87,8 @@ def promote(
         else:
             _amend(change, change.fetch(entry) if entry.elsewhere else entry, where, options)
     review.settle_duplicates(change, entries)
-    return Promoted(change.reread(entries), [entry.id for entry in entries if _is_private(entry)])
+    were_private = [entry.id for entry in entries if _is_private(entry)]
+    return Promoted(change.reread(entries), were_private, in_git)
 
 
 def pin(change: Change, ids: Iterable[str], related: Related, *, on: bool) -> list[Entry]:
@@ -104,6 +111,8 @@ def pin(change: Change, ids: Iterable[str], related: Related, *, on: bool) -> li
         elif on or (entry.pinned and not entry.unreviewed):
             private = Placing(audience=Audience.PRIVATE if entry.unreviewed else None)
             where = _destination(change.project, entry, private, related)
+            if where.audience is not Audience.SHARED:
+                withdraw.from_tracked_logs(change, entry)
             _write_entry(change, entry._replace(pinned=on), where)
     review.settle_duplicates(change, entries if on else [])
     return change.reread(entries)

@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recall_md.text import clock, ids
+from recall_md.text.prose import ERASED
 
 REGISTERS = ("preferences", "decisions", "facts", "people", "projects", "tech-stack", "open-loops")
 OPEN_LOOPS = "open-loops"
@@ -186,6 +187,10 @@ class Entry(NamedTuple):
     def is_withdrawn(self) -> bool:
         """Whether it was found wrong, rather than just put away."""
         return self.status in (Status.SUPERSEDED, Status.FORGOTTEN)
+
+    @property
+    def was_purged(self) -> bool:
+        return ERASED in self.full
 
     @property
     def expired(self) -> bool:

@@ -114,26 +114,28 @@ def _retired_by_their_status(
     pieces: list[Block], lines: list[str], blank: Entry
 ) -> dict[int, verdicts.Verdict]:
     """The blocks of decision records that no longer hold, by their first lines."""
-    found: dict[int, verdicts.Verdict] = {}
-    for verdict in verdicts.retiring(lines, os.path.basename(blank.path)):
-        for block in pieces:
-            if block.start <= verdict.line < block.end:
-                found |= {each.start: verdict for each in _record_around(block, verdict, pieces)}
-    return found
+    retiring = {each.line: each for each in verdicts.retiring(lines, os.path.basename(blank.path))}
+    by_block: dict[int, verdicts.Verdict] = {}
+    by_heading: dict[int | None, verdicts.Verdict] = {}  # by its line; None for the whole page
+    for block in pieces if retiring else ():
+        for line in [n for n in range(block.start, block.end) if n in retiring]:
+            is_a_bullets_own = block.is_bullet and (line > block.start or not block.headings)
+            by_block[block.start] = retiring[line]
+            if not is_a_bullets_own:
+                by_heading[_title_of_record(block)] = retiring[line]
+    for block in pieces if by_heading else ():
+        for above in [None, *(heading.line for heading in block.headings)]:
+            if above in by_heading:
+                by_block.setdefault(block.start, by_heading[above])
+    return by_block
 
 
-def _record_around(block: Block, verdict: verdicts.Verdict, pieces: list[Block]) -> list[Block]:
-    """All that the status in `block` is about."""
+def _title_of_record(block: Block) -> int | None:
+    """The line of the heading whose section the status in `block` is about."""
     if block.is_heading:
-        below = [each for each in pieces if any(h.line == block.start for h in each.headings)]
-        return [block, *below]
-    is_a_bullets_own = block.is_bullet and (verdict.line > block.start or not block.headings)
-    if is_a_bullets_own:
-        return [block]
-    title = block.headings
-    if title and title[-1].title.lower().startswith("status"):
-        title = title[:-1]
-    return [each for each in pieces if each.headings[: len(title)] == title]
+        return block.start
+    titles = [each for each in block.headings if not each.title.lower().startswith("status")]
+    return titles[-1].line if titles else None
 
 
 def _read_block(

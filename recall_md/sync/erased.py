@@ -18,7 +18,8 @@ from recall_md.sync.merge import sessions
 from recall_md.sync.merge.shapes import Holds
 from recall_md.sync.sides import Files
 from recall_md.text import encoding
-from recall_md.text.phrase import ERASED, SHORTEST, Phrase
+from recall_md.text.phrase import SHORTEST, Phrase
+from recall_md.text.prose import ERASED
 
 
 class _Passage(NamedTuple):

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from recall_md.text import words
+from recall_md.text.prose import ERASED
 
-ERASED = "[purged]"
 SHORTEST = 3  # anything less would be found everywhere
 
 # A text of fewer characters is often part of another word by chance, as "Eve" is of "never".

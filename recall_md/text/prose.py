@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+ERASED = "[purged]"
+
 
 def clip(text: str, length: int) -> str:
     """`text` on one line, cut between words to at most `length` characters."""

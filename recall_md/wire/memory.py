@@ -74,6 +74,7 @@ def promoted(entries: Promoted) -> Json:
         "promoted": [entry(each) for each in entries],
         "shared": [each.id for each in were_private if each.shared],
         "to_share": [f"recall edit {each.id} --share" for each in were_private if not each.shared],
+        "logs_in_git": [str(log) for log in entries.logs_in_git],
     }
 
 

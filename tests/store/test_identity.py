@@ -193,6 +193,17 @@ def test_a_folder_where_a_session_starts_is_its_own_project(world):
     assert (known(work), known(a), known(b)) == ([], [ACME], [])
 
 
+@pytest.mark.parametrize("host_names_the_folder", [True, False])
+def test_what_a_session_writes_is_not_injected_in_the_folder_beside(world, host_names_the_folder):
+    work, a, b = world.at("work"), world.at("work/a"), world.at("work/b")
+    if host_names_the_folder:
+        work, a, b = (each.with_env(CLAUDE_PROJECT_DIR=str(each.root)) for each in (work, a, b))
+    work.hook("SessionStart", "s0", source="startup")
+    a.hook("SessionStart", "s1", source="startup")
+    a.entry(ACME, "--pin")
+    assert ACME not in b.start("s2") and ACME in a.start("s3")
+
+
 def test_a_session_in_a_repository_or_below_an_init_belongs_to_that(world):
     assert started_in(world.at("shop/src").root).root == world.root
     Recall(world.at("work").root).init()

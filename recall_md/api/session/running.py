@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from recall_md.errors import Busy, RecallError
 from recall_md.hosts import registry
-from recall_md.model.hook import Answer, Event, HookCall
+from recall_md.model.hook import Answer, Event, HookCall, Start
 from recall_md.store import hooklog, live
-from recall_md.store.project import Project, locate
+from recall_md.store.project import Project, locate, started_in
 
 if TYPE_CHECKING:
     from recall_md.hosts.base import Host
@@ -40,10 +40,13 @@ class Running:
     def project(self) -> Project:
         """The project that the session was started in, even if the model has left its folder."""
         launched_in = self.call.launched_in
+        is_starting = self.call.event is Event.SESSION_START
+        if not launched_in and is_starting and self.call.start is not Start.COMPACT:
+            return started_in(self.call.cwd)
         here = locate(self.call.cwd or launched_in)
         if not launched_in or Path(launched_in) == here.root:
             return here
-        started = locate(launched_in)
+        started = started_in(launched_in)
         return here if here.main == started.main else started
 
     @cached_property

@@ -75,6 +75,8 @@ def _remind(running: Running, found: list[Recalled]) -> None:
     with ledger.editing(running.id) as held:
         held.add_reminders(told, subagent)
         held.add_injections(told)
+        if not subagent:  # so that the session hears of it, should one be retired
+            held.add_told([item.entry for item in told])
     usage.record(running.project, usage.TOOL, [item.entry.id for item in told], len(rules + advice))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+import time
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -14,8 +14,10 @@ from recall_md.model.log import LogEvent
 from recall_md.store import entryfile, header, inventory, layout, listfile
 from recall_md.store.erasing import frontmatter, lists, names, passage
 from recall_md.store.erasing.passage import Passage
-from recall_md.text import clock, ids
-from recall_md.text.phrase import ERASED, Phrase
+from recall_md.store.project import Memory
+from recall_md.text import clock
+from recall_md.text.phrase import Phrase
+from recall_md.text.prose import ERASED
 
 _OURS_IN_A_BODY = r"(?<=\n\n)Why: |^\s*[-*+] \[[ xX]\] "
 _OURS_IN_A_STATE = r"(?m)^#.*|^- (?:branch )?| \(edited\)$"
@@ -87,17 +89,12 @@ class MemoryFile:
 
     @cached_property
     def _found(self) -> list[Entry | LogEvent]:
-        """The same, with the ids that `layout.parse` gives. That needs the file to be on disk."""
-        found = []
-        seen: Counter[str] = Counter()
-        for each in self._as_written:
-            if isinstance(each, Entry):
-                words = " ".join(each.text.split())
-                seen[words] += 1
-                derived = ids.derive(self.scope.value, self.name.stem.lower(), words, seen[words])
-                each = each._replace(id=each.id or derived)
-            found.append(each)
-        return found
+        """The same, with every id filled in."""
+        if not self._as_written:
+            return []
+        root = Path("memory")
+        memory = Memory(self.scope, root, root)
+        return layout.parse(memory, str(root / self.name), self.text, time.time()).in_order()
 
     def _with_derived_ids(self) -> list[Entry]:
         written = set(self.own_ids)
@@ -110,6 +107,8 @@ class MemoryFile:
         owners = {each.owner for each in changed}
         at_stake = set()
         for entry in self._with_derived_ids():
+            if entry.leads_in:  # with an id it would be an entry of its own
+                continue
             # An id also depends on how many entries above say the same.
             if is_renamed or entry.id in owners or ERASED in entry.text:
                 at_stake.add(entry.id)

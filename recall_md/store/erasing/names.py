@@ -12,7 +12,8 @@ from recall_md.model.entry import REGISTERS
 from recall_md.store import inventory
 from recall_md.store.inventory import Root
 from recall_md.text.english import STOP_WORDS
-from recall_md.text.phrase import ERASED, SHORTEST, Phrase
+from recall_md.text.phrase import SHORTEST, Phrase
+from recall_md.text.prose import ERASED
 
 MARK = ERASED.strip("[]")
 

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from recall_md.store.erasing import names
-from recall_md.text.phrase import ERASED, Phrase
+from recall_md.text.phrase import Phrase
+from recall_md.text.prose import ERASED
 
 _ID_AT_A_LINES_END = r"(?m) \^[\w-]+$"
 

@@ -6,7 +6,7 @@ from recall_md.model.entry import REGISTERS
 from recall_md.store import fields
 from recall_md.store.erasing.passage import Passage
 from recall_md.text import clock
-from recall_md.text.phrase import ERASED
+from recall_md.text.prose import ERASED
 
 _PROSE = "Any words at all"
 # What we write under keys that take any text.
