@@ -6,19 +6,18 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable
-from datetime import date
 from typing import Any
 
 from recall_md import __version__
+from recall_md.index import codec, unsettled
 from recall_md.index.base import Index
-from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source, Status, Tier
-from recall_md.model.log import LogEvent, Mark
+from recall_md.index.codec import Line
+from recall_md.model.entry import Entry
 from recall_md.model.problem import Fault, Problem
 from recall_md.store import branches, inventory, layout
 from recall_md.store.project import Project
 from recall_md.text import ids, words
 
-Line = Entry | LogEvent
 Rows = dict[int, Entry]
 
 _IN = "IN (SELECT value FROM json_each(?))"
@@ -30,28 +29,6 @@ _UNTOUCHED = """plain AND NOT EXISTS (SELECT 1 FROM links WHERE old = this.id)
     AND NOT EXISTS (SELECT 1 FROM entries WHERE id = this.id AND row != this.row)"""
 _HAS_A_COPY = "EXISTS (SELECT 1 FROM entries WHERE claim = this.claim AND id != this.id)"
 _IS_NO_RECORD = "tag NOT IN ('digest', 'checkpoint', 'handoff')"
-
-# The rows that git has told us of have no path.
-_PROMOTED_WITH_NO_FILE = """
-    SELECT id, min(time) FROM entries this
-    WHERE tag IN ('promoted', 'correction', 'undone') AND NOT EXISTS (
-        SELECT 1 FROM entries WHERE id = this.id AND form IN ('file', 'item') AND path != ''
-    )
-    GROUP BY id HAVING 0 < sum(CASE WHEN tag != 'undone' THEN 1
-        ELSE -(json_extract(line, '$.undoes') IN ('promoted', 'correction')) END)
-"""
-_RETIRED_ONLY_IN_A_LOG = """
-    SELECT file.id, file.path, max(coalesce(json_extract(event.line, '$.logged'), event.time))
-    FROM entries event CROSS JOIN entries file ON file.id = event.id
-    WHERE event.tag IN ('forgotten', 'archived', 'done') AND event.form = 'event'
-        AND file.form IN ('file', 'item') AND file.path != ''
-        AND json_extract(file.line, '$.shared') AND json_extract(file.line, '$.status') IS NULL
-        AND NOT EXISTS (
-            SELECT 1 FROM entries
-            WHERE id = event.id AND tag IN ('restored', 'undone') AND time > event.time
-        )
-    GROUP BY file.id
-"""
 
 
 class EntryIndex(Index):
@@ -211,12 +188,12 @@ class EntryIndex(Index):
 
     def _ask_git(self, db: sqlite3.Connection) -> None:
         """Take in what other branches know, wherever this one's files do not fit the logs."""
-        retirements = [branches.Retirement(*row) for row in db.execute(_RETIRED_ONLY_IN_A_LOG)]
-        questions = branches.Questions(dict(db.execute(_PROMOTED_WITH_NO_FILE)), retirements)
+        questions = unsettled.questions(db)
         stamp = branches.stamp(self.project, questions)
         if stamp == "".join(last for (last,) in db.execute("SELECT stamp FROM asked_git")):
             return
-        answers = [_as_purged(db, line) for line in branches.answers(self.project, questions)]
+        answers = branches.answers(self.project, questions)
+        answers = [unsettled.as_purged(db, line) for line in answers]
         db.execute("BEGIN IMMEDIATE")
         self._replace_rows(db, "", answers)
         db.execute("DELETE FROM asked_git")
@@ -227,7 +204,7 @@ class EntryIndex(Index):
         # Most of a log is as it was, so rows that have not changed are kept.
         leftover = dict(db.execute("SELECT line, row FROM entries WHERE path = ?", [path]))
         for line in lines:
-            encoded = _encode(line)
+            encoded = codec.encode(line)
             if leftover.pop(encoded, None) is None:
                 self._insert(db, path, line, encoded)
         if leftover:
@@ -265,63 +242,11 @@ class EntryIndex(Index):
 
     def _entries(self, where: str, *parameters: object) -> Rows:
         sql = f"SELECT row, line FROM entries this WHERE {_IS_ENTRY} AND {where}"
-        return dict(self.rows(sql, *parameters, decode=_decode_lines))
+        return dict(self.rows(sql, *parameters, decode=codec.decode))
 
     def _lines(self, where: str, *parameters: object) -> list[tuple[int, Line]]:
         sql = f"SELECT row, line FROM entries WHERE {where}"
-        return self.rows(sql, *parameters, decode=_decode_lines)
-
-
-def _as_purged(db: sqlite3.Connection, line: Line) -> Line:
-    """A purge cannot reach another branch's file, so then the words of its note are used."""
-    if isinstance(line, LogEvent) or line.was_purged:
-        return line
-    sql = "SELECT row, line FROM entries WHERE id = ? AND form = 'note'"
-    for _, note in _decode_lines(db.execute(sql, [line.id]).fetchall()):
-        if isinstance(note, Entry) and note.was_purged:
-            return line._replace(text=note.text, why=note.why, was=note.was)
-    return line
-
-
-# The attributes whose types JSON does not keep.
-_TYPES: dict[str, Callable[[Any], object]] = {
-    "kind": Kind,
-    "gate": Gate,
-    "status": Status,
-    "form": Form,
-    "tier": Tier,
-    "scope": Scope,
-    "audience": Audience,
-    "source": Source,
-    "mark": Mark,
-    **dict.fromkeys(("created", "last_verified", "due", "expires", "retired"), date.fromisoformat),
-    **dict.fromkeys(("commands", "paths", "tags", "was"), tuple),
-    **dict.fromkeys(("supersedes", "superseded_by", "replaces"), tuple),
-}
-
-
-def _encode(line: Line) -> str:
-    """The attributes that differ from their defaults, as JSON."""
-    defaults = line._field_defaults
-    attributes = {}
-    for name, value in zip(line._fields, line, strict=True):
-        if name not in defaults or value != defaults[name]:
-            attributes[name] = value
-    return json.dumps(attributes, default=date.isoformat)
-
-
-def _decode_lines(found: list[Any]) -> list[tuple[int, Line]]:
-    decoded = json.loads(f"[{','.join(text for _, text in found)}]")  # much quicker in one go
-    lines: list[tuple[int, Line]] = []
-    for (row, _), attributes in zip(found, decoded, strict=True):
-        for name in _TYPES.keys() & attributes:
-            attributes[name] = _TYPES[name](attributes[name])
-        if "mark" in attributes:
-            lines.append((row, LogEvent(**attributes)))
-        else:
-            attributes.setdefault("extra", {})  # its own, as a caller may change it
-            lines.append((row, Entry(**attributes)))
-    return lines
+        return self.rows(sql, *parameters, decode=codec.decode)
 
 
 def _decode_problems(found: list[Any]) -> list[tuple[str, Problem]]:

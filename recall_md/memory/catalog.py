@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from recall_md.errors import NotFound, RecallError
-from recall_md.index.entries import EntryIndex, Line, Rows
+from recall_md.index.codec import Line
+from recall_md.index.entries import EntryIndex, Rows
 from recall_md.memory import copies, duplicates, standing
 from recall_md.model.entry import UNGATED, Entry, Gate, Kind, Status
 from recall_md.store.project import Project

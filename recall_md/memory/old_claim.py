@@ -27,6 +27,7 @@ _BETWEEN_CLAUSES = r"""(?x)
 _WORDS_IN_A_CLAIM = 3  # at the least, where `was` is all that we know of it
 _LONGEST_VALUE = 3  # in words
 _LONGEST_TO_VARY = 40  # words
+_JUST_BEFORE = 8  # words
 
 
 class OldClaim:
@@ -70,6 +71,8 @@ class OldClaim:
     def _spellings(self) -> list[Words]:
         found = [_claim_words(old) for old in self.old_texts]
         for wording in self.was:
+            if any(explains(wording, self.text, old) for old in self.old_texts):
+                continue
             if len(wording.split()) >= _WORDS_IN_A_CLAIM:
                 found.append(_claim_words(wording))
             found += _put_back(_claim_words(self.text), _claim_words(wording))
@@ -98,29 +101,33 @@ class _Passage(NamedTuple):
     clause_starts: list[int]  # the last is the number of words
 
     def tells(self, claim: Words, unlike: Words) -> bool:
-        """Whether it says `claim`, perhaps having named its subject already, as in: "Set up the
+        """Whether it says `claim`, perhaps having just named its subject, as in: "Set up the
         database. The port is 5432." The part that it says must tell `claim` from the other.
         """
-        if self._says(claim):
+        if self._starts_of(claim):
             return True
         for cut in range(1, len(claim) - 1):
             subject, rest = claim[:cut], claim[cut:]
-            if subject[-1] not in self.words or _denies(subject):
-                return False
-            if rest != unlike[-len(rest) :] and self._says(rest):
-                return True
+            if cut > _JUST_BEFORE or _denies(subject) or rest == unlike[-len(rest) :]:
+                break
+            for start in self._starts_of(rest):
+                if set(subject) <= set(self.words[max(start - _JUST_BEFORE, 0) : start]):
+                    return True
         return False
 
-    def _says(self, claim: Words) -> bool:
-        """Whether `claim` stands here with nothing beside it that would narrow or deny it."""
+    def _starts_of(self, claim: Words) -> list[int]:
+        """Where `claim` stands with nothing beside it that would narrow or deny it."""
+        if not claim or not set(claim) <= set(self.words):
+            return []
         places = [place for place, word in enumerate(self.words) if word not in _FILLERS]
         said = tuple(self.words[place] for place in places)
-        for first in range(len(said) - len(claim) + 1) if claim else ():
+        found = []
+        for first in range(len(said) - len(claim) + 1):
             if said[first : first + len(claim)] == claim:
                 start, last = places[first], places[first + len(claim) - 1]
                 if self._opens_at(start) and self._closes_at(last + 1):
-                    return True
-        return False
+                    found.append(start)
+        return found
 
     def _opens_at(self, start: int) -> bool:
         before = self.words[max(n for n in self.clause_starts if n <= start) : start]

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from recall_md.index.entries import Line
+from recall_md.index.codec import Line
 from recall_md.model.entry import Entry, Status, Tier
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store.project import Project

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.index.entries import Line
+from recall_md.index.codec import Line
 from recall_md.memory.change import Change
 from recall_md.model.entry import Entry, Form
 from recall_md.model.log import LogEvent, Mark

@@ -66,6 +66,7 @@ def test_a_passage_that_says_the_old_claim_repeats_it(old, text):
     [
         NEW,
         "Invoice 5432 is paid",
+        "The database is fine. Next we set up the proxy for the shop. The port is 5432.",
         "Set up the proxy. The port is 5432.",
         "The database is fine. The proxy port is 5432.",
         "We moved the database port from 5432 to 6543",
