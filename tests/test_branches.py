@@ -195,3 +195,31 @@ def test_what_is_purged_is_not_shown_again_from_another_branch(world, memory, gu
     memory.purge(memory.plan_purge(text="pnpm"))
     assert holds(world, "Use [purged], never npm")
     assert memory.search("pnpm") == []
+
+
+def test_a_guard_holds_from_below_a_later_stash(world, memory, guard):
+    world.git("stash", "-q", "-u")
+    world.put("other.txt", "")
+    world.git("stash", "-q", "-u")
+    assert holds(world)
+
+
+def test_a_removal_on_a_side_branch_does_not_reach_the_others(world, memory, guard):
+    world.commit()
+    world.git("switch", "-qc", "experiment")
+    world.git("rm", "-q", guard.path)
+    world.commit()
+    world.git("switch", "-q", "older")
+    assert holds(world)
+
+
+def test_forgetting_a_registers_last_entry_leaves_a_teammates_new_one_in_it(world, memory, guard):
+    world.commit()
+    world.git("switch", "-qc", "theirs")
+    [theirs] = memory.promote(memory.write("Use ruff").id, to=guard.register)
+    world.commit()
+    world.git("switch", "-q", "main")
+    memory.forget(guard.id)
+    world.commit()
+    world.git("merge", "-q", "--no-edit", "theirs")
+    assert ids(memory.entries()) == [theirs.id]

@@ -151,7 +151,7 @@ def test_a_branch_older_than_init(world):
     world.note("Written on the old branch")
     world.git("add", "-A")
     assert world.git("status", "--porcelain") == ""
-    assert id in [note["id"] for note in world.json("review")["candidates"]]
+    assert world.json("show", id)["elsewhere"] == "the branch main"
 
 
 def test_git_clean_is_noticed_and_undone(shop):

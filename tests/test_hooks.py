@@ -233,6 +233,8 @@ def test_a_running_session_is_told_once_that_an_entry_is_retired(shop, end):
     shop.run(end, id)
     assert f"Disregard ^{id}" in shop.prompt("Go on")
     assert shop.prompt("Go on") == ""
+    shop.run("restore", id)
+    assert "Deploy on Fridays" in shop.prompt("Go on")
 
 
 def test_a_running_session_is_told_of_a_correction_that_git_has_brought(shop):

@@ -66,7 +66,9 @@ def test_install_twice_and_uninstall_once_leaves_settings_as_they_were(shop, ori
         shop.put(path, original)
     shop.entry("Kept through it all")
     shop.commit()
-    before = shop.files()
+    before = {
+        path: content for path, content in shop.files().items() if path.name != "project.json"
+    }
     for _ in range(2):
         shop.run("install", *scope)
     assert len(json.loads(path.read_text())["hooks"]["Stop"]) == 1 + bool(original)

@@ -16,6 +16,13 @@ STEPS = ["1. Freeze the branch", "2. Tag the commit", "3. Upload the wheel"]
         "Never do these",
         "**Never do these**\n",
         "We learnt it the hard way. Never do these things below.\n",
+        "Never do these. They broke things before.\n",
+        "Never do these (see ADR 4, e.g. the outage):",
+        "Never do these\n",
+        "- Never do these:",
+        "Never do these:\n\n### Data\n",
+        "---\ntitle: Never do these\n---",
+        "## Never do these\n### A\n#### B\n##### C",
         "# Never do these",
         "## Never do these",
         "Never do these\n---",
@@ -98,6 +105,11 @@ RECORD = "{}# Use MongoDB\n\n{}\n\n## Decision\n\nOrders are stored in MongoDB.\
         ("", "## Status\n\n~~Accepted~~\n\nSuperceded by 7", "superseded"),
         ("", "- **Status**: Rejected", "archived"),
         ("", "| Status | ❌ Rejected |", "archived"),
+        ("", "Status: Rejected because it is slow", "archived"),
+        ("", "Date: 2020-01-01 | Status: Rejected", "archived"),
+        ("", "## Status\n\nAccepted, superseded by 0002", "superseded"),
+        ("", "## Status\n\n2024-01-01: Accepted\n2024-01-02: Rejected", "archived"),
+        ("", "Status: Accepted\n\n## Option: Redis\n\nStatus: Rejected", "active"),
         ("---\nstatus: rejected\n---\n", "", "archived"),
         ("---\nstatus: Superseded by ADR-5\n---\n", "", "superseded"),
         ("---\nstatus: accepted\n---\n", "", "active"),
@@ -122,9 +134,36 @@ def test_a_status_is_about_its_own_section_of_a_page(scene):
     assert [entry.text for entry in scene.person.entries()] == ["Use Postgres"]
 
 
-def test_that_a_thing_is_deprecated_is_a_fact_that_holds(scene):
-    scene.page("registers/tech-stack.md", "## The v1 API", "- **Status**: deprecated")
-    assert len(scene.person.entries()) == 1
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["## The v1 API", "- **Status**: deprecated"],
+        ["# Payments", "- Refunds take five days", "- Status: declined, when the bank says no"],
+        ["# Claims", "## Status", "- Pending: waiting", "- Rejected: closed with no payment"],
+    ],
+)
+def test_the_status_of_a_thing_is_a_fact_that_holds(scene, lines):
+    scene.page("registers/things.md", *lines)
+    scene.page("registers/facts/thing.md", *lines)
+    assert {entry.status for entry in scene.person.entries(all=True)} == {"active"}
+
+
+def test_code_comes_with_its_lead_in(scene):
+    scene.page("registers/rules.md", "Never run this:", "", "```sh", "make wipe", "```")
+    assert scene.person.search("wipe")[0].text.startswith("Never run this:")
+
+
+@pytest.mark.parametrize(
+    ("above", "new", "told"),
+    [
+        ("# Never do these", "Deploy on Saturday", "Never do these: Deploy on Saturday"),
+        ("## The blog", "Deploy on Saturday", "The blog: Deploy on Saturday"),
+        ("# Never do these", "Any day will do for a deploy", "Any day will do for a deploy"),
+    ],
+)
+def test_a_bullet_that_is_corrected_in_one_word_keeps_what_stood_above_it(scene, above, new, told):
+    scene.page("WORKING.md", above, "- Deploy on Friday ^deploy")
+    assert scene.person.correct(new, "deploy").entry.whole == told
 
 
 def test_a_rejected_record_can_be_restored(scene):

@@ -103,7 +103,7 @@ def test_an_id_that_holds_the_text_stays_and_is_named(scene):
     ("said", "reworded", "text", "slug"),
     [
         ("Zorblatt pays late", "Zorblatt pays early", "Zorblatt", "zorblatt"),
-        ("redis-cli -a tiger-lily ping", "redis-cli ping", "tiger-lily", "tiger"),
+        ("open-cli -x tiger-lily ping", "open-cli ping", "tiger-lily", "tiger"),
         ("The new office door is Kestrel Nine", "The door", "Kestrel Nine", "kestrel"),
         ("Ask Zoë O'Brien first", "Ask first", "Zoë O'Brien", "brien"),
     ],

@@ -124,3 +124,10 @@ def test_the_person_is_told_if_git_has_the_note_already(world):
     id = world.note(SECRET)
     world.commit()
     assert "Git already has the note" in world.run("promote", id, "--private")
+
+
+def test_private_wording_stays_out_of_a_tracked_log(world):
+    world.run("init", "--track-daily")
+    id = world.entry("The day rate is 500")
+    world.run("correct", "The day rate is 600", "--replaces", id, "--was", "ninefifty")
+    assert "ninefifty" not in staged(world)

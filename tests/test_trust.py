@@ -21,7 +21,7 @@ has_current = precondition(lambda self: self.model.current())
 
 
 class Model:
-    """What the person has done. A value, such as `v7x`, stands for the one text that has it."""
+    """What the person has done. A value, such as `u7u`, stands for the one text that has it."""
 
     def __init__(self):
         self.values = {}  # by id: all that it has said, on any branch
@@ -57,7 +57,7 @@ class Clone(RuleBasedStateMachine):
 
     def fresh(self, subject):
         self.count += 1
-        return f"v{self.count}x", f"The {subject} is v{self.count}x"
+        return f"u{self.count}u", f"The {subject} is u{self.count}u"  # no id has a "u"
 
     def pick(self, number):
         current = self.model.current()

@@ -203,9 +203,9 @@ def switched_branch(world, _):
         works(world, "write", f"Seen on {switch[0].strip('-')}")
         now = checks.memory(world, [NOTE, ENTRY, new, extra])
         expect(now[new].active and not now[old].active, f"the correction is void on {switch}")
-        expect(now[extra].unreviewed == (switch != ["feature"]), "a lost entry is not in review")
+        expect(now[extra].active and not now[extra].unreviewed, f"a promotion is void on {switch}")
         expect(not world.git("status", "--porcelain"), "git sees local files")
-    return "corrections hold, local files stay local, lost entries return to review"
+    return "corrections and promotions hold, and local files stay local"
 
 
 def no_git(world, _):

@@ -115,7 +115,8 @@ def dismiss(
 
     Example: recall dismiss k7m2 --for 30d
     """
-    report(memory_for("dismiss").dismiss(ids, duration=duration), "Dismissed", as_json)
+    verb = f"Dismissed, to come back ({duration}):" if duration else "Dismissed"
+    report(memory_for("dismiss").dismiss(ids, duration=duration), verb, as_json)
 
 
 def _card(candidate: Candidate) -> str:

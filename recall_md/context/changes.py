@@ -41,10 +41,7 @@ def since(shelf: Shelf, told: Told, wanted: list[Entry], room: int = lines.MAX_U
             dropped += 1
             continue
         text += f"\n{change.line}"
-        if change.version:
-            told[change.id] = change.version
-        else:
-            del told[change.id]
+        told[change.id] = change.version
     if dropped:
         text += f"\n({dropped} more: run `recall context`.)"
     return Update(text, told)
@@ -59,7 +56,10 @@ def _of_known(shelf: Shelf, told: Told) -> Iterator[_Change]:
     now = {entry.id: entry for entry in shelf.catalog.by_ids(told)}
     for id, version in told.items():
         entry = now.get(id)
-        if not entry:
+        if not version:  # it has been retracted already
+            if entry and entry.current:
+                yield _stated(entry, " (this holds again)")
+        elif not entry:
             yield _Change(id, f"- Disregard ^{id}: it was removed.")
         elif not entry.current:
             fate = "no longer applies" if entry.active else f"is {entry.status}"

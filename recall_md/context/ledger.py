@@ -12,7 +12,8 @@ from recall_md.model.entry import Entry
 from recall_md.store import live
 from recall_md.text import ids
 
-Told = dict[str, str]  # the version of each entry that a context holds, by id
+# The version of each entry that a context holds, by id. It is empty for one that was retracted.
+Told = dict[str, str]
 _INJECTIONS_KEPT = 200
 
 

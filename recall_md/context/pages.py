@@ -54,7 +54,7 @@ def paginate(
     for entry in entries:
         cost = working.words(entry)
         under_its_heading = entry._replace(context="")
-        sourced = entry.unreviewed or bool(entry.quote and entry.logged)  # nobody has reviewed it
+        sourced = entry.unreviewed or entry.quote not in ("", entry.text)
         text = lines.line(under_its_heading, sourced=sourced) if cost <= words else ""
         if text and prose.units(text) < room:
             bullets.append(_Bullet(entry, text))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -119,7 +120,11 @@ class Change:
         is_archived = entry.tier is Tier.ARCHIVE
         if entry.form is Form.FILE and archived != is_archived:
             _, root = self._holder(entry.path)
-            self.move(entry, layout.shelved(root, Path(entry.path), archived=archived))
+            path = Path(entry.path)
+            if archived and entry.shared and os.listdir(path.parent) == [path.name]:
+                # Else git sees a renamed folder, and merges teammates' entries into the archive.
+                self.put(path.with_name(".gitkeep"), b"")
+            self.move(entry, layout.shelved(root, path, archived=archived))
 
     def require_editable(self, entry: Entry) -> None:
         """Refuse an entry that we could not change without guessing what its file means."""

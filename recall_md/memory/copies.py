@@ -32,9 +32,11 @@ def overruled(entry: Entry, same: list[Entry]) -> Entry:
 
 
 def _is_one_claim(entry: Entry, other: Entry) -> bool:
-    if entry.context:
-        return entry.context == other.context
-    return duplicates.stands_alone(other)
+    if entry.context == other.context:
+        return True
+    # Two headings may name two subjects. So may one, in a register.
+    may_differ = entry.context and (other.context or not entry.is_note)
+    return not may_differ and duplicates.stands_alone(entry) and duplicates.stands_alone(other)
 
 
 def _ending_of_a_note(note: Entry, others: list[Entry]) -> Entry | None:

@@ -88,9 +88,11 @@ def accept(change: Change, proposal: Entry, placing: Placing, related: Related) 
 
 def carried_over(note: Entry) -> Entry:
     """The start of an entry file for `note`. The quote and the session stay in the local log."""
+    stands_alone = duplicates.stands_alone(note)
     return Entry(
         note.id,
-        note.text if duplicates.stands_alone(note) else note.in_context(note.text),
+        note.text if stands_alone else note.in_context(note.text),
+        context=note.context if stands_alone and note.kind is Kind.CORRECTION else "",
         why=note.why,
         gate=note.gate,
         source=note.source,
@@ -217,7 +219,10 @@ def _inheriting(new: Entry, olds: list[Entry], where: Destination) -> Entry:
         commands += old.commands
         paths += old.paths
     is_a_task = any(old.is_loop for old in sources)
+    # A bullet with one word swapped means what it does under its lead-in. Other texts stand alone.
+    contexts = [old.context for old in sources if not old.step and _swapped(new.text, old.text)]
     return new._replace(
+        context=next(iter(contexts), ""),
         gate=Gate.COMMITMENT if is_a_task else next(iter(gates), Gate.EXPLICIT),
         due=dues[0] if dues else None,
         pinned=new.pinned or any(old.pinned for old in olds),

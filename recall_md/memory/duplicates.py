@@ -101,6 +101,8 @@ def _is_ordinary(word: str, before: str, is_shouted: bool) -> bool:
     is_grammar = parts[0].lower() in STOP_WORDS or parts[0].lower() in ("always", "never")
     if before[-1:].isdigit() and len(bare) <= _LONGEST_UNIT:
         return is_grammar and len(bare) > 1
+    if len(bare) == 1:
+        return bare in "AI" or not bare.isascii()
     if all(part[1:] == part[1:].lower() for part in parts):
         return True
     return bare.isupper() and (is_shouted or (is_grammar and len(bare) > 2))  # NOT, but not US

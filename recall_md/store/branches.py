@@ -18,7 +18,8 @@ from recall_md.store.project import MARKER, Project
 from recall_md.text import clock, ids
 
 _HERE = ["HEAD"]
-_LOCAL_BRANCHES = ["--branches", "--glob=refs/stas[h]"]  # a pattern may match nothing
+_LOCAL_BRANCHES = ["--branches"]
+_TRUNK = ["--branches=mai[n]", "--branches=maste[r]"]  # unlike a name, a pattern may match nothing
 _REMOTE_BRANCHES = ["--remotes"]
 _FOLDERS = ("registers", "archive")
 _A_RETIREMENT = r"[Ss]tatus.?:.*(forgotten|archived|done)"
@@ -60,7 +61,7 @@ def stamp(project: Project, questions: Questions) -> str:
     if not checkout or not project.folder or not (questions.missing or questions.retirements):
         return ""
     common = checkout.common
-    watched = [checkout.own / "HEAD", common / "packed-refs", common / "refs" / "stash"]
+    watched = [checkout.own / "HEAD", common / "packed-refs", common / "logs/refs/stash"]
     watched += [folder / "reftable" / "tables.list" for folder in (common, checkout.own)]
     watched += (common / "refs" / "heads").rglob("*")
     watched += [path for _, _, path in _in_other_worktrees(project, questions.missing)]
@@ -94,7 +95,11 @@ def versions(project: Project, missing: dict[str, float]) -> dict[str, Version]:
         found = {id: version._replace(removed=True) for id, version in found.items()}
 
     rest = {id: time for id, time in missing.items() if id not in found}
-    found |= _committed(project, _LOCAL_BRANCHES, rest)
+    stashes = _stashes(project.checkout) if rest else []
+    found |= _committed(project, _LOCAL_BRANCHES + stashes, rest)
+    # A removal that has not reached the trunk may be no more than an experiment.
+    removed = {id: time for id, time in rest.items() if id in found and found[id].removed}
+    found |= _committed(project, _TRUNK, removed)
     found |= _uncommitted(project, rest, committed=set(found))
     rest = {id: time for id, time in missing.items() if id not in found}
     return found | _committed(project, _REMOTE_BRANCHES, rest)
@@ -120,13 +125,17 @@ def _committed(project: Project, refs: list[str], wanted: dict[str, float]) -> d
         if id not in wanted:
             continue
         renamed[names[-1]] = id
-        place = "the stash" if ref == "refs/stash" else f"the branch {ref}"
+        place = "a stash" if ref in refs and ref not in _HERE else f"the branch {ref}"
         if change != "D":
             found[id] = Version(names[-1], place, time, new_blob)
             written.add(id)
         elif id not in written:  # else it was moved
             found[id] = Version(names[0], place, time, old_blob, removed=True)
     return found
+
+
+def _stashes(checkout: git.Checkout) -> list[str]:
+    return (git.run(checkout.root, "stash", "list", "--format=%H") or "").split()
 
 
 def _uncommitted(

@@ -55,7 +55,7 @@ def parse(text: str, blank: Entry = BLANK) -> Parsed:
     entry = entry._replace(text=claim, why=why or entry.why, line=first_line, end=len(lines))
     if "status" not in head.values and not entry.evidence:  # what we wrote is no decision record
         name = "/".join(Path(entry.path).parts[-2:])
-        for verdict in verdicts.retiring(lines[head.end :], name):
+        if verdict := verdicts.of_record(lines[head.end :], name):
             entry = verdict.passed_on(entry)
     return Parsed([_with_checkbox(entry)], [], problems)
 

@@ -162,6 +162,7 @@ KEYS = {
     "replaces": _Key(names, tuple),
     "supersedes": _Key(names, tuple),
     "was": _Key(texts, tuple),
+    "stands_under": _Key(_text, attribute="context"),
     "register": _Key(_lower_case),
     "scope": _Key(_lower_case, Audience, attribute="audience"),
     "quote": _Key(_text),

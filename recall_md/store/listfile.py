@@ -60,7 +60,7 @@ def parse(text: str, *, log: bool, blank: Entry = entryfile.BLANK) -> Parsed:
         parsed.problems.append(markdown.conflict_problem(conflicts))
     pieces = list(blocks.split(lines, head.end, log=log))
     retired = _retired_by_their_status(pieces, lines, blank) if not log else {}
-    for block, around in zip(pieces, surroundings.of(pieces, log=log), strict=True):
+    for block, around in zip(pieces, surroundings.of(pieces, blank.title, log=log), strict=True):
         inherited = retired[block.start].passed_on(blank) if block.start in retired else blank
         found = _read_block(block, around, inherited, parsed.problems)
         if isinstance(found, LogEvent):
@@ -114,7 +114,8 @@ def _retired_by_their_status(
     pieces: list[Block], lines: list[str], blank: Entry
 ) -> dict[int, verdicts.Verdict]:
     """The blocks of decision records that no longer hold, by their first lines."""
-    retiring = {each.line: each for each in verdicts.retiring(lines, os.path.basename(blank.path))}
+    stated = verdicts.stated(lines, os.path.basename(blank.path))
+    retiring = {each.line: each for each in stated if each.status is not Status.ACTIVE}
     by_block: dict[int, verdicts.Verdict] = {}
     by_heading: dict[int | None, verdicts.Verdict] = {}  # by its line; None for the whole page
     for block in pieces if retiring else ():

@@ -97,6 +97,8 @@ def _tells_of_something_local(
     if isinstance(line, Entry):
         if line.audience in (Audience.PRIVATE, Audience.USER) or line.scope is Scope.USER:
             return True
+        if line.was:  # it may be private wording. What is not goes to git in the entry's file
+            return True
         if line.kind in (Kind.DIGEST, Kind.CHECKPOINT):
             if _began_before(project, line.session, choice.since):
                 return True

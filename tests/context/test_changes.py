@@ -44,7 +44,8 @@ def test_a_retired_entry_is_retracted_by_id_without_repeating_it(scene, told, ke
     scene.file("old111", OLD, **keys)
     update = changes.since(scene.shelf, told, [])
     assert update.text.endswith(f"\n- Disregard ^old111: it {fate}.")
-    assert update.told == {}
+    assert update.told == {"old111": ""}
+    assert changes.since(scene.shelf, update.told, []).text == ""
 
 
 def test_a_removed_entry_is_retracted(scene):
@@ -58,7 +59,7 @@ def test_a_corrected_entry_is_replaced_by_the_end_of_its_chain_once(scene, told)
     update = changes.since(scene.shelf, told, [scene.get("new333")])
     assert update.text.count(NEW) == 1
     assert "^new333 (replaces ^old111)" in update.text
-    assert list(update.told) == ["new333"]
+    assert [id for id, version in update.told.items() if version] == ["new333"]
 
 
 def test_what_does_not_fit_is_counted_and_is_not_taken_as_told(scene):

@@ -23,7 +23,7 @@ def test_a_forgotten_claim_stays_forgotten_by_every_way_in(scene, kind):
         with pytest.raises(RecallError, match=f"recall restore {id}"):
             way_in()
     logged = scene.person.log(PORT.lower())
-    scene.log(f"- {PORT}.")
+    scene.log(f"- {PORT}.", "## Today", f"- {PORT}")
     assert (logged.status, logged.copy_of) == ("forgotten", id)
     assert {hit.status for hit in scene.person.search("6379", exact=True)} == {"forgotten"}
     assert "6379" not in scene.start()

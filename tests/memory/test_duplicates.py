@@ -42,6 +42,7 @@ def test_a_claim_is_the_same_however_it_is_set(other):
         ("The report cron is 0 * * * 1", "The report cron is 0 1 * * *"),
         ("The upload limit is 10 MB", "The upload limit is 10 Mb"),
         ("The heap is 5 M", "The heap is 5 m"),
+        ("The month code is M", "The month code is m"),
         ("Run git add .", "Run git add"),
         ("Run go test ./...", "Run go test ./"),
         ("Set PATH first", "Set path first"),

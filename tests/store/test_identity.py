@@ -1,6 +1,7 @@
 """Which memory a folder gets, as folders are moved, deleted and cloned."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -213,7 +214,8 @@ def test_a_session_in_a_repository_or_below_an_init_belongs_to_that(world):
 def test_import_leaves_sessions_with_the_project_that_had_the_folder_then(world):
     world.transcript("captured").chat("Bill Acme", "Billed.")
     Recall(world.root).import_transcripts()
-    world.transcript("missed").chat("Bill Acme again", "Billed.")
+    missed = world.transcript("missed").chat("Bill Acme again", "Billed.")
+    os.utime(missed.path, (missed.time, missed.time))  # a file's times are too coarse for a test
     shutil.rmtree(world.root)
     new = start_unrelated(world)
     new.transcript("new").chat("Feed the herons", "Fed.")
