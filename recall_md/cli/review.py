@@ -115,8 +115,9 @@ def dismiss(
 
     Example: recall dismiss k7m2 --for 30d
     """
-    verb = f"Dismissed, to come back ({duration}):" if duration else "Dismissed"
-    report(memory_for("dismiss").dismiss(ids, duration=duration), verb, as_json)
+    report(memory_for("dismiss").dismiss(ids, duration=duration), "Dismissed", as_json)
+    if duration and not as_json:
+        say(dim(f"  Back in review after: {duration}"))
 
 
 def _card(candidate: Candidate) -> str:
