@@ -37,8 +37,7 @@ def _source(entry: Entry) -> str:
         return "the repository's memory"
     if entry.source is Source.AGENT:
         return "inferred by an agent"
-    # A quote proves that the person typed those words, and not that the text follows from them.
-    if entry.quote and duplicates.claim(entry.quote) != duplicates.claim(entry.text):
+    if duplicates.rewords_its_quote(entry):
         return f"an agent's wording of the user's \"{prose.clip(entry.quote, _LONGEST_QUOTE)}\""
     return "from the user"
 

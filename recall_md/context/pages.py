@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from recall_md.context import lines
-from recall_md.memory import working
+from recall_md.memory import duplicates, working
 from recall_md.model.entry import Entry, Scope, Tier
 from recall_md.text import prose
 
@@ -54,7 +54,7 @@ def paginate(
     for entry in entries:
         cost = working.words(entry)
         under_its_heading = entry._replace(context="")
-        sourced = entry.unreviewed or entry.quote not in ("", entry.text)
+        sourced = entry.unreviewed or duplicates.rewords_its_quote(entry)
         text = lines.line(under_its_heading, sourced=sourced) if cost <= words else ""
         if text and prose.units(text) < room:
             bullets.append(_Bullet(entry, text))

@@ -55,6 +55,11 @@ def key(entry: Entry) -> Key:
     return Key(claim(entry.text), claim(entry.context), entry.due)
 
 
+def rewords_its_quote(entry: Entry) -> bool:
+    """A quote proves that the person typed those words, and not that the text follows from them."""
+    return bool(entry.quote) and claim(entry.quote) != claim(entry.text)
+
+
 def stands_alone(entry: Entry) -> bool:
     """False for a bullet whose words mean something else without what stands above them."""
     has_a_lead_in = entry.context.endswith((":", "："))

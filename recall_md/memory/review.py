@@ -83,7 +83,7 @@ def _scored(note: Entry, uses: int) -> Candidate:
     reasons = []
     if note.source is not Source.AGENT:
         score += _IN_THE_USERS_WORDS
-        is_reworded = note.quote and duplicates.claim(note.quote) != duplicates.claim(note.text)
+        is_reworded = duplicates.rewords_its_quote(note)
         reasons.append("rests on a quote" if is_reworded else "in the user's words")
     if repeats := len(note.repeated_on):
         score += _PER_REPEAT * min(repeats, _MOST_COUNTED)

@@ -15,9 +15,6 @@ from recall_md.store.markdown import Parsed
 from recall_md.store.project import Project
 from recall_md.text import clock, ids
 
-# Of these lines, the last about an entry is the one that counts.
-_ORDERED = (Mark.RESTORED, Mark.FORGOTTEN, Mark.ARCHIVED, Mark.DONE, Mark.DISMISSED, Mark.UNDONE)
-
 
 @contextmanager
 def writing(project: Project) -> Iterator[None]:
@@ -39,7 +36,8 @@ def note(project: Project, entry: Entry) -> Entry:
 def mark(project: Project, event: LogEvent) -> LogEvent:
     """Append what became of an entry. Returns it as it reads back."""
     day, minute = clock.minute(time.time()).split()
-    follows = [event.id, *event.supersedes] if event.mark in _ORDERED else []
+    is_ordered = event.mark.decides or event.mark is Mark.UNDONE
+    follows = [event.id, *event.supersedes] if is_ordered else []
     written = _append(project, day, event, listwriter.event(minute, event), follows).events
     return written[0] if written else event  # no log can name an id such as `a_b`
 
