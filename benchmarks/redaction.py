@@ -68,7 +68,7 @@ def captured_texts(path):
     reader = None
     with mock.patch("recall_md.history.reader.redact", note):
         for record in records_of(path):
-            reader = reader or reader_for("", record)(Memo({}))
+            reader = reader or reader_for("", record)(Memo({}), path)
             list(reader.read(record))
     return texts
 

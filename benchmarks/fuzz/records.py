@@ -4,20 +4,23 @@ import io
 import json
 import os
 import re
+from itertools import chain
 from pathlib import Path
 
-from recall_md.history import transcript
+from recall_md.history import authors, transcript
 from recall_md.history.reader import Memo
 from recall_md.history.state import State
 from recall_md.hooks.main import handle
 from recall_md.hosts.claude.reader import ClaudeReader
 from recall_md.hosts.codex.reader import CodexReader
+from recall_md.model.message import Message
 from recall_md.store import files, historyfile, hooklog, inventory
 from recall_md.text import prose
 from tests.support.world import FIXTURES
 
 # What capture counts as a record of an unknown shape. Anything else would stop it for good.
 _STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
+_SOURCE = Path("a.jsonl")
 _TRANSCRIPTS = FIXTURES / "transcripts"
 
 
@@ -33,15 +36,16 @@ def _transcript(kind, data):
     """Reading may stop at any line, and what was read can be stored and read back."""
     found = list(transcript.Transcript(io.BytesIO(data)).records(len(data) + 1))
     if found:
-        kind.identify(Path("a.jsonl"), found)
-    reader, memo, messages, resumed = kind(Memo({})), Memo({}), [], []
+        kind.identify(_SOURCE, found)
+    reader, memo, messages, resumed = kind(Memo({}), _SOURCE), Memo({}), [], []
     for record in found:
         messages += _read(reader, record)
-        later = kind(memo)
+        later = kind(memo, _SOURCE)
         resumed += _read(later, record)
         later.pause()
         memo = Memo(json.loads(json.dumps(memo.saved())))
     assert messages == resumed, "a later process reads on differently"
+    messages = _as_stored(messages)
     body = "".join(historyfile.render(m._replace(time=1e9)) for m in messages).encode()
     stored = [s.message for s in historyfile.parse(io.BytesIO(body))]
     assert stored == [m._replace(time=1e9) for m in messages], "history changes a message"
@@ -61,14 +65,19 @@ def _read(reader, record):
         return []
 
 
+def _as_stored(readings):
+    whole = [reading for reading in readings if isinstance(reading, Message)]
+    return [part for message in whole for part in authors.split(message)]
+
+
 def converse(text):
     """`text` as a prompt, an answer, a command and its output, through reader and state."""
     call = {"type": "tool_use", "id": "1", "name": "Bash", "input": {"command": f"commit {text}"}}
     result = {"type": "tool_result", "tool_use_id": "1", "content": f"{text}</a>"}
     turns = [("user", text), ("assistant", text), ("assistant", [call]), ("user", [result])]
-    reader = ClaudeReader(Memo({}))
+    reader = ClaudeReader(Memo({}), _SOURCE)
     said = (reader.read({"type": kind, "message": {"content": body}}) for kind, body in turns)
-    State.of(message for messages in said for message in messages).render("main", "/shop")
+    State.of(_as_stored(chain.from_iterable(said))).render("main", "/shop")
 
 
 def transcript_seeds(host):

@@ -29,7 +29,7 @@ class Export(NamedTuple):
             yield f"# Session {session.id} ({session.project}, {clock.minute(session.started)})\n"
             for said in messages:
                 yield historyfile.render(
-                    Message(said.id, said.kind, said.time, said.text, said.detail)
+                    Message(said.id, said.kind, said.time, said.text, said.detail, said.undone)
                 )
             yield "\n"
 

@@ -57,7 +57,7 @@ def checked_roles(names: Collection[str]) -> Collection[str]:
 def said_in(file: SessionFile) -> Iterator[Said]:
     with historyfile.opened(file.path) as (head, body):
         for stored in historyfile.parse(body, line=head.count(b"\n") + 1):
-            yield Said(*stored.message, file.id, file.path, stored.line)
+            yield Said.of(stored.message, file.id, file.path, stored.line)
 
 
 def nearest(
@@ -117,6 +117,7 @@ def describe(file: SessionFile, project: str, relevance: float = 0) -> Session:
         path=file.path,
         transcript=header.transcript,
         relevance=relevance,
+        title=header.title,
     )
 
 

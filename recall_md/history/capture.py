@@ -3,28 +3,29 @@
 from __future__ import annotations
 
 import time
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from recall_md.history import cursor, skim, transcript
+from recall_md.history import authors, cursor, skim, summing, transcript
+from recall_md.history.amendments import Amendment, NoAnswer, mark_of
 from recall_md.history.cursor import Cursor, Recent
-from recall_md.history.reader import Reader, ReaderFor, clean
+from recall_md.history.document import Document
+from recall_md.history.forks import Ancestry
+from recall_md.history.reader import READING, Reader, ReaderFor, clean
 from recall_md.history.state import State
-from recall_md.model.message import Message, MessageKind
+from recall_md.model.message import EARLY, Message, MessageKind
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.files import Json
 from recall_md.store.historyfile import SessionHeader
 from recall_md.store.project import Project
-from recall_md.text import clock, ids
+from recall_md.text import ids
 
 STEP_BYTES = 2 * 1024 * 1024
 # Up to this size a history file is written anew each time; beyond it, it is added to in place.
 _REWRITE_BYTES = 256 * 1024
-# The detail of an answer that came from a hook, not from the transcript. Its mark follows.
-_EARLY = "at stop "
+_API_ERROR = "API Error"
 _ANSWERS_KEPT = 3
 _FITS_NO_FILE = "?"  # as a stamp
 # What a reader raises on a record of a shape that it does not know.
@@ -77,12 +78,16 @@ class Capture:
         self.faults: list[str] = []
         self.unreadable = 0  # lines that are not JSON, as a crash of the host leaves
 
-        self._elsewhere = elsewhere
+        self._ancestry = Ancestry(project, elsewhere)
         self._reader_for = reader_for
         self._unsaved: list[Message] = []
         self._ids: set[str] | None = None  # of all messages, once they have been needed
+        self._document: Document | None = None  # the file, once an amendment has needed it
+        self._amended = False
         if self.cursor.stamp != files.stamp(self.path):
             self._resynchronise()
+        if not self.path.exists():
+            self.cursor.before = {"reading": READING}
         self._large = self._size() > _REWRITE_BYTES
 
     @cached_property
@@ -109,12 +114,14 @@ class Capture:
     def answer(self, text: str) -> None:
         """Keep a turn's last answer, which the transcript may not have yet when the turn ends."""
         text = clean(text)
-        mark = _mark(text)
+        mark = mark_of(text)
         last_paragraph = text.rpartition("\n\n")[2]  # it may have been a message of its own
-        if not text or mark in self.cursor.turn or _mark(last_paragraph) in self.cursor.turn:
+        if not text or text.startswith(_API_ERROR):
+            return
+        if mark in self.cursor.turn or mark_of(last_paragraph) in self.cursor.turn:
             return
         id = ids.derive(self.session, self.state.last_id, text, length=10)
-        self._keep(Message(id, _ASSISTANT, time.time(), text, _EARLY + mark))
+        self._keep(Message(id, _ASSISTANT, time.time(), text, EARLY + mark))
         self._note_answer(mark)
         self.cursor.early.append(mark)
 
@@ -129,13 +136,15 @@ class Capture:
         The state is kept in the cursor only for a `live` or large session. It is most of a
         cursor's size.
         """
-        size = self._size()
-        text = "".join(map(historyfile.render, self._unsaved)).encode()
-        if text or size:
-            self._write(text, size, final=final)
+        if self._document and self._amended:
+            self._write_amended(self._document)
+        else:
+            self._write(final=final)
         self.added += [message.id for message in self._unsaved]
         self._unsaved = []
-        self._save_cursor(with_state=live or size + len(text) > _REWRITE_BYTES)
+        self._document = None
+        self._amended = False
+        self._save_cursor(with_state=live or self._size() > _REWRITE_BYTES)
 
     # Reading
 
@@ -144,16 +153,19 @@ class Capture:
         strange = 0
         for record in lines.records(STEP_BYTES):
             if reader is None:
-                reader = self._begin_reading(record)
+                reader = self._begin_reading(record, source)
             try:
-                messages = list(reader.read(record))
+                readings = list(reader.read(record))
             except _STRANGE:
                 strange += 1
                 continue
-            for message in messages:
-                if not message.time:
-                    message = message._replace(time=source.stat().st_mtime)
-                self._consider(message)
+            for reading in readings:
+                if not isinstance(reading, Message):
+                    self._amend(reading)
+                elif reading.time:
+                    self._consider(reading)
+                else:
+                    self._consider(reading._replace(time=source.stat().st_mtime))
 
         if reader:
             reader.pause()
@@ -165,37 +177,59 @@ class Capture:
         if strange:
             self.misread(f"{source}: {strange} record(s) have a shape that recall does not know")
 
-    def _begin_reading(self, first_record: Json) -> Reader:
+    def _begin_reading(self, first_record: Json, source: Path) -> Reader:
         reader_class = self._reader_for(self.cursor.host, first_record)
         self.cursor.host = reader_class.HOST
-        return reader_class(self.cursor.memo)
+        return reader_class(self.cursor.memo, source)
 
-    def _consider(self, message: Message) -> None:
+    def _consider(self, whole: Message) -> None:
+        parts = authors.split(whole)
+        if not parts:
+            return
+        message = parts[0]  # it has the id of the whole
         if not self.cursor.own:
-            if self._is_inherited(message):
-                self._inherit(message)
+            if not self._is_stored(message) and self._ancestry.has(message, self.cursor):
+                self._inherit(parts)
                 return
             self._begin_own_messages()
 
         mark = ""
-        if message.kind == _USER:
+        if whole.kind == _USER:
             self.cursor.turn = []
-        elif message.kind == _ASSISTANT:
-            mark = _mark(message.text)
+        elif whole.kind == _ASSISTANT:
+            mark = mark_of(message.text)
             self._note_answer(mark)
 
         if self._is_stored(message):
             return
         if mark in self.cursor.early:  # `answer` has stored it, under another id
             self.cursor.early.remove(mark)
-        else:
-            self._keep(message)
+        elif message.time >= self.cursor.past:  # or it would be out of place; `import` adds it
+            for part in parts:
+                self._keep(part)
+
+    def _amend(self, amendment: Amendment) -> None:
+        if isinstance(amendment, NoAnswer):
+            self._note_answer(amendment.mark)
+            if amendment.mark not in self.cursor.early:
+                return
+            self.cursor.early.remove(amendment.mark)
+
+        if self._document is None:
+            self._document = Document.load(self.path)
+            self._document.messages.extend(self._unsaved)
+        amended = amendment.applied_to(self._document.messages)
+        if amended != self._document.messages:
+            self._document = self._document._replace(messages=amended)
+            self._amended = True
 
     def _note_answer(self, mark: str) -> None:
         self.cursor.turn = [*self.cursor.turn[-_ANSWERS_KEPT:], mark]
 
     def _keep(self, message: Message) -> None:
         self._unsaved.append(message)
+        if self._document:
+            self._document.messages.append(message)
         if self._large:
             self._recent().ids[message.id] = message.time
         if self._ids is not None:
@@ -204,27 +238,23 @@ class Capture:
 
     # Forks
 
-    def _is_inherited(self, message: Message) -> bool:
-        """A fork starts with its parent's messages, and is its own from its first new prompt."""
-        if self._is_stored(message):
-            return False
-        if self._elsewhere(message.id):
-            return True
-        opens_a_turn = message.kind in (MessageKind.USER, MessageKind.SUMMARY)
-        return self.cursor.forked and not opens_a_turn
-
-    def _inherit(self, message: Message) -> None:
+    def _inherit(self, parts: list[Message]) -> None:
+        """The fork carries on the same work, unless that has been purged."""
         self.cursor.forked = True
-        if message.id not in self._purged and not self.path.exists():
-            self.state.add(message)  # the fork carries on the same work
+        if parts[0].id in self._purged:
+            self.cursor.orphaned = True
+        if not self.cursor.orphaned and not self.path.exists():
+            self.state.add_all(part for part in parts if part.kind != MessageKind.TITLE)
 
     def _begin_own_messages(self) -> None:
         self.cursor.own = True
         if self.cursor.forked:  # what has been counted so far is the parent's
             self.cursor.memo.tools = []
             self.cursor.memo.tokens = {}
-            self.state.count = 0
-            self.state.started = 0.0
+            if not self.path.exists():
+                self.state.count = 0
+                self.state.started = 0.0
+                self.cursor.inherited = self.state.copy()
 
     @cached_property
     def _purged(self) -> set[str]:
@@ -238,6 +268,7 @@ class Capture:
             return message.id in self._recent().ids
         if self._ids is None:
             self._ids = skim.ids(self.path)
+            self._ids.update(map(str, SessionHeader(self.cursor.before).read_as))
             self._ids.update(unsaved.id for unsaved in self._unsaved)
         return message.id in self._ids
 
@@ -261,6 +292,7 @@ class Capture:
             self.cursor.torn_after = 0  # it means nothing once the file is written again
             cursor.save(self.project, self.session, self.cursor)
         self.cursor.stamp = files.stamp(self.path)
+        self.cursor.before = historyfile.frontmatter(self.path)
         self.cursor.head = ""
         self.cursor.recent = None
         self.cursor.state = None
@@ -272,16 +304,23 @@ class Capture:
         fresh = Cursor({})
         fresh.stamp = files.stamp(self.path)
         for detail in skim.details(self.path):
-            if detail.startswith(_EARLY):
-                fresh.early.append(detail.removeprefix(_EARLY))
+            if detail.startswith(EARLY):
+                fresh.early.append(detail.removeprefix(EARLY))
+        fresh.before = {"reading": READING}
         if self.path.exists():
             fresh.before = historyfile.frontmatter(self.path)
+        if SessionHeader(fresh.before).reading < READING:
+            fresh.past = self.state.ended
         self.cursor = fresh
 
     # Writing
 
-    def _write(self, text: bytes, size: int, *, final: bool) -> None:
-        head = self._header().render().encode()
+    def _write(self, *, final: bool) -> None:
+        size = self._size()
+        text = "".join(map(historyfile.render, self._unsaved)).encode()
+        if not text and not size:
+            return
+        head = self._head()
         head_changed = ids.derive(head) != self.cursor.head
         if size < _REWRITE_BYTES:
             if text or head_changed:
@@ -291,35 +330,18 @@ class Capture:
         elif text:
             self._append(text, size)
 
-    def _header(self) -> SessionHeader:
-        """What the file said before we started over, brought up to date with what we have read."""
-        header = SessionHeader(self.cursor.before)
-        memo, state = self.cursor.memo, self.state
-        header.session = self.session
-        header.host = self.cursor.host or header.host or self._reader_for("", {}).HOST
-        header.transcript = self.cursor.transcript or header.transcript
-        header.branch = clean(memo.branch or header.branch)
-        header.cwd = clean(memo.cwd or header.cwd)
-        if self.cursor.attended is not None:
-            header.attended = self.cursor.attended
-        elif memo.attended is not None:
-            header.attended = memo.attended
-        header.forked = self.cursor.forked or header.forked
+    def _write_amended(self, document: Document) -> None:
+        self.state = self.cursor.inherited.copy() if self.cursor.inherited else State()
+        self.state.add_all(document.messages)
+        head = self._head()
+        with files.replacing(self.path, durable=self.path.exists()) as new:
+            new.write(head + document.body().encode())
+        self.cursor.head = ids.derive(head)
 
-        header.started = clock.iso(state.started)
-        header.ended = clock.iso(state.ended)
-        header.messages = state.count
-        header.files = sorted(state.files())
-        header.tags = state.tags()
-
-        header.tools = list(dict.fromkeys(map(str, header.tools + memo.tools)))
-        tokens = dict(header.tokens)
-        for model, counts in memo.tokens.items():
-            old = header.tokens_of(model)  # a transcript that was replaced may count fewer
-            tokens[model] = {kind: max(count, old.get(kind, 0)) for kind, count in counts.items()}
-        header.tokens = tokens
-        header.models = list(tokens)
-        return header
+    def _head(self) -> bytes:
+        header = summing.header(self.session, self.cursor, self.state)
+        header.host = header.host or self._reader_for("", {}).HOST
+        return header.render(self.cursor.before).encode()
 
     def _rewrite(self, head: bytes, text: bytes) -> None:
         existed = self.path.exists()
@@ -346,6 +368,8 @@ class Capture:
         if self.cursor.recent:
             self.cursor.recent.trim()
         self.cursor.state = self.state if with_state else None
+        if not with_state:
+            self.cursor.inherited = None
         cursor.save(self.project, self.session, self.cursor)
 
 
@@ -356,8 +380,3 @@ def _cut_at_a_heading(path: Path, size: int) -> None:
         added = file.read(len(historyfile.MESSAGE_START))
         if added and historyfile.MESSAGE_START.startswith(added):
             file.truncate(size)
-
-
-def _mark(text: str) -> str:
-    """What an answer is known by, whether it comes from a hook or from the transcript."""
-    return f"{zlib.crc32(text.encode()):08x}"

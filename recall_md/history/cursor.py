@@ -45,6 +45,7 @@ class Cursor:
         # The session.
         self.attended: bool | None = saved.get("attended")  # as the hooks saw it, if they did
         self.forked: bool = saved.get("forked", False)  # it starts with another's messages
+        self.orphaned: bool = saved.get("orphaned", False)  # and those have been purged
         self.own: bool = saved.get("own", False)  # we are past any such messages
         self.turn: list[str] = saved.get("turn", [])  # marks of this turn's last answers
         self.early: list[str] = saved.get("early", [])  # marks of answers stored but not yet read
@@ -52,10 +53,12 @@ class Cursor:
         # The history file, as we left it.
         self.stamp: str = saved.get("stamp", "")
         self.head: str = saved.get("head", "")  # a mark of its frontmatter
-        self.before: Json = saved.get("before", {})  # its frontmatter when we last started over
+        self.before: Json = saved.get("before", {})  # its frontmatter when we last read that
         self.torn_after: int = saved.get("torn_after", 0)  # its size, while it is being added to
         self.recent = Recent(**saved["recent"]) if "recent" in saved else None  # if it is large
-        self.state = State(saved["state"]) if "state" in saved else None
+        self.past: float = saved.get("past", 0)  # an older release has read it up to this moment
+        self.state = _state(saved.get("state"))
+        self.inherited = _state(saved.get("inherited"))  # that of a fork, as it began
 
     def saved(self) -> Json:
         """What is not known is left out."""
@@ -70,7 +73,14 @@ class Cursor:
             saved["recent"] = vars(self.recent)
         if self.state:
             saved["state"] = self.state.saved()
+        if self.inherited:
+            saved["inherited"] = self.inherited.saved()
         return saved
+
+
+def _state(saved: Json | None) -> State | None:
+    """One that another release has saved is worked out anew."""
+    return State(saved) if saved and saved.get("version") == State.VERSION else None
 
 
 def path_of(project: Project, session: str) -> Path:

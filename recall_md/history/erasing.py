@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import re
-from typing import NamedTuple
 
-from recall_md.history.state import State
+from recall_md.history.document import Document
 from recall_md.model.message import Message, MessageKind
 from recall_md.store import historyfile
 from recall_md.store.erasing import names
@@ -14,7 +12,7 @@ from recall_md.store.files import Json
 from recall_md.text.phrase import Phrase
 
 # Of the keys that we write, only these can hold what the person has named.
-_PLACES = ("branch", "cwd", "transcript")
+_PLACES = ("title", "branch", "cwd", "transcript")
 _OUR_KEYS = vars(historyfile.SessionHeader({})).keys()
 _OURS_BY_KIND: dict[str, str] = {
     MessageKind.COMMAND: r"(?m)^--- error ---$",
@@ -31,8 +29,8 @@ def without(text: str, phrase: Phrase) -> str:
     """Headings keep their ids, which is what stops `import` from adding the messages again."""
     if not phrase.is_in(text):
         return text
-    old = _Session.parse(text)
-    new = _Session(_frontmatter_without(old.frontmatter, phrase), phrase.erase(old.preamble), [])
+    old = Document.parse(text)
+    new = Document(_frontmatter_without(old.frontmatter, phrase), phrase.erase(old.preamble), [])
     for message in old.messages:
         new.messages.append(message._replace(text=phrase.erase(message.text, ours_in(message))))
     return text if new == old else new.render()
@@ -40,31 +38,7 @@ def without(text: str, phrase: Phrase) -> str:
 
 def summed_up_anew(text: str) -> str:
     """With frontmatter that tells only of its own messages."""
-    return _Session.parse(text).render()
-
-
-class _Session(NamedTuple):
-    frontmatter: Json
-    preamble: str  # what a person may have written above the first message
-    messages: list[Message]
-
-    @classmethod
-    def parse(cls, text: str) -> _Session:
-        data = text.lstrip().encode()
-        head = re.match(rb"(?s)---\n.*?\n---\n", data)
-        frontmatter = historyfile.parse_header(head[0]) if head else {}
-        body = data[head.end() :] if head else data
-        stored = list(historyfile.parse(io.BytesIO(body)))
-        preamble = body
-        if stored:
-            preamble = body[: body.rfind(b"## ", 0, stored[0].start)].removesuffix(b"\n")
-        return cls(frontmatter, preamble.decode(), [each.message for each in stored])
-
-    def render(self) -> str:
-        state = State.of(self.messages)
-        summary = {"files": sorted(state.files()), "tags": state.tags()}
-        body = "".join(map(historyfile.render, self.messages))
-        return historyfile.render_header(self.frontmatter | summary) + self.preamble + body
+    return Document.parse(text).render()
 
 
 def _frontmatter_without(frontmatter: Json, phrase: Phrase) -> Json:

@@ -5,14 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-from recall_md.model.message import Message, MessageKind, Outcome
+from recall_md.history import amendments, authors
+from recall_md.history.amendments import Amendment, NoAnswer, Rewound
+from recall_md.model.message import Message, MessageKind, Outcome, Reply, Role
 from recall_md.store.files import Json
 from recall_md.store.historyfile import TokenCounts
 from recall_md.text import clock, encoding, ids, prose, shell
 from recall_md.text.redact import redact
 
+# Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
+READING = 2
+
 Task = tuple[str, bool]  # its text, and whether it is done
+Reading = Message | Amendment
 
 _TOKEN_KINDS = ("input", "output", "cache_creation", "cache_read")
 _ERROR_RULE = "\n--- error ---\n"
@@ -24,10 +31,20 @@ _MAX_TASK = 300
 _TOUCHED_KEPT = 200
 _REPLIES_KEPT = 5
 _NOT_TYPED_KEPT = 5
+_TURNS_KEPT = 100
+_MAX_TITLE = 200
 # A line of only these does nothing but ask memory.
 _HARMLESS = set("recall cd echo printf cat head tail grep jq wc true :".split())
 _COMMIT_MADE = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)"  # [main 0afc41d] Add tax
 _COLOUR_OR_NUL = r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\0"
+
+
+class Turn(NamedTuple):
+    """One that the person could still rewind."""
+
+    prompt: str  # the id of its first message
+    time: float
+    follows: str  # a mark of the record that it follows, if the host says
 
 
 class Memo:
@@ -45,12 +62,21 @@ class Memo:
         self.cwd: str | None = about.get("cwd")
         self.branch: str | None = about.get("branch")
         self.attended: bool | None = about.get("attended")
+        self.version: str | None = about.get("version")  # the host's
+        # Of a fork whose copies of its parent's messages have other ids than the originals.
+        self.parent: str | None = about.get("parent")
 
         self.time: float = rest.pop("time", 0)  # of the last message
         self.touched: list[str] = rest.pop("touched", [])  # marks of this turn's files
         self.not_typed: list[str] = rest.pop("not_typed", [])  # marks of a machine's prompts
         self.replies: dict[str, list[int]] = rest.pop("replies", {})  # the last few, with tokens
         self.spent: float = rest.pop("spent", 0)  # when tokens were last counted
+        self.turns: list[Turn] = [Turn(*turn) for turn in rest.pop("turns", [])]  # the last few
+        self.plan: str = rest.pop("plan", "")  # a mark of the last one
+        self.title: str = rest.pop("title", "")  # the same
+        # The sides of the conversation that have had a record that we know, and one that we do not.
+        self.heard: list[str] = rest.pop("heard", [])
+        self.passed_over: list[str] = rest.pop("passed_over", [])
         self.of_host = rest  # what only one host's reader understands
 
     def saved(self) -> Json:
@@ -60,6 +86,8 @@ class Memo:
             "cwd": self.cwd,
             "branch": self.branch,
             "attended": self.attended,
+            "version": self.version,
+            "parent": self.parent,
         }
         rest = {
             "about": {key: value for key, value in about.items() if value is not None},
@@ -68,15 +96,34 @@ class Memo:
             "not_typed": self.not_typed,
             "replies": self.replies,
             "spent": self.spent,
+            "turns": self.turns,
+            "plan": self.plan,
+            "title": self.title,
+            "heard": self.heard,
+            "passed_over": self.passed_over,
         }
         return {key: value for key, value in (rest | self.of_host).items() if value}
 
     def note_not_typed(self, prompt: str) -> None:
         """The prompt hook cannot tell a machine's prompt from typing, so receipts ask here."""
-        self.not_typed = [*self.not_typed[-_NOT_TYPED_KEPT:], ids.derive(prompt)]
+        self.not_typed = [*self.not_typed[-_NOT_TYPED_KEPT:], ids.derive(authors.typed(prompt))]
 
     def was_not_typed(self, prompt: str) -> bool:
         return ids.derive(prompt) in self.not_typed
+
+    def note_heard(self, side: Role) -> None:
+        if side not in self.heard:
+            self.heard.append(side)
+
+    def note_passed_over(self, side: Role) -> None:
+        if side not in self.passed_over:
+            self.passed_over.append(side)
+
+    def unread_sides(self) -> list[str]:
+        """Of a conversation that has had two sides, those of which nothing could be read."""
+        if len({*self.heard, *self.passed_over}) < 2:
+            return []
+        return [side for side in self.passed_over if side not in self.heard]
 
 
 class Reader:
@@ -120,12 +167,16 @@ class Reader:
         """When a record was written; 0 if it does not say."""
         return clock.parse(record.get("timestamp"))
 
-    def __init__(self, memo: Memo) -> None:
+    def __init__(self, memo: Memo, source: Path) -> None:
         self.memo = memo
+        self.source = source
         self.time: float = 0.0  # of the record being read
 
-    def read(self, record: Json) -> Iterator[Message]:
-        """The messages in one record. A record of an unexpected shape may raise."""
+    def read(self, record: Json) -> Iterator[Reading]:
+        """What one record tells. A record of an unexpected shape may raise.
+
+        A prompt is given whole, as the person's. Capture tells its authors apart.
+        """
         raise NotImplementedError
 
     def pause(self) -> None:
@@ -138,14 +189,62 @@ class Reader:
             id = ids.derive(key, kind, text[:200], length=10)
             yield Message(id, kind, self.time, text, detail)
 
+    def prompt(self, key: object, text: str, follows: str = "") -> Iterator[Message]:
+        """What begins a turn of the person's."""
+        for message in self.say(key, MessageKind.USER, text):
+            self.note_turn(message, follows)
+            yield message
+
+    def note_turn(self, first: Message, follows: str = "") -> None:
+        turns = self.memo.turns
+        if turns and (first.time < turns[-1].time or first.id == turns[-1].prompt):
+            return  # an old record, written again
+        self.memo.turns = [*turns[-_TURNS_KEPT:], Turn(first.id, first.time, follows)]
+
+    def rewind(self, turns: int) -> Iterator[Rewound]:
+        """The person takes back their last few turns."""
+        kept = max(len(self.memo.turns) - turns, 0)
+        if undone := self.memo.turns[kept:]:
+            self.memo.turns = self.memo.turns[:kept]
+            self.memo.plan = ""
+            yield Rewound([turn.prompt for turn in undone], self.time)
+
+    def reply(self, key: object, text: str, how: Reply) -> Iterator[Message]:
+        """What the person typed as they rejected or approved a call or a plan."""
+        return self.say(key, MessageKind.USER, text, how)
+
+    def answer(self, key: object, question: str, answer: str) -> Iterator[Message]:
+        """A question of the agent's, and what the person picked or typed for it."""
+        if answer.strip():
+            yield from self.say(key, MessageKind.QUESTION, question)
+            yield from self.reply((key, question), answer, Reply.ANSWERING)
+
+    def no_answer(self, text: str) -> NoAnswer:
+        """An error that the host has put where the model's answer would be."""
+        return NoAnswer(amendments.mark_of(clean(text)))
+
+    def plan(self, key: object, text: str) -> Iterator[Message]:
+        """The agent's plan, unless it is the last one over again."""
+        mark = ids.derive(text.strip())
+        if text.strip() and mark != self.memo.plan:
+            self.memo.plan = mark
+            yield from self.say(key, MessageKind.PLAN, text)
+
+    def title(self, session: str, text: str) -> Iterator[Message]:
+        """The session's title, if it has changed."""
+        previous, mark = self.memo.title, ids.derive(text)
+        if text.strip() and mark != previous:
+            self.memo.title = mark
+            line = prose.clip(clean(text), _MAX_TITLE)
+            yield from self.say((session, previous), MessageKind.TITLE, line)
+
     def summary(self, key: object, text: str) -> Iterator[Message]:
         return self.say(key, MessageKind.SUMMARY, text, "written by the host at compaction")
 
     def command(
-        self, key: object, line: str, outcome: Outcome, output: str = ""
+        self, key: object, line: str, outcome: Outcome, error: str = ""
     ) -> Iterator[Message]:
         """A shell command. Ours are left out, or memory would feed on its own output."""
-        error = output if outcome is Outcome.FAILED else ""
         if "recall" in line:
             programs = {words[0] for words in shell.invocations(line[:_MAX_COMMAND])}
             if "recall" in programs:

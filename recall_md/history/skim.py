@@ -22,7 +22,7 @@ def ids(path: Path) -> set[str]:
 
 def details(path: Path) -> list[str]:
     """The details of the messages that have one."""
-    return [detail.decode(errors="replace") for _, detail, _ in _headings(path) if detail]
+    return [historyfile.read_detail(detail)[0] for _, detail, _ in _headings(path) if detail]
 
 
 def state(path: Path) -> State:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable
 
-from recall_md.history import prompts, reader
+from recall_md.history import authors, prompts, reader
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.store.files import Json
 from recall_md.text import clock, prose
@@ -52,11 +53,15 @@ class Section:
 class State:
     """It grows by one message at a time, and can be saved, so a hook adds only the new ones."""
 
+    VERSION = 2  # raise it when a saved state would no longer do
+
     def __init__(self, saved: Json | None = None) -> None:
+        self.version = self.VERSION
         self.count = 0  # of the messages in `CONVERSATION`
         self.started = 0.0
         self.ended = 0.0
         self.last_id = ""
+        self.title = ""
         self.task = ""
         self.answer = ""  # the start of the last one
         self.question = ""  # its end, while that is a question with no reply
@@ -75,16 +80,28 @@ class State:
     @classmethod
     def of(cls, messages: Iterable[Message]) -> State:
         state = cls()
-        for message in messages:
-            state.add(message)
+        state.add_all(messages)
         return state
+
+    def copy(self) -> State:
+        return State(json.loads(json.dumps(self.saved())))
+
+    def add_all(self, messages: Iterable[Message]) -> None:
+        """Stored messages, among which may be prompts that release 0.1 did not take apart."""
+        for message in messages:
+            for part in authors.split(message):
+                self.add(part)
 
     def saved(self) -> Json:
         return vars(self)
 
     def add(self, message: Message) -> None:
         kind, text = message.kind, message.text
-        if kind == _USER:
+        if kind == MessageKind.TITLE:
+            self.title = text
+        elif message.undone:
+            pass
+        elif kind == _USER:
             self._asked(text, after_a_break=message.time - self.ended > _NEW_TASK_AFTER)
         elif kind == _ASSISTANT:
             self.answer = text[:1000]

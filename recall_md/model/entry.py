@@ -40,6 +40,7 @@ class Status(StrEnum):
     ARCHIVED = "archived"
     CONFLICT = "conflict"  # it stands between git's conflict markers
     OUTDATED = "outdated"  # it tells of the past, and repeats a claim that was corrected
+    UNDONE = "undone"  # it was said in a turn that the person has taken back
 
 
 class Form(StrEnum):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from recall_md.model.entry import Status
-from recall_md.model.message import Role, role_of
+from recall_md.model.message import Author, Message, Role, author_of, role_of
 
 
 class Tokens(NamedTuple):
@@ -37,6 +37,7 @@ class Session(NamedTuple):
     transcript: str
     relevance: float = 0.0
     corrected_by: tuple[str, ...] = ()  # the corrections that have overtaken something in it
+    title: str = ""
 
 
 class Said(NamedTuple):
@@ -51,11 +52,23 @@ class Said(NamedTuple):
     path: str
     line: int
     corrected_by: str = ""
+    undone: bool = False
+
+    @classmethod
+    def of(cls, message: Message, session: str, path: str, line: int) -> "Said":
+        id, kind, time, text, detail, undone = message
+        return cls(id, kind, time, text, detail, session, path, line, undone=undone)
 
     @property
     def role(self) -> Role:
         return role_of(self.kind)
 
     @property
+    def author(self) -> Author:
+        return author_of(self.kind, self.detail)
+
+    @property
     def status(self) -> Status:
+        if self.undone:
+            return Status.UNDONE
         return Status.OUTDATED if self.corrected_by else Status.ACTIVE

@@ -24,11 +24,15 @@ _CHUNK_BYTES = 1 << 20
 _TYPES: dict[str, type] = {
     **dict.fromkeys(("session", "host", "started", "ended", "branch", "cwd", "transcript"), str),
     **dict.fromkeys(("tools", "files", "models", "tags"), list),
-    "title": str,
+    **dict.fromkeys(("title", "version", "parent"), str),
+    "read_as": list,
+    "reading": int,
     "attended": bool,
     "messages": int,
     "tokens": dict,
 }
+_IF_ANY = ("title", "version", "parent", "read_as")  # keys that are not written empty
+_UNDONE = "undone"  # it ends a detail
 # ## kind (detail) · time ^id
 _HEADING = (
     rb"(?m)^## ([a-z]+)(?: \(([^\n()]*)\))? \xc2\xb7 (\d{4}-[\d:T+.Z -]+) \^([a-z0-9]+)[ \r]*$"
@@ -43,13 +47,16 @@ class SessionHeader:
 
     def __init__(self, said: Json) -> None:
         self.session: str = said.get("session", "")
+        self.title: str = said.get("title", "")
         self.host: str = said.get("host", "")
+        self.version: str = said.get("version", "")  # the host's
         self.started: str = said.get("started", "")
         self.ended: str = said.get("ended", "")
         self.branch: str = said.get("branch", "")
         self.cwd: str = said.get("cwd", "")
         self.attended: bool = said.get("attended", True)
         self.forked: bool = said.get("forked", False)
+        self.parent: str = said.get("parent", "")  # of a fork, if its host says
         self.messages: int = said.get("messages", 0)
         # A hand edit may have put anything inside these five.
         self.tools: list[str] = said.get("tools", [])
@@ -58,6 +65,9 @@ class SessionHeader:
         self.tokens: dict[str, object] = said.get("tokens", {})
         self.tags: list[str] = said.get("tags", [])
         self.transcript: str = said.get("transcript", "")
+        self.reading: int = said.get("reading", 1)  # the `READING` of the release that began it
+        # The ids that the transcript now gives to messages which are stored under older ones.
+        self.read_as: list[str] = said.get("read_as", [])
 
     def tokens_of(self, model: str) -> TokenCounts:
         counts = self.tokens.get(model)
@@ -65,8 +75,13 @@ class SessionHeader:
             return {}
         return {kind: count for kind, count in counts.items() if isinstance(count, int)}
 
-    def render(self) -> str:
-        return render_header(vars(self))
+    def render(self, before: Json | None = None) -> str:
+        """With those keys of `before` that are not ours."""
+        said = {key: value for key, value in vars(self).items() if value or key not in _IF_ANY}
+        for key, value in (before or {}).items():
+            if key not in vars(self):
+                said[key] = value
+        return render_header(said)
 
 
 class Stored(NamedTuple):
@@ -79,7 +94,10 @@ class Stored(NamedTuple):
 
 
 def render(message: Message) -> str:
-    detail = f" ({message.detail})" if message.detail else ""
+    detail = message.detail
+    if message.undone:
+        detail = f"{detail}, {_UNDONE}" if detail else _UNDONE
+    detail = f" ({detail})" if detail else ""
     text = message.text
     if "## " in text:
         text = re.sub(_LOOKALIKE, r"\\\1", text)
@@ -172,8 +190,15 @@ def parse(stream: BinaryIO, offset: int = 0, line: int = 1) -> Iterator[Stored]:
 def _message(heading: re.Match[bytes], raw: bytes) -> Message:
     kind, detail, time, id = heading.groups(b"")
     moment = clock.parse(time.decode())
-    text = text_of(raw)
-    return Message(id.decode(), kind.decode(), moment, text, detail.decode(errors="replace"))
+    return Message(id.decode(), kind.decode(), moment, text_of(raw), *read_detail(detail))
+
+
+def read_detail(raw: bytes) -> tuple[str, bool]:
+    """What stands in a heading's brackets: the message's detail, and whether it is undone."""
+    detail = raw.decode(errors="replace")
+    if detail.endswith(_UNDONE):
+        return detail.removesuffix(_UNDONE).rstrip(", "), True
+    return detail, False
 
 
 def text_of(raw: bytes) -> str:

@@ -22,6 +22,7 @@ def said(said: Said) -> Json:
         "id": said.id,
         "session": said.session,
         "role": said.role,
+        "author": said.author,
         "kind": said.kind,
         "time": clock.iso(said.time),
         "text": said.text,
@@ -39,6 +40,7 @@ def said(said: Said) -> Json:
 def session(session: Session) -> Json:
     return {
         "id": session.id,
+        "title": session.title,
         "project": session.project,
         "host": session.host,
         "started_at": clock.iso(session.started),

@@ -10,6 +10,7 @@ from recall_md.context import briefing
 from recall_md.history import transcript
 from recall_md.history.reader import Memo, Reader
 from recall_md.hosts import registry
+from recall_md.model.message import Message
 from recall_md.store import backup, files, hooklog, inventory, live
 from recall_md.text import clock, prose
 
@@ -66,9 +67,12 @@ def _count_unseen(running: Running) -> int:
 
 
 def _has_a_message(path: Path, kind: type[Reader]) -> bool:
-    reader = kind(Memo({}))
+    reader = kind(Memo({}), path)
     try:
         with transcript.opened(path) as opened:
-            return any(any(reader.read(record)) for record in opened.records(_BYTES_TO_LOOK_AT))
+            for record in opened.records(_BYTES_TO_LOOK_AT):
+                if any(isinstance(reading, Message) for reading in reader.read(record)):
+                    return True
     except Exception:  # a record of a shape that we do not know; `import` will say so
         return True
+    return False

@@ -50,8 +50,8 @@ class CodexReader(Reader):
             return "", ""
         return str(meta.get("id") or path.stem[-_UUID_LENGTH:]), str(meta.get("cwd", ""))
 
-    def __init__(self, memo: Memo) -> None:
-        super().__init__(memo)
+    def __init__(self, memo: Memo, source: Path) -> None:
+        super().__init__(memo, source)
         saved = memo.of_host
         self._calls: dict[str, str] = saved.get("calls", {})  # commands that await their result
         self._model: str = saved.get("model", "")
@@ -133,7 +133,7 @@ class CodexReader(Reader):
         self._calls = {}
         for id, line in unanswered.items():
             yield from self.command(id, line, Outcome.UNFINISHED)
-        yield from self.say(key, MessageKind.USER, text)
+        yield from self.prompt(key, text)
 
     def _answered(self, key: object, text: str) -> Iterator[Message]:
         self.memo.time = self.time
@@ -178,7 +178,7 @@ class CodexReader(Reader):
 
     def _ran(self, id: str, line: str, outcome: Outcome, output: str) -> Iterator[Message]:
         self.use("Bash")
-        yield from self.command(id, line, outcome, output)
+        yield from self.command(id, line, outcome, output if outcome is Outcome.FAILED else "")
         if outcome is Outcome.OK and "commit" in line:
             yield from self.commit(id, output)
 

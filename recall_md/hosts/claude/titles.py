@@ -1,0 +1,60 @@
+"""Which of the titles in a transcript is its session's."""
+
+from __future__ import annotations
+
+from collections import deque
+
+from recall_md.history.reader import clean
+from recall_md.store.files import Json
+
+# By type of record, the field that holds the title. The last is the person's own, and so the best.
+FIELDS = {"summary": "summary", "ai-title": "aiTitle", "custom-title": "customTitle"}
+_RECORDS_KEPT = 200
+_UNCLAIMED_KEPT = 20
+_MARK_LENGTH = 8
+
+
+class Titles:
+    """A `summary` names the last record that it sums up, which is often in another transcript."""
+
+    def __init__(self, saved: Json) -> None:
+        self._new: str = saved.get("new", "")  # until it is taken
+        self._type: str = saved.get("type", "summary")  # of the record with the best title
+        self._records = deque(saved.get("records", "").split(), maxlen=_RECORDS_KEPT)  # marks
+        self._unclaimed: dict[str, str] = saved.get("unclaimed", {})  # by the record named
+
+    def saved(self) -> Json:
+        return {
+            "new": self._new,
+            "type": self._type,
+            "records": " ".join(self._records),
+            "unclaimed": self._unclaimed,
+        }
+
+    def note_record(self, uuid: str) -> None:
+        mark = uuid[-_MARK_LENGTH:]
+        self._records.append(mark)
+        if mark in self._unclaimed:
+            self._offer("summary", self._unclaimed.pop(mark))
+
+    def note_title(self, record: Json) -> None:
+        kind = record["type"]
+        title = clean(record[FIELDS[kind]])
+        leaf = str(record.get("leafUuid"))[-_MARK_LENGTH:]
+        if kind != "summary" or leaf in self._records:
+            self._offer(kind, title)
+        elif not self._records:  # it may be of the records to come
+            self._unclaimed[leaf] = title
+            for oldest in list(self._unclaimed)[:-_UNCLAIMED_KEPT]:
+                del self._unclaimed[oldest]
+
+    def take(self) -> str:
+        """The title, if one has come since this was last asked."""
+        title, self._new = self._new, ""
+        return title
+
+    def _offer(self, kind: str, title: str) -> None:
+        worst_first = list(FIELDS)
+        if title and worst_first.index(kind) >= worst_first.index(self._type):
+            self._new = title
+            self._type = kind
