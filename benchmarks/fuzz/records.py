@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 from recall_md.history import authors, transcript
-from recall_md.history.reader import Memo
+from recall_md.history.reader import STRANGE, Memo
 from recall_md.history.state import State
 from recall_md.hooks.main import handle
 from recall_md.hosts.claude.reader import ClaudeReader
@@ -18,8 +18,6 @@ from recall_md.store import files, historyfile, hooklog, inventory
 from recall_md.text import prose
 from tests.support.world import FIXTURES
 
-# What capture counts as a record of an unknown shape. Anything else would stop it for good.
-_STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 _SOURCE = Path("a.jsonl")
 _TRANSCRIPTS = FIXTURES / "transcripts"
 
@@ -61,7 +59,7 @@ def _transcript(kind, data):
 def _read(reader, record):
     try:
         return list(reader.read(record))
-    except _STRANGE:
+    except STRANGE:
         return []
 
 

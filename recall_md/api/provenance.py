@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
-from recall_md.history import receipts
+from recall_md.history import follow, receipts
+from recall_md.hosts import registry
 from recall_md.model.entry import Entry, Source
 from recall_md.store.project import Project
 from recall_md.text import words
@@ -18,6 +19,7 @@ def vouches(project: Project, session: str, quote: str, claim: str) -> bool:
     """Whether a correction quotes the person, from a message on its subject: "thanks" is none."""
     if not quote or not project.settings.capture:
         return False
+    follow.catch_up_if_running(project, session, registry.reader_for)
     typed = receipts.find_clause(project, session, quote)
     return bool(typed and words.subjects(typed.text) & words.subjects(claim))
 
@@ -31,6 +33,7 @@ def attributed(space: Workspace, note: Entry, quote: str = "", *, clause: bool =
     if not quote or not project.settings.capture:
         return note._replace(source=Source.AGENT)
 
+    follow.catch_up_if_running(project, actor.session, registry.reader_for)
     find = receipts.find_clause if clause else receipts.find
     if receipt := find(project, actor.session, quote):
         session = actor.session or receipt.session

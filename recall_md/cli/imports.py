@@ -88,6 +88,8 @@ def _transcripts(memory: Recall, paths: list[Path], everywhere: bool, as_json: b
         say(f"Read {read}: {added} in {prose.count(report.sessions, 'session')}.")
     else:
         say("No earlier transcripts to import.")
+    if report.reread:
+        say(f"Brought {prose.count(report.reread, 'session')} of an older release up to date.")
     say(*(f"Skipped: {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]))
 
 

@@ -13,7 +13,7 @@ from recall_md.history.amendments import Amendment, NoAnswer, mark_of
 from recall_md.history.cursor import Cursor, Recent
 from recall_md.history.document import Document
 from recall_md.history.forks import Ancestry
-from recall_md.history.reader import READING, Reader, ReaderFor, clean
+from recall_md.history.reader import READING, STRANGE, Reader, ReaderFor, clean
 from recall_md.history.state import State
 from recall_md.model.message import EARLY, Message, MessageKind
 from recall_md.store import files, historyfile, inventory
@@ -21,6 +21,7 @@ from recall_md.store.files import Json
 from recall_md.store.historyfile import SessionHeader
 from recall_md.store.project import Project
 from recall_md.text import ids
+from recall_md.text.prose import ERASED
 
 STEP_BYTES = 2 * 1024 * 1024
 # Up to this size a history file is written anew each time; beyond it, it is added to in place.
@@ -28,11 +29,15 @@ _REWRITE_BYTES = 256 * 1024
 _API_ERROR = "API Error"
 _ANSWERS_KEPT = 3
 _FITS_NO_FILE = "?"  # as a stamp
-# What a reader raises on a record of a shape that it does not know.
-_STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 # Looking up an enum's member is slow, and these are needed for every message.
 _USER = MessageKind.USER
 _ASSISTANT = MessageKind.ASSISTANT
+_ONCE_PASSED_OVER = (
+    MessageKind.PLAN,
+    MessageKind.QUESTION,
+    MessageKind.TEAMMATE,
+    MessageKind.TITLE,
+)
 
 
 def history_path(project: Project, session: str) -> Path:
@@ -88,6 +93,7 @@ class Capture:
             self._resynchronise()
         if not self.path.exists():
             self.cursor.before = {"reading": READING}
+        self._has_read = False
         self._large = self._size() > _REWRITE_BYTES
 
     @cached_property
@@ -130,6 +136,11 @@ class Capture:
         self.cursor.faulty = True
         self.faults.append(fault)
 
+    def check_both_sides(self, source: Path) -> None:
+        """Of a transcript that has been read to its end."""
+        for side in self.cursor.memo.unread_sides():
+            self.misread(f"{source}: none of the {side}'s messages in it could be read")
+
     def save(self, *, final: bool = False, live: bool = True) -> None:
         """Write what was read. With `final`, even a large file's frontmatter is made current.
 
@@ -144,7 +155,11 @@ class Capture:
         self._unsaved = []
         self._document = None
         self._amended = False
-        self._save_cursor(with_state=live or self._size() > _REWRITE_BYTES)
+        if not live and self._has_read and ERASED in files.read(self.path):
+            # It may have picked up what was purged, as the name of a branch or of a task.
+            cursor.path_of(self.project, self.session).unlink(missing_ok=True)
+        else:
+            self._save_cursor(with_state=live or self._size() > _REWRITE_BYTES)
 
     # Reading
 
@@ -156,7 +171,7 @@ class Capture:
                 reader = self._begin_reading(record, source)
             try:
                 readings = list(reader.read(record))
-            except _STRANGE:
+            except STRANGE:
                 strange += 1
                 continue
             for reading in readings:
@@ -169,6 +184,7 @@ class Capture:
 
         if reader:
             reader.pause()
+            self._has_read = True
         self.cursor.place = lines.place()
         self.cursor.transcript = str(source)
         self.unreadable += lines.unreadable
@@ -204,9 +220,17 @@ class Capture:
             return
         if mark in self.cursor.early:  # `answer` has stored it, under another id
             self.cursor.early.remove(mark)
-        elif message.time >= self.cursor.past:  # or it would be out of place; `import` adds it
+        elif not self._is_left_to_import(message):
             for part in parts:
                 self._keep(part)
+
+    def _is_left_to_import(self, message: Message) -> bool:
+        """What an older release has passed over may hold purged text, and belongs further up."""
+        if self.cursor.past and message.time >= self.cursor.past:
+            is_from_a_dialog = message.kind == _USER and not message.is_a_prompt
+            if message.kind not in _ONCE_PASSED_OVER and not is_from_a_dialog:
+                self.cursor.past = 0
+        return bool(self.cursor.past)
 
     def _amend(self, amendment: Amendment) -> None:
         if isinstance(amendment, NoAnswer):

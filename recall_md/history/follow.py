@@ -68,19 +68,20 @@ def catch_up(
     purged = capture.purged(project)
     if not project.settings.capture or session in purged:
         return True
-    if not answer and not source.is_file():
+    if not source.is_file():  # not yet; or never, as the person keeps the session off the disk
+        if final:
+            live.scrub_one(session)
         return True
     note_running(project, session, marker._replace(transcript=str(source)))
     record = live.load(session)
     elsewhere = _elsewhere(project, session, record, purged)
 
     with capture.capturing(project, session, elsewhere, reader_for) as captured:
-        finished = True
-        if source.is_file():
-            finished = captured.read(source, seconds)
-            has_read_nothing = not captured.cursor.memo.time
-            if final and finished and record.prompts and has_read_nothing:
+        finished = captured.read(source, seconds)
+        if final and finished:
+            if record.prompts and not captured.cursor.memo.time:
                 captured.misread(f"{source}: no message in it could be read")
+            captured.check_both_sides(source)
         if answer and finished:
             captured.answer(answer)
         if record.attended is not None and not captured.cursor.attended:  # once is enough
@@ -98,6 +99,13 @@ def catch_up_with_all(project: Project, reader_for: ReaderFor) -> None:
     for session, marker in running(project).items():
         with suppress(RecallError):
             catch_up(project, session, marker, reader_for, seconds=60)
+
+
+def catch_up_if_running(project: Project, session: str, reader_for: ReaderFor) -> None:
+    """Between its hooks. An agent's shell may not be allowed to write, and then those must do."""
+    if marker := _load_marker(_marker_path(project, session)):
+        with suppress(RecallError, OSError):
+            catch_up(project, session, marker, reader_for)
 
 
 def state_path(project: Project, session: str) -> Path:

@@ -17,6 +17,8 @@ from recall_md.text.redact import redact
 
 # Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
 READING = 2
+# What a reader raises on a record of a shape that it does not know.
+STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 
 Task = tuple[str, bool]  # its text, and whether it is done
 Reading = Message | Amendment

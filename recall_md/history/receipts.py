@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.history import capture, cursor
-from recall_md.model.message import MessageKind
+from recall_md.history import authors, capture, cursor
+from recall_md.model.message import Message, MessageKind
 from recall_md.store import files, grep, historyfile, live
 from recall_md.store.project import Project
 from recall_md.text import words
 
 _MOST_MESSAGES = 500
+_TELLING = 200  # characters, by which a long text is known
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 # A clause is looked for in one line of text, where ¶ stands for a line break.
@@ -60,16 +61,30 @@ def find_clause(project: Project, session: str, quote: str) -> Typed | None:
 def in_session(project: Project, session: str) -> list[Typed]:
     """What the person has typed in a session, the prompt of this very turn included."""
     path = capture.history_path(project, session)
-    typed: list[Typed] = []
+    entered: deque[Message] = deque(maxlen=_MOST_MESSAGES)
     if session and path.exists():
-        typed += deque(_in_history(path), maxlen=_MOST_MESSAGES)
+        entered += _entered(path)
+    typed = list(_typed(entered, session))
 
-    captured = {_without_command(known.text) for known in typed}
     memo = cursor.load(project, session).memo
-    for prompt in live.load(session).prompts:
-        if _without_command(prompt) not in captured and not memo.was_not_typed(prompt):
+    for prompt in map(authors.typed, live.load(session).prompts):
+        if prompt and not memo.was_not_typed(prompt) and not _is_captured(prompt, entered):
             typed.append(Typed(prompt, session))
     return typed
+
+
+def _is_captured(prompt: str, entered: Iterable[Message]) -> bool:
+    """A prompt as its hook heard it. The transcript knows better what was pasted, or undone."""
+    heard = _flat(_without_command(prompt))
+    for message in entered:
+        stored = _flat(_without_command(message.text))
+        if stored == heard:
+            return True
+        is_long = len(stored) > _TELLING  # the hook keeps only the start of a very long one
+        is_no_evidence = message.kind == MessageKind.PASTE or (message.undone and is_long)
+        if is_no_evidence and stored[:_TELLING] in heard:
+            return True
+    return False
 
 
 def _candidates(project: Project, session: str, quote: str) -> Iterator[Typed]:
@@ -78,13 +93,22 @@ def _candidates(project: Project, session: str, quote: str) -> Iterator[Typed]:
     longest = max(re.findall(r"\w+", quote), key=len, default="")
     latest_first = sorted(files.walk(project.history), key=files.modified, reverse=True)
     for path, _ in grep.search(longest, latest_first, ignore_case=True):
-        yield from _in_history(Path(path))
+        yield from _typed(_entered(Path(path)), Path(path).stem)
 
 
-def _in_history(path: Path) -> Iterator[Typed]:
-    session, user = path.stem, MessageKind.USER
-    for message in historyfile.messages(path):
-        if message.kind == user:
+def _entered(path: Path) -> Iterator[Message]:
+    """What the person has typed or pasted. Release 0.1 stored their prompts whole."""
+    kinds = (MessageKind.USER, MessageKind.PASTE)
+    for stored in historyfile.messages(path):
+        if stored.kind in kinds:
+            for message in authors.split(stored):
+                if message.kind in kinds:
+                    yield message
+
+
+def _typed(entered: Iterable[Message], session: str) -> Iterator[Typed]:
+    for message in entered:
+        if message.kind == MessageKind.USER and not message.undone:
             yield Typed(message.text, session, message.id)
 
 

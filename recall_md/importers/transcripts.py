@@ -5,16 +5,18 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.history import capture, purge, transcript
+from recall_md.history import capture, pairing, purge, reread, transcript
+from recall_md.history.forks import Ancestry
+from recall_md.history.purged_texts import PurgedTexts
 from recall_md.history.reader import Reader
 from recall_md.hosts import registry
 from recall_md.importers.indexer import Indexer
-from recall_md.store import files, identity, live
+from recall_md.store import files, historyfile, identity, live
 from recall_md.store.files import Json
 from recall_md.store.project import Project, all_projects, locate, started_in
 from recall_md.store.site import birth_of
@@ -43,6 +45,7 @@ class Report:
         self.transcripts = 0
         self.sessions = 0  # that have gained messages
         self.messages = 0
+        self.reread = 0  # sessions that an older release had stored
         self.problems: list[str] = []
 
 
@@ -95,7 +98,22 @@ def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
             project = owners.of(source, there_now=project)
             if (everywhere or project is current) and project.settings.capture:
                 plan[project].append(source)
+    for project in list(projects.values()) if everywhere else [current]:
+        if project.settings.capture and (more := _to_reread(project, plan.get(project, []))):
+            plan[project] += more
     return plan
+
+
+def _to_reread(project: Project, planned: list[Source]) -> list[Source]:
+    """The transcripts that an older release has imported from outside the hosts' folders."""
+    taken = {source.session for source in planned}
+    found = []
+    for path in map(Path, files.walk(project.history)):
+        if path.stem not in taken and reread.is_due(path):
+            source = Path(historyfile.header_of(path).transcript)
+            if os.path.isfile(source):
+                found += [each for each in _sources([source]) if each.session == path.stem]
+    return found
 
 
 class _Owners:
@@ -135,7 +153,7 @@ def run(plan: Plan, advance: Callable[[int], None] = lambda size: None) -> Repor
             continue
         project.register(ask_git=True)
         with Indexer(project, apart=_size(sources) > _WORTH_A_PROCESS) as indexer:
-            importing = _Import(project, indexer, report)
+            importing = _Import(project, sources, indexer, report)
             # A parent comes before its forks, so that the messages they share are the parent's.
             for source in sorted(sources):
                 importing.take(source)
@@ -146,8 +164,11 @@ def run(plan: Plan, advance: Callable[[int], None] = lambda size: None) -> Repor
 class _Import:
     """An import into one project."""
 
-    def __init__(self, project: Project, indexer: Indexer, report: Report) -> None:
+    def __init__(
+        self, project: Project, sources: list[Source], indexer: Indexer, report: Report
+    ) -> None:
         self.project = project
+        self.sources = sources
         self.indexer = indexer
         self.report = report
         self.purged = capture.purged(project)
@@ -160,7 +181,7 @@ class _Import:
         if not os.access(source.path, os.R_OK):
             self.report.problems.append(f"{source.path}: it cannot be read")
             return
-        added = self._capture(source)
+        added = self._reread(source) + self._capture(source)
         self.indexer.add(source.session, added)
         if added:
             self.report.sessions += 1
@@ -173,12 +194,38 @@ class _Import:
         is_old = 0 < source.started < self.horizon
         return is_old and not capture.history_path(self.project, source.session).exists()
 
-    def _capture(self, source: Source) -> list[str]:
-        """Capture one transcript, letting go of the lock now and then. Returns the new ids."""
-
+    def _elsewhere(self, source: Source) -> Callable[[str], bool]:
         def elsewhere(id: str) -> bool:
             return id in self.purged or self.indexer.session_of(id) not in ("", source.session)
 
+        return elsewhere
+
+    @cached_property
+    def _purged_texts(self) -> PurgedTexts:
+        paths = {source.session: source.path for source in self.sources}
+        return PurgedTexts.of(self.project, paths, registry.reader_for)
+
+    def _reread(self, source: Source) -> list[str]:
+        """Bring a session that an older release has stored up to date. Returns the new ids."""
+        if not reread.is_due(capture.history_path(self.project, source.session)):
+            return []
+        fresh = pairing.read(Path(source.path), registry.reader_for)
+        if not fresh.messages:
+            return []
+        ancestry = Ancestry(self.project, self._elsewhere(source))
+        try:
+            added = reread.bring_up_to_date(
+                self.project, source.session, fresh, ancestry, self._purged_texts
+            )
+        except reread.UnknownPurge as error:
+            self.report.problems.append(str(error))
+            return []
+        self.report.reread += 1
+        return added
+
+    def _capture(self, source: Source) -> list[str]:
+        """Capture one transcript, letting go of the lock now and then. Returns the new ids."""
+        elsewhere = self._elsewhere(source)
         added: list[str] = []
         is_first_step = True
         finished = False
@@ -188,6 +235,8 @@ class _Import:
             ) as captured:
                 was_live = captured.cursor.state is not None
                 finished = captured.read(Path(source.path), _SECONDS_WITH_LOCK, retry=is_first_step)
+                if finished:
+                    captured.check_both_sides(Path(source.path))
                 captured.save(final=finished, live=was_live or not finished)
             added += captured.added
             is_first_step = False

@@ -89,11 +89,17 @@ def prune() -> None:
 def scrub() -> None:
     """Drop from every record the parts that hold the person's words."""
     for path in _paths():
-        with editing(path.stem) as record:
-            record.prompts = []
-            record.injections = []
-            if record.typed:
-                record.typed = record.typed._replace(text="")
+        scrub_one(path.stem)
+
+
+def scrub_one(session: str) -> None:
+    if not _path(session).exists():
+        return
+    with editing(session) as record:
+        record.prompts = []
+        record.injections = []
+        if record.typed:
+            record.typed = record.typed._replace(text="")
 
 
 def _path(session: str) -> Path:

@@ -37,6 +37,7 @@ def transcripts_read(report: transcripts.Report) -> Json:
         "transcripts": report.transcripts,
         "sessions": report.sessions,
         "messages": report.messages,
+        "reread": report.reread,
         "problems": report.problems,
     }
 

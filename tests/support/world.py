@@ -109,6 +109,13 @@ class World:
         self.run("promote", id := self.note(text), *options)
         return id
 
+    def can_quote(self, quote):
+        """Whether the agent of a session with hooks may give these as the person's words."""
+        arguments = ("write", f"Noted: {quote}", "--gate", "fact", "--quote", quote)
+        done = self.agent().call(*RECALL, *arguments)
+        assert done.returncode == 0 or "The quote is not" in done.stderr, done.stderr
+        return done.returncode == 0
+
     def hits(self, *arguments):
         return self.json("search", *arguments)["hits"]
 

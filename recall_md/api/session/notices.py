@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import time
 from pathlib import Path
 
 from recall_md.api.session.running import Running
 from recall_md.context import briefing
 from recall_md.history import transcript
-from recall_md.history.reader import Memo, Reader
+from recall_md.history.reader import READING, Memo, Reader
 from recall_md.hosts import registry
 from recall_md.model.message import Message
-from recall_md.store import backup, files, hooklog, inventory, live
+from recall_md.store import backup, files, historyfile, hooklog, inventory, live
 from recall_md.text import clock, prose
 
 _SECONDS_TO_COUNT = 0.3  # after which a file that is not empty counts unread
+_SESSIONS_TO_LOOK_AT = 50
 _BYTES_TO_LOOK_AT = 4 * 1024 * 1024
 
 
@@ -33,6 +35,10 @@ def due(running: Running) -> list[str]:
         if unseen := _count_unseen(running):
             sessions = prose.count(unseen, "earlier session")
             found.append(f"to make {sessions} searchable, {host.to_run} `recall import`")
+    if given.get("reading") != READING and project.settings.capture:
+        given["reading"] = READING
+        if _has_any_to_reread(running):
+            found.append(f"to get more out of earlier sessions, {host.to_run} `recall import`")
     if given.get("lost") != today and backup.lost(project):
         given["lost"] = today
         found.append("local notes are missing: `recall import --from backup` restores them")
@@ -64,6 +70,16 @@ def _count_unseen(running: Running) -> int:
             if time.monotonic() > deadline or _has_a_message(path, host.reader()):
                 count += 1
     return count
+
+
+def _has_any_to_reread(running: Running) -> bool:
+    """The host deletes old transcripts, so the latest sessions tell."""
+    paths = sorted(files.walk(running.project.history), key=files.modified)
+    for path in paths[-_SESSIONS_TO_LOOK_AT:]:
+        header = historyfile.header_of(path)
+        if header.reading < READING and os.path.isfile(header.transcript):
+            return True
+    return False
 
 
 def _has_a_message(path: Path, kind: type[Reader]) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from recall_md.api.session.running import Running
+from recall_md.history import authors
 from recall_md.model.hook import HookCall
 from recall_md.store import live, usage
 from recall_md.text import prose, redact
@@ -15,11 +16,10 @@ _PROMPTS_KEPT = 3
 
 def submitted(running: Running) -> None:
     call = running.call
-    if call.typed_by_person:
+    if call.typed_by_person and not authors.is_from_teammates(call.prompt):
         with running.attempt("noting the prompt"), live.editing(running.id) as record:
             record.typed = _still_counting(record.typed, call)
-            if call.prompt and running.project.settings.capture:
-                kept = redact.redact(call.prompt)[:_LONGEST_KEPT]
+            if running.project.settings.capture and (kept := _own_words(call.prompt)):
                 record.prompts = [*record.prompts, kept][-_PROMPTS_KEPT:]
     running.capture()
     with running.attempt("recall for a prompt"):
@@ -38,6 +38,10 @@ def slash_command(running: Running) -> None:
             typed = typed._replace(text="", secret=secret.kind)
     with live.editing(running.id) as record:
         record.typed = typed
+
+
+def _own_words(prompt: str) -> str:
+    return authors.typed(redact.redact(prompt))[:_LONGEST_KEPT]
 
 
 def _still_counting(typed: live.SlashCommand | None, call: HookCall) -> live.SlashCommand | None:
@@ -61,7 +65,8 @@ def _recall(running: Running) -> None:
             held.begin_news(now, known)
 
     wants_recall = running.project.settings.prompt_recall and call.typed_by_person
-    text = call.prompt if wants_recall and not call.prompt.startswith("/recall") else ""
+    request = authors.request(call.prompt)
+    text = request if wants_recall and not request.startswith("/recall") else ""
     addition = prompt.compose(shelf, held, running.id, text)
     running.answer.context.append(addition.text)
 

@@ -88,7 +88,7 @@ class Running:
     def capture(self, seconds: float = 0, *, answer: str = "", final: bool = False) -> bool:
         """Capture what is new in this session, and say whether that was all."""
         with self.attempt("capture"):
-            if not self.project.settings.capture or not self.call.transcript:
+            if not self.project.settings.capture:
                 return True
             from recall_md.history import follow
 

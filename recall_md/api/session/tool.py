@@ -26,6 +26,8 @@ def before(running: Running) -> None:
     if curated or "recall" in call.tool.command:
         from recall_md.api.session import approvals
 
+        if "--quote" in call.tool.command:  # it may be of what was just said in a dialog
+            running.capture()
         with running.attempt("approvals"):
             approvals.decide(running, act, curated)
     with running.attempt("reminders"):

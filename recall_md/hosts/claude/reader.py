@@ -28,6 +28,7 @@ _NOT_TYPED = (
 _TEAMMATE = "<teammate-message"
 _NOTIFICATIONS = ("<task-notification>", "<bash-notification>")
 _CONTINUED = "This session is being continued from a previous conversation"
+_BOOKKEEPING = ("system", "progress")  # of the types whose records have a `uuid`
 _NO_PARENT = "none"
 
 
@@ -63,7 +64,7 @@ class ClaudeReader(Reader):
     def __init__(self, memo: Memo, source: Path) -> None:
         super().__init__(memo, source)
         self._calls = Calls(self)
-        self._titles = titles.Titles(memo.of_host.get("titles", {}))
+        self._titles = titles.Titles(memo.of_host.get("titles", {}), source)
         self._chained: bool = memo.of_host.get("chained", False)  # its records name their parents
 
     def pause(self) -> None:
@@ -90,7 +91,7 @@ class ClaudeReader(Reader):
                 yield from self._queued(key, record["attachment"])
         elif kind in titles.FIELDS:
             self._titles.note_title(record)
-        elif uuid:
+        elif uuid and kind not in _BOOKKEEPING:
             self._pass_over(record)
 
         # A title has no time, and is worth keeping only once there is a conversation.
@@ -113,10 +114,12 @@ class ClaudeReader(Reader):
             self._chained = True
 
     def _pass_over(self, record: Json) -> None:
-        """Bookkeeping has no `uuid` or no message. With both, it is a part of the conversation."""
+        """A type that we do not know. It matters only if its side has no other records."""
         message = record.get("message")
-        if isinstance(message, dict) and message.get("role") in (Role.USER, Role.ASSISTANT):
-            self.memo.note_passed_over(Role(message["role"]))
+        if not isinstance(message, dict):
+            message = {}
+        is_the_models = message.get("role") == Role.ASSISTANT or "model" in message
+        self.memo.note_passed_over(Role.ASSISTANT if is_the_models else Role.USER)
 
     # The person's side
 

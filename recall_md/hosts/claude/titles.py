@@ -3,39 +3,47 @@
 from __future__ import annotations
 
 from collections import deque
+from contextlib import suppress
+from pathlib import Path
 
+from recall_md.history import transcript
 from recall_md.history.reader import clean
 from recall_md.store.files import Json
 
 # By type of record, the field that holds the title. The last is the person's own, and so the best.
 FIELDS = {"summary": "summary", "ai-title": "aiTitle", "custom-title": "customTitle"}
 _RECORDS_KEPT = 200
-_UNCLAIMED_KEPT = 20
 _MARK_LENGTH = 8
 
 
 class Titles:
     """A `summary` names the last record that it sums up, which is often in another transcript."""
 
-    def __init__(self, saved: Json) -> None:
+    def __init__(self, saved: Json, source: Path) -> None:
+        self._source = source
         self._new: str = saved.get("new", "")  # until it is taken
         self._type: str = saved.get("type", "summary")  # of the record with the best title
         self._records = deque(saved.get("records", "").split(), maxlen=_RECORDS_KEPT)  # marks
-        self._unclaimed: dict[str, str] = saved.get("unclaimed", {})  # by the record named
+        # Marks of the records that the opening summaries name. Their text may be of a session
+        # that has been purged, so it is not kept.
+        self._awaited: list[str] = saved.get("awaited", [])
 
     def saved(self) -> Json:
         return {
             "new": self._new,
             "type": self._type,
             "records": " ".join(self._records),
-            "unclaimed": self._unclaimed,
+            "awaited": self._awaited,
         }
 
     def note_record(self, uuid: str) -> None:
         mark = uuid[-_MARK_LENGTH:]
         self._records.append(mark)
-        if mark in self._unclaimed:
-            self._offer("summary", self._unclaimed.pop(mark))
+        if mark in self._awaited:
+            with suppress(OSError):
+                for record in transcript.opening(self._source, until=lambda each: "uuid" in each):
+                    if record.get("type") == "summary" and record.get("leafUuid") == uuid:
+                        self.note_title(record)
 
     def note_title(self, record: Json) -> None:
         kind = record["type"]
@@ -44,9 +52,7 @@ class Titles:
         if kind != "summary" or leaf in self._records:
             self._offer(kind, title)
         elif not self._records:  # it may be of the records to come
-            self._unclaimed[leaf] = title
-            for oldest in list(self._unclaimed)[:-_UNCLAIMED_KEPT]:
-                del self._unclaimed[oldest]
+            self._awaited = [*self._awaited[-_RECORDS_KEPT:], leaf]
 
     def take(self) -> str:
         """The title, if one has come since this was last asked."""
