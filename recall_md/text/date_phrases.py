@@ -75,6 +75,13 @@ def read(text: str, now: datetime, ahead: bool) -> Span | None:
     return Span(days.start + timedelta(hours=since), days.start + timedelta(hours=until))
 
 
+def week_of(text: str) -> str | None:
+    """For a weekday, "last", "this" or "next", or nothing if it is bare. None for anything else."""
+    day, _ = _split_off_hours(_simplify(text))
+    which, _, name = day.rpartition(" ")
+    return None if clock.weekday_number(name) is None else which
+
+
 def _iso_time(text: str) -> Span:
     """The second that `text` names, or the minute if it is no more exact than that."""
     moment = datetime.fromisoformat(text)

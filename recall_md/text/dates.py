@@ -7,7 +7,7 @@ The phrases that we understand are in `date_phrases`.
 from __future__ import annotations
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
@@ -30,6 +30,7 @@ _IN_A_QUERY = rf"""(?x)\b(?:
 # A question with none of these is spared the time that it takes to compile that pattern.
 _HINTS = ("20", "day", "last", "this", "ago", *(name[:3] for name in clock.MONTHS))
 _YEARS_TO_TRY = 10
+_WEEK = timedelta(weeks=1)  # on the calendar, whatever the clocks do in it
 _INSTANT = 0.001  # a period stops this many seconds short of the next one
 
 
@@ -60,19 +61,40 @@ def parse(text: str, now: datetime | None = None, *, ahead: bool = False) -> Per
     raise RecallError(f"{text[:80]!r} is not a date that I can read. Try 2026-03-02, {examples}.")
 
 
-def between(since: str | None, until: str | None, days: float | None = None) -> Period:
+def between(
+    since: str | None, until: str | None, days: float | None = None, now: datetime | None = None
+) -> Period:
     """The period that the usual three options leave."""
+    now = now or datetime.now()
     start, end = Period()
     if since:
-        start = parse(since).start
+        start = parse(since, now).start
     if until:
-        end = parse(until).end
-        if end < start and clock.weekday_number(until.lower()) is not None:
-            end += clock.WEEK  # "Monday to Friday", asked on a Wednesday
+        end = parse(until, now).end
+    if since and until and end < start:
+        start, end = _span_to_a_weekday(since, until, now)
     if end < start:
         raise RecallError(f"--until ({until}) is before --since ({since}). Swap them.")
     if days is not None:
-        start = max(start, datetime.now().timestamp() - days * clock.DAY)
+        start = max(start, now.timestamp() - days * clock.DAY)
+    return Period(start, end)
+
+
+def _span_to_a_weekday(since: str, until: str, now: datetime) -> Period:
+    """Put two ends in order, if `until` is a weekday that does not say of which week.
+
+    "Monday to Friday" is this week on a Wednesday. On a Monday this week has hardly begun, so it is
+    the last.
+    """
+    from recall_md.text import date_phrases
+
+    start, end = parse(since, now).start, parse(until, now).end
+    week_of_start, week_of_end = date_phrases.week_of(since), date_phrases.week_of(until)
+    starts_today = clock.day(start) == now.date().isoformat()
+    if week_of_start == week_of_end == "" and starts_today:
+        return Period(parse(since, now - _WEEK).start, end)
+    if week_of_end in ("", "this"):
+        return Period(start, parse(until, now + _WEEK).end)
     return Period(start, end)
 
 

@@ -120,6 +120,34 @@ def test_since_and_until_include_both_days():
     assert local(dates.between("2026-02-02", "2026-02-04")) == ["02-02 00:00", "02-04 23:59"]
 
 
+@pytest.mark.parametrize(
+    ("today", "since", "until", "expected"),
+    [
+        (9, "monday", "friday", ["03-02", "03-06"]),  # the 9th is a Monday
+        (9, "Mon", "on Fri", ["03-02", "03-06"]),
+        (9, "monday morning", "friday 5pm", ["03-02", "03-06"]),
+        (9, "monday", "monday", ["03-09", "03-09"]),
+        (9, "last monday", "friday", ["03-02", "03-06"]),
+        (9, "this monday", "this friday", ["03-09", "03-13"]),
+        (9, "today", "friday", ["03-09", "03-13"]),
+        (11, "monday", "friday", ["03-09", "03-13"]),
+        (11, "monday", "friday evening", ["03-09", "03-13"]),
+        (11, "wednesday", "tuesday", ["03-04", "03-10"]),
+        (11, "friday", "monday", ["03-06", "03-09"]),
+        (14, "monday", "friday", ["03-09", "03-13"]),
+        (14, "saturday", "sunday", ["03-07", "03-08"]),
+    ],
+)
+def test_a_span_of_weekdays_is_resolved_as_a_whole(today, since, until, expected):
+    period = dates.between(since, until, now=datetime(2026, 3, today, 15))
+    assert [moment[:5] for moment in local(period)] == expected
+
+
+def test_a_weekday_of_a_named_week_is_not_moved_to_fit():
+    with pytest.raises(RecallError, match="Swap"):
+        dates.between("monday", "last friday", now=datetime(2026, 3, 11))
+
+
 def test_no_limits_leave_all_time():
     assert dates.between(None, None) == dates.Period()
 
