@@ -118,6 +118,9 @@ def describe(file: SessionFile, project: str, relevance: float = 0) -> Session:
         transcript=header.transcript,
         relevance=relevance,
         title=header.title,
+        cwd=header.cwd,
+        version=header.version,
+        tokens_by_model=tuple(tokens_by_model(file).items()),
     )
 
 

@@ -38,6 +38,9 @@ class Session(NamedTuple):
     relevance: float = 0.0
     corrected_by: tuple[str, ...] = ()  # the corrections that have overtaken something in it
     title: str = ""
+    cwd: str = ""
+    version: str = ""  # the host's
+    tokens_by_model: tuple[tuple[str, Tokens], ...] = ()
 
 
 class Said(NamedTuple):
