@@ -23,6 +23,7 @@ def api(tmp_path_factory):
     """One server with some history, for the tests that change nothing."""
     world = World(tmp_path_factory.mktemp("web"))
     old = world.transcript("aaaa1111", at=time.time() - 20 * 86400, branch="mail")
+    old.common["version"] = "2.1.0"
     old.chat("Build the email filter", "The filter is done.").tool("Edit", file_path="src/mail.py")
     new = world.transcript("aaaa2222").chat("Speed up the checkout page", "It is cached now.")
     new.tool("Bash", "ok", command="make bench")
@@ -51,7 +52,17 @@ def test_sessions_have_kuatos_shape(api):
     assert expected.items() <= session.items()
     assert all(session[k] for k in ("started_at", "ended_at", "summary", "transcript_path"))
     assert session["relevance"] > 0
+    assert session["category"] is None
     assert api.call("/health").json["status"] == "ok"
+
+
+def test_a_session_and_the_totals_have_the_rest_of_kuatos_fields(api):
+    session = api.call("/sessions/aaaa1111").json["data"]
+    assert (session["category"], session["version"]) == (None, "2.1.0")
+    assert session["cwd"].endswith("shop")
+    spent = {"input": 20, "output": 4, "cacheCreation": 0, "cacheRead": 0}
+    assert session["model_tokens"] == {"model-a": spent}
+    assert api.call("/sessions/stats").json["data"]["by_category"] == []
 
 
 @pytest.mark.parametrize(

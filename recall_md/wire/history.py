@@ -46,12 +46,16 @@ def session(session: Session) -> Json:
         "started_at": clock.iso(session.started),
         "ended_at": clock.iso(session.ended),
         "git_branch": session.branch,
+        "cwd": session.cwd,
+        "version": session.version,
         "attended": session.attended,
         "message_count": session.message_count,
         **_tokens(session.tokens),
         "tools_used": session.tools,
         "files_touched": session.files,
         "models_used": session.models,
+        "model_tokens": {model: _kuatos(spent) for model, spent in session.tokens_by_model},
+        "category": None,  # Kuato has the field, and never fills it
         "tags": session.tags,
         "user_messages": list(session.user_messages),
         "summary": session.summary,
@@ -84,6 +88,7 @@ def stats(stats: Stats) -> Json:
         "earliest_session": clock.iso(stats.earliest) if stats.earliest else None,
         "latest_session": clock.iso(stats.latest) if stats.latest else None,
         "by_model": [{"model": name} | _tokens(spent) for name, spent in stats.by_model.items()],
+        "by_category": [],  # no session has one
         "by_day": [{"day": day} | counts._asdict() for day, counts in stats.by_day.items()],
         "commands": stats.commands,
         "injected": {event: counts._asdict() for event, counts in stats.injected.items()},
@@ -110,6 +115,15 @@ def _shown_entry(found: ShownEntry) -> Json:
     if found.corrected_by:
         shown["corrected_by"] = found.corrected_by
     return shown
+
+
+def _kuatos(tokens: Tokens) -> Json:
+    return {
+        "input": tokens.input,
+        "output": tokens.output,
+        "cacheCreation": tokens.cache_creation,
+        "cacheRead": tokens.cache_read,
+    }
 
 
 def _tokens(tokens: Tokens, prefix: str = "") -> Json:
