@@ -376,6 +376,46 @@ def test_init_replaces_the_built_in_memory_when_told_to(world, contents):
     assert "built-in" not in world.run("init") and "built-in-memory" not in world.problems()
 
 
+def moved_to(folder):
+    return json.dumps({"autoMemoryDirectory": folder})
+
+
+def test_a_built_in_memory_that_the_settings_have_moved_is_still_found(world):
+    fill(world.home, {".claude/settings.json": moved_to("~/notes")})
+    fill(world.home, {"notes/MEMORY.md": "The staging port is 8443\n"})
+    assert "The staging port is 8443" in world.run("import", "--from", "claude")
+    assert "built-in-memory" in world.problems()
+    corrected = world.json("correct", "The staging port is 9000", "--was", "8443")
+    [mention] = corrected["also_found"]
+    assert mention["path"] == str(world.home / "notes" / "MEMORY.md")
+
+    fill(world.home, {"notes/stock.md": fact("Stock syncs hourly")})
+    world.run("init", "--replace-built-in")
+    assert world.found("Stock") == ["Stock syncs hourly"]
+
+
+@pytest.mark.parametrize("name", ["settings.json", "settings.local.json"])
+def test_a_project_moves_the_built_in_memory_only_once_it_is_trusted(scene, name):
+    world = scene.world
+    fill(world.home, {"mine/a.md": fact("Mine"), "theirs/a.md": fact("Theirs")})
+    fill(world.home, {".claude/settings.json": moved_to("~/mine")})
+    world.put(f".claude/{name}", moved_to(str(world.home / "theirs")))
+
+    def folder_when(trusted):
+        projects = {str(world.root): {"hasTrustDialogAccepted": trusted}}
+        fill(world.home, {".claude/.claude.json": json.dumps({"projects": projects})})
+        return scene.person.preview_import("claude").reading.folder.name
+
+    assert [folder_when(trusted=False), folder_when(trusted=True)] == ["mine", "theirs"]
+
+
+@pytest.mark.parametrize("value", ["notes", "", "~/", "~/..", "/", 7, None, "/a\0b"])
+def test_a_folder_that_the_host_would_not_take_leaves_the_built_in_memory_in_place(scene, value):
+    usual = built_in(scene.world, {"a.md": fact("Stock syncs hourly")})
+    fill(scene.world.home, {".claude/settings.json": moved_to(value)})
+    assert scene.person.preview_import("claude").reading.folder == usual
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 @pytest.mark.parametrize("command", [["init"], ["import", "--from", "claude"]])
 @pytest.mark.parametrize("answer", ["y", "n"])

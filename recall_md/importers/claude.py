@@ -7,7 +7,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.hosts.claude import places
+from recall_md.hosts.claude import built_in
 from recall_md.importers import dating, pages
 from recall_md.importers.pages import Block
 from recall_md.importers.reading import Reading, Source, document
@@ -39,11 +39,11 @@ class _Topic(NamedTuple):
 
 
 def kept_for(project: Project) -> Path | None:
-    """The host's memory of a project, which all its worktrees share.
+    """The host's memory of a project, wherever its settings put that.
 
     A MEMORY.md in the project itself is not the host's.
     """
-    folder = places.built_in_memory(project)
+    folder = built_in.folder(project)
     return folder if folder.is_dir() else None
 
 

@@ -67,6 +67,7 @@ class ClaudeCode:
         return installer
 
     def instruction_files(self, project: Project) -> Iterator[Path]:
+        from recall_md.hosts.claude import built_in
         from recall_md.store import tree
 
         for name in _INSTRUCTION_FILES:
@@ -74,7 +75,7 @@ class ClaudeCode:
             for folder in (project.root, *places.folders(project)):
                 yield folder / name
         rules = [folder / "rules" for folder in places.folders(project)]
-        for folder in (*rules, places.built_in_memory(project)):
+        for folder in (*rules, built_in.folder(project)):
             for path in map(Path, files.walk(folder)):
                 if path.name != places.OUR_RULES.name:
                     yield path

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from pathlib import Path
 
@@ -31,9 +32,10 @@ def project_folder(root: Path) -> Path:
     return next(projects.glob(f"{cut}*"), projects / cut)
 
 
-def built_in_memory(project: Project) -> Path:
-    """All worktrees of a project share it."""
-    return project_folder(project.main) / "memory"
+def state_file() -> Path:
+    """Where it notes, among much else, which folders the person trusts."""
+    folder = home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
+    return folder / ".claude.json"
 
 
 def _dashes(character: re.Match[str]) -> str:
