@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import io
 import json
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
+from recall_md.errors import RecallError
 from recall_md.store.files import Json
 from recall_md.text import encoding
 
+COMPRESSED = ".zst"  # it follows ".jsonl"
 MAX_LINE = 64 * 1024 * 1024
 _FINGERPRINT_BYTES = 2048  # at each end of what has been read
 _OPENING_BYTES = 4 * 1024 * 1024
 _OPENING_RECORDS = 200
+
+
+class Unreadable(RecallError):
+    """A compressed transcript that cannot be unpacked."""
 
 
 class Place:
@@ -31,8 +38,9 @@ class Place:
 class Transcript:
     """An open transcript, and our place in it."""
 
-    def __init__(self, file: BinaryIO, place: Place | None = None) -> None:
+    def __init__(self, file: BinaryIO, place: Place | None = None, *, packed: bool = False) -> None:
         self.file = file
+        self._packed = packed
         self.offset = 0
         self.replaced = False  # or truncated: what we read last is no longer there
         self.finished = False
@@ -50,6 +58,8 @@ class Transcript:
     def records(self, budget: int) -> Iterator[Json]:
         """The records in about the next `budget` bytes. A half-written last line has to wait."""
         self.file.seek(self.offset)
+        if self._packed:  # to seek is to unpack from the start, so the steps have to grow
+            budget = max(budget, self.offset)
         stop = self.offset + budget
         while self.offset < stop:
             line = self.file.readline(MAX_LINE + 1)
@@ -81,8 +91,24 @@ class Transcript:
         return checksum
 
 
+def is_json_lines(path: Path) -> bool:
+    return path.name.lower().removesuffix(COMPRESSED).endswith(".jsonl")
+
+
+def preferred(path: Path) -> Path:
+    """The host unpacks a transcript to add to it, so where both exist the plain one counts."""
+    if path.suffix.lower() == COMPRESSED and path.with_suffix("").is_file():
+        return path.with_suffix("")
+    return path
+
+
 @contextmanager
 def opened(path: Path, place: Place | None = None) -> Iterator[Transcript]:
+    """A place counts unpacked bytes, so it still holds once a transcript has been compressed."""
+    if path.suffix.lower() == COMPRESSED:
+        with _unpacking(path) as unpacked:
+            yield Transcript(unpacked, place, packed=True)
+        return
     with open(path, "rb", buffering=1 << 17) as file:
         _, codec = encoding.sniff(file.read(400))
         file.seek(0)
@@ -90,6 +116,34 @@ def opened(path: Path, place: Place | None = None) -> Iterator[Transcript]:
             yield Transcript(file, place)
         else:  # saved again by an editor or by PowerShell
             yield Transcript(io.BytesIO(encoding.decode(file.read()).encode()), place)
+
+
+@contextmanager
+def _unpacking(path: Path) -> Iterator[BinaryIO]:
+    try:
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+    except ImportError:
+        raise Unreadable(
+            f"{path}: it is compressed, and this Python lacks Zstandard. Install recall-md again, "
+            "or unpack it with `zstd -d`, then run `recall import`"
+        ) from None
+    try:
+        with zstd.ZstdFile(path) as file:
+            yield cast(BinaryIO, file)
+    except (zstd.ZstdError, EOFError) as error:
+        raise Unreadable(
+            f"{path}: it is damaged ({error}). Restore it, or save what `zstd -dc` can unpack "
+            "as a .jsonl file beside it, then run `recall import`"
+        ) from None
+
+
+def records(path: Path) -> Iterator[Json]:
+    """All of a transcript's records."""
+    with opened(path) as transcript:
+        yield from transcript.records(sys.maxsize)
 
 
 def opening(path: Path, until: Callable[[Json], bool] | None = None) -> list[Json]:
