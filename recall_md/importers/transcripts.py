@@ -21,6 +21,9 @@ from recall_md.store.site import birth_of
 
 _WORTH_A_PROCESS = 20_000_000  # bytes of transcripts
 _SECONDS_WITH_LOCK = 0.5  # live sessions need it too
+_NO_FOLDER = (
+    "{}: it does not say which folder it ran in. In its project, give this path to `recall import`"
+)
 
 
 class Source(NamedTuple):
@@ -33,6 +36,7 @@ class Source(NamedTuple):
     session: str
     cwd: str
     size: int
+    problem: str = ""  # why it cannot be imported
 
 
 Plan = dict[Project, list[Source]]
@@ -88,6 +92,11 @@ def plan_hosts(current: Project, *, everywhere: bool) -> Plan:
     for reader in _readers():
         own_folder = reader.folder_of(current.root)
         for source in _sources(_worth_opening(reader, current, closed, everywhere=everywhere)):
+            if source.size and not source.cwd and not own_folder:  # so it may be any project's
+                if source.problem or not owners.has_any(source.session):
+                    problem = source.problem or _NO_FOLDER.format(source.path)
+                    plan[current].append(source._replace(problem=problem))
+                continue
             if Path(source.path).parent == own_folder and not os.path.isdir(source.cwd):
                 project = current
             else:
@@ -104,6 +113,13 @@ class _Owners:
     def __init__(self, projects: list[Project]) -> None:
         self.projects = projects
         self.purged = cache(capture.purged)
+
+    def has_any(self, session: str) -> bool:
+        """Whether some project has a session, or has purged it."""
+        for project in self.projects:
+            if capture.history_path(project, session).exists() or session in self.purged(project):
+                return True
+        return False
 
     def of(self, source: Source, there_now: Project) -> Project:
         cwd = Path(source.cwd)
@@ -160,7 +176,14 @@ class _Import:
         if not os.access(source.path, os.R_OK):
             self.report.problems.append(f"{source.path}: it cannot be read")
             return
-        added = self._capture(source)
+        if source.problem:
+            self.report.problems.append(source.problem)
+            return
+        try:
+            added = self._capture(source)
+        except transcript.Unreadable as error:
+            self.report.problems.append(str(error))
+            return
         self.indexer.add(source.session, added)
         if added:
             self.report.sessions += 1
@@ -209,7 +232,7 @@ def _size(sources: list[Source]) -> int:
 
 
 def _is_json_lines(path: Path) -> bool:
-    return path.suffix.lower() == ".jsonl" and path.is_file()
+    return transcript.is_json_lines(path) and path.is_file()
 
 
 def _readers() -> list[type[Reader]]:
@@ -246,12 +269,15 @@ def _sources(paths: Iterable[Path]) -> Iterator[Source]:
     def ends_opening(record: Json) -> bool:
         return any(reader.ends_opening(record) for reader in readers)
 
-    for path in paths:
+    for path in dict.fromkeys(map(transcript.preferred, paths)):
+        problem = ""
         try:
             records = transcript.opening(path, until=ends_opening)
             stat = path.stat()
         except FileNotFoundError:  # the host has just purged it
             continue
+        except transcript.Unreadable as error:
+            records, stat, problem = [], path.stat(), str(error)
         except OSError:  # it is reported when its turn comes
             records = []
             stat = path.stat()
@@ -266,6 +292,7 @@ def _sources(paths: Iterable[Path]) -> Iterator[Source]:
                 session=live.safe_name(session),
                 cwd=cwd,
                 size=stat.st_size,
+                problem=problem,
             )
 
 
