@@ -18,8 +18,15 @@ PLAN_OPENING = "Implement the following plan:\n"
 _PLAN_POINTER = "\n\nIf you need specific details from before exiting plan mode"
 _PLAN_FEEDBACK = "\n\nUser feedback on this plan:"
 
-_EDITOR_OPENING = "# Context from my IDE setup:"
+# Codex's terminal and its app each carry a plan into a prompt with words of their own.
+_PLAN_OPENINGS_OF_CODEX = (
+    "A previous agent produced the plan below to accomplish the user's task.",
+    "PLEASE IMPLEMENT THIS PLAN:\n",
+)
+
+_EDITOR_OPENINGS = ("# Context from my IDE setup:", "# Files mentioned by the user:")
 _EDITOR_REQUEST = "## My request for Codex:"
+_APP_REQUEST = "## My request:"
 
 _TEAMMATE_TAG = "<teammate-message"
 _TEAMMATE_OPENINGS = (_TEAMMATE_TAG, "Another Claude session sent a message")
@@ -27,7 +34,10 @@ _TEAMMATE_OPENINGS = (_TEAMMATE_TAG, "Another Claude session sent a message")
 _PASTE_TAG = "<pasted_content"
 _ALL_THE_HOSTS = ("Operation stopped by hook:", "# AGENTS.md instructions for ")
 _TOOL_LOADED = "Tool loaded."
-_OPENINGS = (PLAN_OPENING, _EDITOR_OPENING, _TOOL_LOADED, *_TEAMMATE_OPENINGS, *_ALL_THE_HOSTS)
+_OPENINGS = (
+    *(PLAN_OPENING, *_PLAN_OPENINGS_OF_CODEX, *_EDITOR_OPENINGS),
+    *(_TOOL_LOADED, *_TEAMMATE_OPENINGS, *_ALL_THE_HOSTS),
+)
 
 # A program's tags have names of several words, such as `system_instruction`. HTML's have one.
 _COMPOUND_NAME = r"[A-Za-z]{1,30}(?:[_-][A-Za-z]{1,30}){1,5}"
@@ -107,9 +117,13 @@ def _unwrapped_parts(text: str) -> list[Part]:
         return [Part(MessageKind.CONTEXT, text)]
     if _is_a_carried_plan(text):
         return _plan(text)
-    if text.startswith(_EDITOR_OPENING):
+    if text.startswith(_PLAN_OPENINGS_OF_CODEX) and "\n" in text:
+        return [Part(MessageKind.PLAN, text.partition("\n")[2].strip())]
+    if text.startswith(_EDITOR_OPENINGS):
         # The selection may hold the heading too, so it is the last that counts.
         context, heading, asked = text.rpartition(_EDITOR_REQUEST)
+        if not heading:
+            context, heading, asked = text.rpartition(_APP_REQUEST)
         if not heading:
             return [Part(MessageKind.CONTEXT, text)]
         return [*_around_pastes(asked), Part(MessageKind.CONTEXT, context.strip())]
