@@ -78,7 +78,7 @@ class Capture:
         self.faults: list[str] = []
         self.unreadable = 0  # lines that are not JSON, as a crash of the host leaves
 
-        self._ancestry = Ancestry(project, elsewhere)
+        self._ancestry = Ancestry(project, elsewhere, reader_for)
         self._reader_for = reader_for
         self._unsaved: list[Message] = []
         self._ids: set[str] | None = None  # of all messages, once they have been needed

@@ -17,9 +17,12 @@ from recall_md.text.redact import redact
 
 # Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
 READING = 2
+SECONDS_TO_COPY = 5  # a host writes all of a fork's copies at once, as the fork begins
 
 Task = tuple[str, bool]  # its text, and whether it is done
 Reading = Message | Amendment
+# What a reader raises on a record of a shape that it does not know.
+STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 
 _TOKEN_KINDS = ("input", "output", "cache_creation", "cache_read")
 _ERROR_RULE = "\n--- error ---\n"
@@ -77,6 +80,10 @@ class Memo:
         # The sides of the conversation that have had a record that we know, and one that we do not.
         self.heard: list[str] = rest.pop("heard", [])
         self.passed_over: list[str] = rest.pop("passed_over", [])
+        # Of a fork with a `parent`, while it may still be among its copies.
+        self.ancestors: list[str] = rest.pop("ancestors", [])  # those known, the parent first
+        self.forked_at: float = rest.pop("forked_at", 0)
+        self.copied: int = rest.pop("copied", 0)  # how many of their prompts it has passed
         self.of_host = rest  # what only one host's reader understands
 
     def saved(self) -> Json:
@@ -101,6 +108,9 @@ class Memo:
             "title": self.title,
             "heard": self.heard,
             "passed_over": self.passed_over,
+            "ancestors": self.ancestors,
+            "forked_at": self.forked_at,
+            "copied": self.copied,
         }
         return {key: value for key, value in (rest | self.of_host).items() if value}
 
