@@ -116,3 +116,48 @@ def test_untrusted_hooks_do_not_run_but_the_mcp_server_does(codex):
     run = codex.talk("Hi", [call("context") | {"namespace": "mcp__recall"}, "Hi."], trusted=False)
     assert "heron" not in run.requests[0]
     assert "The mascot is a heron" in run.outputs[0]
+
+
+def conversation(world, session):
+    messages = world.json("show", session)["messages"]
+    return [(message["kind"], message["text"], message["status"]) for message in messages]
+
+
+def test_answers_plans_names_reverts_and_legacy_forks_are_read_as_codex_writes_them(world):
+    options = [{"label": name, "description": name} for name in ("Kafka", "SQS")]
+    question = {"id": "q", "header": "Queue", "question": "Which queue?", "options": options}
+    planning = [
+        call("request_user_input", questions=[question]),
+        "<proposed_plan>\n# Cart\n</proposed_plan>",
+    ]
+    with Codex(world).app() as app:
+        parent = app.ask("thread/start", historyMode="legacy")["thread"]["id"]
+        answers = {"q": {"answers": ["Kafka", "user_note: on port 6543"]}}
+        app.turn(parent, "Plan the cart", planning, answers=answers, mode="plan")
+        app.turn(parent, "continue", [patch("cart.py", "x"), "Built."])
+        fork = app.ask("thread/fork", threadId=parent)["thread"]["id"]
+        app.ask("thread/name/set", threadId=fork, name="checkout")
+        app.turn(fork, "continue", ["Checkout is next."])
+
+        reverted = app.ask("thread/start", historyMode="paginated")["thread"]["id"]
+        first = app.turn(reverted, "Always use the moa cache", ["Moa."])
+        app.ask("thread/revert", threadId=reverted, beforeTurnId=first)
+        app.turn(reverted, "Add a cache", ["Which?"])
+        last = app.turn(reverted, "Always use the dodo cache", ["Dodo."])
+        app.ask("thread/revert", threadId=reverted, beforeTurnId=last)
+        app.turn(reverted, "Use the heron cache", ["Heron."])
+
+    assert world.json("import")["problems"] == []
+    assert [(kind, text) for kind, text, _ in conversation(world, parent)[:6]] == [
+        ("user", "Plan the cart"),
+        ("question", "Which queue?"),
+        ("user", "Kafka\n\non port 6543"),
+        ("plan", "# Cart"),
+        ("user", "continue"),
+        ("edit", str(world.root / "cart.py")),
+    ]
+    forked = [text for _, text, _ in conversation(world, fork)]
+    assert forked == ["continue", "checkout", "Checkout is next."]
+    standing = [text for _, text, status in conversation(world, reverted) if status == "active"]
+    assert standing == ["Add a cache", "Which?", "Use the heron cache", "Heron."]
+    assert world.json("import")["messages"] == 0

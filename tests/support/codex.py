@@ -4,6 +4,7 @@ import json
 import subprocess
 import threading
 import uuid
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from tests.support.host import program, text_of
@@ -88,8 +89,7 @@ class Codex:
         command = [program("codex"), "exec", "--json"]
         command += ["--dangerously-bypass-hook-trust"] * trusted
         with _Model(script) as model:
-            config = _CONFIG.format(url=model.url, settings=self.settings)
-            (self.home / "config.toml").write_text(config + "".join(f"{n} = false\n" for n in _OFF))
+            self._configure(model)
             done = subprocess.run(
                 [*command, *arguments, prompt], cwd=self.world.root, env=self.env,
                 stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", timeout=120,
@@ -97,6 +97,68 @@ class Codex:
         assert done.returncode == 0, done.stdout + done.stderr
         assert not model.unused, "scripted turns were never asked for"
         return Run(model.requests, done)
+
+    @contextmanager
+    def app(self):
+        """Codex as its terminal UI and its editor extension drive it."""
+        with _Model([]) as model:
+            self._configure(model)
+            with subprocess.Popen(
+                [program("codex"), "app-server"], cwd=self.world.root, env=self.env,
+                stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                encoding="utf-8",
+            ) as process:  # fmt: skip
+                deadline = threading.Timer(120, process.terminate)
+                deadline.start()
+                try:
+                    yield App(process, model)
+                finally:
+                    process.stdin.close()
+                    process.stdout.read()
+                    deadline.cancel()
+
+    def _configure(self, model):
+        config = _CONFIG.format(url=model.url, settings=self.settings)
+        (self.home / "config.toml").write_text(config + "".join(f"{n} = false\n" for n in _OFF))
+
+
+class App:
+    """A client of Codex's app server."""
+
+    def __init__(self, process, model):
+        self.process, self.model = process, model
+        client = {"name": "test", "version": "1"}
+        self.ask("initialize", clientInfo=client, capabilities={"experimentalApi": True})
+        self._send({"method": "initialized"})
+
+    def ask(self, method, **parameters):
+        id = uuid.uuid4().hex
+        self._send({"id": id, "method": method, "params": parameters})
+        reply = next(message for message in self._messages() if message.get("id") == id)
+        assert "result" in reply, reply
+        return reply["result"]
+
+    def turn(self, thread, prompt, script, *, answers=None, mode="default"):
+        """Returns the turn's id. The `answers` are for the model's questions."""
+        self.model.unused = list(script)
+        turn = self.ask(
+            "turn/start",
+            threadId=thread,
+            input=[{"type": "text", "text": prompt}],
+            collaborationMode={"mode": mode, "settings": {"model": "scripted"}},
+        )
+        for message in self._messages():
+            if message.get("method") == "item/tool/requestUserInput":
+                self._send({"id": message["id"], "result": {"answers": answers}})
+            elif message.get("method") == "turn/completed":
+                return turn["turn"]["id"]
+        raise AssertionError("Codex ended in the middle of a turn")
+
+    def _send(self, message):
+        print(json.dumps(message), file=self.process.stdin, flush=True)
+
+    def _messages(self):
+        return map(json.loads, self.process.stdout)
 
 
 class _Model(ThreadingHTTPServer):

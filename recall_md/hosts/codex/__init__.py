@@ -26,6 +26,11 @@ def home() -> Path:
     return configured_folder("CODEX_HOME", "~/.codex")
 
 
+def is_a_bare_header(record: Json) -> bool:
+    """Whether it begins one of the oldest rollouts, whose records have no envelope."""
+    return "id" in record and "timestamp" in record and "type" not in record
+
+
 class Codex:
     name = "codex"
     title = "Codex"
@@ -57,7 +62,7 @@ class Codex:
         return f"{rules}\n\n{_DIFFERENCES.format(shim.quoted(shim.refresh()))}"
 
     def wrote(self, first_record: Json) -> bool:
-        return "payload" in first_record
+        return "payload" in first_record or is_a_bare_header(first_record)
 
     def reader(self) -> type[Reader]:
         from recall_md.hosts.codex.reader import CodexReader
