@@ -316,3 +316,36 @@ def test_new_bookkeeping_and_an_unanswered_prompt_are_no_problem(world):
     world.transcript().chat("Hello", "Hello").add("telemetry").add("blob", message=blob)
     world.transcript("s2").user("Never answered").add("telemetry")
     assert world.json("import")["problems"] == []
+
+
+# Forks
+
+
+def fork_of(world, parent):
+    fork = world.transcript("fork", at=parent.time + 60)
+    fork.path.write_text(parent.path.read_text().replace('"s1"', '"fork"'))
+    return fork
+
+
+@pytest.mark.parametrize("captured_between", [False, True])
+def test_a_fork_that_rewinds_an_inherited_turn_lets_go_of_it(world, captured_between):
+    parent = world.transcript().user("Always use the dodo cache", parentUuid="a")
+    world.hook("Stop")
+    fork = fork_of(world, parent)
+    if captured_between:
+        fork.user("Make the cache bigger", parentUuid="b")
+        world.hook("Stop", "fork")
+    fork.user("Always use the heron cache", parentUuid="a")
+    state = world.start("fork", source="compact")
+    assert ("heron" in state, "dodo" in state, "bigger" in state) == (True, False, False)
+    assert not stored(world)[-1].undone  # in the parent it still stands
+
+
+def test_a_fork_does_not_bring_back_what_was_purged_from_its_parent(world):
+    parent = world.transcript().chat("Always bill Acme Corp in euros", "Noted.")
+    world.hook("Stop")
+    world.run("purge", "--text", "Acme Corp", "--yes")
+    fork_of(world, parent).chat("Now add the invoice number", "Added.")
+    world.hook("SessionEnd", "fork")
+    assert "Now add the invoice number" in texts(world)
+    assert world.holding("Acme") == []

@@ -38,7 +38,7 @@ def store_as_0_1(history, transcript, change=lambda message: message):
     """That release kept prompts whole, and nothing from dialogs."""
     head = {"session": transcript.path.stem, "transcript": str(transcript.path)}
     text = historyfile.render_header(head)
-    for message in pairing.read(transcript.path, reader_for).messages:
+    for message in pairing.read([transcript.path], reader_for).messages:
         if message.kind != "user" or not message.detail:
             text += historyfile.render(change(message))
     path = history / f"{transcript.path.stem}.md"

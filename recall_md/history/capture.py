@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
 from recall_md.history import authors, cursor, skim, summing, transcript
-from recall_md.history.amendments import Amendment, NoAnswer, mark_of
+from recall_md.history.amendments import Amendment, NoAnswer, Rewound, mark_of
 from recall_md.history.cursor import Cursor, Recent
 from recall_md.history.document import Document
-from recall_md.history.forks import Ancestry
+from recall_md.history.forks import Ancestry, Elsewhere
 from recall_md.history.reader import READING, STRANGE, Reader, ReaderFor, clean
 from recall_md.history.state import State
 from recall_md.model.message import EARLY, Message, MessageKind
@@ -60,9 +60,9 @@ def state_of(project: Project, session: str, path: Path | None = None) -> State:
 
 @contextmanager
 def capturing(
-    project: Project, session: str, elsewhere: Callable[[str], bool], reader_for: ReaderFor
+    project: Project, session: str, elsewhere: Elsewhere, reader_for: ReaderFor
 ) -> Iterator[Capture]:
-    """Hold a session's history. `elsewhere` says whether another session has a message."""
+    """Hold a session's history."""
     with files.locked(project.history):
         yield Capture(project, session, elsewhere, reader_for)
 
@@ -72,7 +72,7 @@ class Capture:
         self,
         project: Project,
         session: str,
-        elsewhere: Callable[[str], bool],
+        elsewhere: Elsewhere,
         reader_for: ReaderFor,
     ) -> None:
         self.project = project
@@ -80,12 +80,14 @@ class Capture:
         self.path = history_path(project, session)
         self.cursor = cursor.load(project, session)
         self.added: list[str] = []  # the ids of the messages saved
+        self.has_changed = False  # by those, or by an amendment
         self.faults: list[str] = []
         self.unreadable = 0  # lines that are not JSON, as a crash of the host leaves
 
         self._ancestry = Ancestry(project, elsewhere, reader_for)
         self._reader_for = reader_for
         self._unsaved: list[Message] = []
+        self._inherited: list[Message] = []
         self._ids: set[str] | None = None  # of all messages, once they have been needed
         self._document: Document | None = None  # the file, once an amendment has needed it
         self._amended = False
@@ -151,6 +153,7 @@ class Capture:
             self._write_amended(self._document)
         else:
             self._write(final=final)
+        self.has_changed = self.has_changed or self._amended or bool(self._unsaved)
         self.added += [message.id for message in self._unsaved]
         self._unsaved = []
         self._document = None
@@ -242,6 +245,10 @@ class Capture:
         if self._document is None:
             self._document = Document.load(self.path)
             self._document.messages.extend(self._unsaved)
+        if self.cursor.forked and isinstance(amendment, Rewound):
+            own = self._document.messages
+            if all(message.id != amendment.prompts[0] for message in own):
+                self._disinherit(amendment, own)
         amended = amendment.applied_to(self._document.messages)
         if amended != self._document.messages:
             self._document = self._document._replace(messages=amended)
@@ -265,10 +272,23 @@ class Capture:
     def _inherit(self, parts: list[Message]) -> None:
         """The fork carries on the same work, unless that has been purged."""
         self.cursor.forked = True
-        if parts[0].id in self._purged:
-            self.cursor.orphaned = True
         if not self.cursor.orphaned and not self.path.exists():
-            self.state.add_all(part for part in parts if part.kind != MessageKind.TITLE)
+            inherited = [part for part in parts if part.kind != MessageKind.TITLE]
+            self._inherited += inherited
+            self.state.add_all(inherited)
+
+    def _disinherit(self, rewound: Rewound, own: list[Message]) -> None:
+        """The fork goes back to before it began. What an earlier capture inherited is lost."""
+        self._inherited = rewound.applied_to(self._inherited)
+        self.state = State.of(self._inherited)
+        if own or self.cursor.own:
+            self._note_inheritance()
+            self.state.add_all(own)
+
+    def _note_inheritance(self) -> None:
+        self.state.count = 0
+        self.state.started = 0.0
+        self.cursor.inherited = self.state.copy()
 
     def _begin_own_messages(self) -> None:
         self.cursor.own = True
@@ -276,13 +296,7 @@ class Capture:
             self.cursor.memo.tools = []
             self.cursor.memo.tokens = {}
             if not self.path.exists():
-                self.state.count = 0
-                self.state.started = 0.0
-                self.cursor.inherited = self.state.copy()
-
-    @cached_property
-    def _purged(self) -> set[str]:
-        return purged(self.project)
+                self._note_inheritance()
 
     # What the history file has
 

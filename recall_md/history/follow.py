@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture
+from recall_md.history.forks import PURGED, Elsewhere
 from recall_md.history.reader import ReaderFor
 from recall_md.model.hook import Start
 from recall_md.store import files, inventory, live
@@ -87,7 +87,7 @@ def catch_up(
         if record.attended is not None and not captured.cursor.attended:  # once is enough
             captured.cursor.attended = record.attended
         captured.save(final=final and finished)
-        if captured.added or (final and not state_path(project, session).exists()):
+        if captured.has_changed or (final and not state_path(project, session).exists()):
             _write_state(project, captured)
     if captured.faults:
         raise Misread(f"{captured.faults[0]}. Upgrade recall-md, then run `recall import`.")
@@ -162,19 +162,19 @@ def _load_marker(path: Path) -> Marker | None:
 
 def _elsewhere(
     project: Project, session: str, record: live.LiveSession, purged: set[str]
-) -> Callable[[str], bool]:
-    """What tells whether a message is another session's, or was until it was purged."""
+) -> Elsewhere:
     # Only a fork, or a session whose start we missed, can hold another session's messages.
     if record.source in (Start.STARTUP, Start.CLEAR):
-        return lambda id: False
+        return lambda id: ""
 
     @cache
     def fresh_index() -> HistoryIndex:
         others = [other for other in running(project) if other != session]
         return index(project, others[:10], seconds=0.3)
 
-    def elsewhere(id: str) -> bool:
-        return id in purged or fresh_index().session_of(id) not in ("", session)
+    def elsewhere(id: str) -> str:
+        owner = PURGED if id in purged else fresh_index().session_of(id)
+        return "" if owner == session else owner
 
     return elsewhere
 

@@ -8,27 +8,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.history import authors, transcript
 from recall_md.history.cursor import Cursor
-from recall_md.history.reader import SECONDS_TO_COPY, STRANGE, Memo, Reader, ReaderFor
+from recall_md.history.reader import SECONDS_TO_COPY, Memo, Reader, ReaderFor
 from recall_md.model.message import Message, MessageKind
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.project import Project
 from recall_md.text.prose import ERASED
 
+# Gives the other session that has a message, by its id; `PURGED` if one had it; or else nothing.
+Elsewhere = Callable[[str], str]
+PURGED = "(purged)"
+
 
 class Ancestry:
-    def __init__(
-        self, project: Project, elsewhere: Callable[[str], bool], reader_for: ReaderFor
-    ) -> None:
-        """`elsewhere` says whether another session has a message, or had until it was purged."""
+    def __init__(self, project: Project, elsewhere: Elsewhere, reader_for: ReaderFor) -> None:
         self._project = project
         self._elsewhere = elsewhere
         self._reader_for = reader_for
         self._lineage: _Lineage | None = None  # once it has been needed
+        self._known: set[str] = set()  # the sessions that have been found to be ancestors
 
     def has(self, message: Message, cursor: Cursor) -> bool:
         """Whether a message is inherited. A fork is its own from its first new prompt.
@@ -37,9 +38,16 @@ class Ancestry:
         """
         if cursor.memo.ancestors and self._is_a_copy(message, cursor):
             return True
-        if self._elsewhere(message.id):
+        if session := self._elsewhere(message.id):
+            if session not in self._known and self._has_lost_anything(session):
+                cursor.orphaned = True
+            self._known.add(session)
             return True
         return cursor.forked and not message.is_a_prompt and message.kind != MessageKind.SUMMARY
+
+    def _has_lost_anything(self, session: str) -> bool:
+        """To a purge. The fork's copies would still have it."""
+        return session == PURGED or ERASED in files.read(self._project.history / f"{session}.md")
 
     def _is_a_copy(self, message: Message, cursor: Cursor) -> bool:
         """It notes in the cursor how far the copies have come, and whether they are still valid."""
@@ -153,13 +161,6 @@ def _transcribed(session: str, reader: type[Reader]) -> list[Message]:
     for path in reader.transcripts():
         if session in path.name:
             with suppress(OSError, transcript.Unreadable):
-                return _messages_in(path, reader(Memo({}), path))
+                readings = reader(Memo({}), path).read_all()
+                return [each for each in readings if isinstance(each, Message)]
     return []
-
-
-def _messages_in(path: Path, reader: Reader) -> list[Message]:
-    found = []
-    for record in transcript.records(path):
-        with suppress(*STRANGE):
-            found += [each for each in reader.read(record) if isinstance(each, Message)]
-    return found

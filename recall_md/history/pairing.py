@@ -2,48 +2,45 @@
 
 from __future__ import annotations
 
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_md.history import transcript
 from recall_md.history.amendments import NoAnswer, mark_of
-from recall_md.history.reader import STRANGE, Memo, ReaderFor
+from recall_md.history.reader import Memo, Reader, ReaderFor
 from recall_md.model.message import EARLY, Message, MessageKind
 
 
 class Fresh(NamedTuple):
     messages: list[Message]  # with their prompts whole
     no_answers: list[NoAnswer]
-    memo: Memo
+    host: str
+    memo: Memo  # of the first transcript
 
 
-def read(source: Path, reader_for: ReaderFor) -> Fresh:
-    """A record that cannot be read is passed over. Capture reports it."""
-    memo = Memo({})
+def read(sources: list[Path], reader_for: ReaderFor) -> Fresh:
+    """One session's transcripts, the oldest first. Codex begins another at each rewind."""
+    readers: list[Reader] = []
     messages: list[Message] = []
     no_answers: list[NoAnswer] = []
-    reader = None
-    with transcript.opened(source) as lines:
-        for record in lines.records(sys.maxsize):
-            reader = reader or reader_for("", record)(memo, source)
-            try:
-                readings = list(reader.read(record))
-            except STRANGE:
-                continue
-            for reading in readings:
+    for source in sources:
+        for first_record in transcript.opening(source):
+            readers.append(reader_for("", first_record)(Memo({}), source))
+            for reading in readers[-1].read_all():
                 if isinstance(reading, Message):
                     messages.append(reading._replace(time=reading.time or source.stat().st_mtime))
                 elif isinstance(reading, NoAnswer):
                     no_answers.append(reading)
                 else:
                     messages = reading.applied_to(messages)
+    if not readers:
+        return Fresh([], [], "", Memo({}))
 
     once: dict[str, Message] = {}  # the host may write an old record again
     for message in messages:
         once.setdefault(message.id, message)
-    return Fresh(list(once.values()), no_answers, memo)
+    return Fresh(list(once.values()), no_answers, readers[0].HOST, readers[0].memo)
 
 
 def pair(fresh: list[Message], stored: list[Message]) -> dict[str, Message]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from recall_md.history import authors, erasing, pairing
+from recall_md.history import authors, erasing, pairing, transcript
 from recall_md.history.document import Document
 from recall_md.history.reader import ReaderFor
 from recall_md.model.message import Message
@@ -26,7 +26,9 @@ class PurgedTexts:
         self._phrases = [Phrase(text) for text in sorted(texts, key=len, reverse=True)]
 
     @classmethod
-    def of(cls, project: Project, sources: dict[str, str], reader_for: ReaderFor) -> PurgedTexts:
+    def of(
+        cls, project: Project, sources: dict[str, list[Path]], reader_for: ReaderFor
+    ) -> PurgedTexts:
         """`sources` has the transcripts that are at hand, by session."""
         texts: set[str] = set()
         for path in map(Path, files.walk(project.history)):
@@ -34,10 +36,10 @@ class PurgedTexts:
             if ERASED not in content:
                 continue
             document = Document.parse(content)
-            source = sources.get(path.stem) or SessionHeader(document.frontmatter).transcript
+            named = Path(SessionHeader(document.frontmatter).transcript)
             try:
-                fresh = pairing.read(Path(source), reader_for)
-            except OSError:  # it is gone
+                fresh = pairing.read(sources.get(path.stem) or [named], reader_for)
+            except (OSError, transcript.Unreadable):  # so what only it had stays unknown
                 continue
             for original, stored in _before_and_after(fresh, document):
                 texts.update(_stood_in(original, stored))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.history import amendments, authors
+from recall_md.history import amendments, authors, transcript
 from recall_md.history.amendments import Amendment, NoAnswer, Rewound
 from recall_md.model.message import Message, MessageKind, Outcome, Reply, Role
 from recall_md.store.files import Json
@@ -188,6 +189,12 @@ class Reader:
         A prompt is given whole, as the person's. Capture tells its authors apart.
         """
         raise NotImplementedError
+
+    def read_all(self) -> Iterator[Reading]:
+        """What its source tells, less the records that it cannot read. Capture reports those."""
+        for record in transcript.records(self.source):
+            with suppress(*STRANGE):
+                yield from list(self.read(record))
 
     def pause(self) -> None:
         """Put in `memo.of_host` what the next reader of this transcript will need."""

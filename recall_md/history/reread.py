@@ -115,10 +115,13 @@ class _Merge:
     def _own(self, ancestry: Ancestry) -> int:
         """Where the session's own messages begin, behind those that a fork has inherited."""
         reading = Cursor({})
-        reading.memo = self._fresh.memo
+        reading.host = self._fresh.host
+        memo = reading.memo = self._fresh.memo
+        if memo.parent and not memo.ancestors:  # the reader has let go of them, behind the copies
+            memo.ancestors = [memo.parent]
         for place, whole in enumerate(self._fresh.messages):
             # Release 0.1 knew a copy only by its id, and stored those that have new ones.
-            if whole.id in self._pairs and not reading.memo.parent:
+            if whole.id in self._pairs and not memo.parent:
                 return place
             for message in authors.split(whole)[:1]:
                 if not ancestry.has(message, reading):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture, pairing, purge, reread, transcript
-from recall_md.history.forks import Ancestry
+from recall_md.history.forks import PURGED, Ancestry, Elsewhere
 from recall_md.history.purged_texts import PurgedTexts
 from recall_md.history.reader import Reader
 from recall_md.hosts import registry
@@ -184,7 +184,10 @@ class _Import:
         self, project: Project, sources: list[Source], indexer: Indexer, report: Report
     ) -> None:
         self.project = project
-        self.sources = sources
+        self.paths: dict[str, list[Path]] = defaultdict(list)  # by session
+        for source in sorted(sources):
+            if not source.problem and os.access(source.path, os.R_OK):
+                self.paths[source.session].append(Path(source.path))
         self.indexer = indexer
         self.report = report
         self.purged = capture.purged(project)
@@ -217,22 +220,22 @@ class _Import:
         is_old = 0 < source.started < self.horizon
         return is_old and not capture.history_path(self.project, source.session).exists()
 
-    def _elsewhere(self, source: Source) -> Callable[[str], bool]:
-        def elsewhere(id: str) -> bool:
-            return id in self.purged or self.indexer.session_of(id) not in ("", source.session)
+    def _elsewhere(self, source: Source) -> Elsewhere:
+        def elsewhere(id: str) -> str:
+            owner = PURGED if id in self.purged else self.indexer.session_of(id)
+            return "" if owner == source.session else owner
 
         return elsewhere
 
     @cached_property
     def _purged_texts(self) -> PurgedTexts:
-        paths = {source.session: source.path for source in self.sources}
-        return PurgedTexts.of(self.project, paths, registry.reader_for)
+        return PurgedTexts.of(self.project, self.paths, registry.reader_for)
 
     def _reread(self, source: Source) -> list[str]:
         """Bring a session that an older release has stored up to date. Returns the new ids."""
         if not reread.is_due(capture.history_path(self.project, source.session)):
             return []
-        fresh = pairing.read(Path(source.path), registry.reader_for)
+        fresh = pairing.read(self.paths[source.session], registry.reader_for)
         if not fresh.messages:
             return []
         ancestry = Ancestry(self.project, self._elsewhere(source), registry.reader_for)
