@@ -131,6 +131,10 @@ class HistoryIndex(Index):
         """The latest session that a person sat through, however many scripts have run since."""
         return self._sessions("json_extract(about, '$.attended') ORDER BY ended DESC LIMIT 2")
 
+    def last_attended_on(self, branch: str, limit: int) -> list[SessionFile]:
+        where = "json_extract(about, '$.attended') AND json_extract(about, '$.branch') = ?"
+        return self._sessions(f"{where} ORDER BY ended DESC LIMIT ?", branch, limit)
+
     def named(self, prefix: str) -> list[SessionFile]:
         """The sessions whose id is, or starts with, `prefix`."""
         exact = self._sessions("session = ?", prefix)
