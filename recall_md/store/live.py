@@ -47,6 +47,8 @@ class LiveSession:
         self.since: float = saved.get("since", 0.0)
         self.old_news: list[str] = saved.get("old_news", [])
         self.injections: list[tuple[str, str, str, float]] = saved.get("injections", [])
+        # Those that it was given and has not yet worked after, with how much work it had done then.
+        self.handoffs: dict[str, int] = saved.get("handoffs", {})
 
     def saved(self) -> Json:
         return vars(self) | {"typed": self.typed and self.typed._asdict()}
