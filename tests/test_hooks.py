@@ -208,7 +208,7 @@ def test_news_reaches_a_session_whose_start_was_missed(shop):
     assert re.findall("Known|Staging", shop.prompt("ok", "a")) == ["Staging"]
 
 
-def test_a_handoff_goes_once_to_the_next_attended_session_on_its_branch(shop):
+def test_a_handoff_goes_to_the_next_attended_session_on_its_branch(shop):
     shop.commit()
     id = shop.json("handoff", "Next, the heron tests")["id"]
     assert "heron" not in shop.with_env(CLAUDE_CODE_SESSION_ATTENDED="0").start("script")
@@ -216,6 +216,8 @@ def test_a_handoff_goes_once_to_the_next_attended_session_on_its_branch(shop):
     assert "heron" not in shop.start("elsewhere")
     shop.git("checkout", "-q", "main")
     assert "heron" in shop.run("context") and "heron" in shop.start("next")
+    shop.transcript("next").chat("Add those tests", "Added.")
+    shop.hook("Stop", "next")
     assert "heron" not in shop.start("later")
     assert [hit["id"] for hit in shop.hits("heron")] == [id]
 

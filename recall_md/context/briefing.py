@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.history import capture, digest, follow
+from recall_md.history.state import State
 from recall_md.index.history import SessionFile
 from recall_md.memory import duplicates
 from recall_md.memory.catalog import CLAIMS, Catalog
@@ -26,6 +27,7 @@ LOOP_LENGTH = 200
 _HANDOFFS = 3
 _CORRECTIONS = 3
 _SESSIONS = 6
+_SESSIONS_READ = 12  # of this branch, and of the others
 _NOTES = 8
 _NOTE_LENGTH = 240
 
@@ -116,7 +118,7 @@ def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
 
 
 def _handoffs(catalog: Catalog) -> list[Entry]:
-    """The handoffs for this branch that no session has been given."""
+    """The handoffs for this branch that no session has both been given and worked after."""
     branch = catalog.project.branch()
     waiting = []
     for note in catalog.notes([Kind.HANDOFF], limit=50):
@@ -136,30 +138,51 @@ def _recent_notes(catalog: Catalog, corrections: Corrections) -> list[Entry]:
     return sorted(found.values(), key=lambda entry: -(entry.time // clock.MINUTE))[:_NOTES]
 
 
+class _Past(NamedTuple):
+    file: SessionFile
+    state: State
+
+
 def _sessions(project: Project, own: str) -> Iterator[Item]:
-    """The last session in full, then a line for each of this branch's week."""
+    """This branch's last session in full, or else another's; then this branch's week in lines."""
     branch = project.branch()
-    is_first = True
-    for file in _latest_sessions(project, own)[:12]:
-        ran_on = file.header.branch
-        if not is_first and (ran_on != branch or file.ended < time.time() - _WEEK):
-            continue
+    latest = _latest_sessions(project, own, branch)
+    here = [file for file in latest if file.header.branch == branch][:_SESSIONS_READ]
+    last = _last_with_work(project, here) or _last_with_work(project, latest[:_SESSIONS_READ])
+    if not last:
+        return
+    age, ran_on = clock.age(last.file.ended), last.file.header.branch
+    when = f"{age}, on {ran_on}" if ran_on else age
+    summary = digest.describe(last.state, last.file.header.cwd)
+    text = prose.indent(f"- {when} ^{ids.short(last.file.id)}\n{summary}")
+    yield Item("The last session", text, last.file.id)
+
+    week = [file for file in here if file is not last.file and file.ended > time.time() - _WEEK]
+    for file, state in _with_substance(project, week):
+        line = f"- {digest.headline(state)} ({clock.age(file.ended)}) ^{ids.short(file.id)}"
+        yield Item("Sessions on this branch in the past week", line, file.id)
+
+
+def _last_with_work(project: Project, latest: list[SessionFile]) -> _Past | None:
+    """A quick question does not take the place of the work of the week before it."""
+    newest = None
+    for past in _with_substance(project, latest):
+        newest = newest or past
+        if past.file.ended < newest.file.ended - _WEEK:
+            break
+        if past.state.work or not past.state.is_answered:
+            return past
+    return newest
+
+
+def _with_substance(project: Project, sessions: list[SessionFile]) -> Iterator[_Past]:
+    for file in sessions:
         state = capture.state_of(project, file.id, Path(file.path))
-        if not state.has_substance():
-            continue
-        age, id = clock.age(file.ended), ids.short(file.id)
-        if is_first:
-            when = f"{age}, on {ran_on}" if ran_on else age
-            summary = digest.describe(state, file.header.cwd)
-            yield Item("The last session", prose.indent(f"- {when} ^{id}\n{summary}"), file.id)
-        else:
-            goal = prose.clip(digest.goal(state) or digest.describe(state, ""), 140)
-            heading = "Sessions on this branch in the past week"
-            yield Item(heading, f"- {goal} ({age}) ^{id}", file.id)
-        is_first = False
+        if state.has_substance():
+            yield _Past(file, state)
 
 
-def _latest_sessions(project: Project, own: str) -> list[SessionFile]:
+def _latest_sessions(project: Project, own: str, branch: str) -> list[SessionFile]:
     """Other sessions, the latest first: the attended ones, if there are any."""
     if not project.history.is_dir():
         return []
@@ -170,6 +193,8 @@ def _latest_sessions(project: Project, own: str) -> list[SessionFile]:
 
     latest = others(index.sessions(limit=40))
     attended = [file for file in latest if file.header.attended]
+    if not any(file.header.branch == branch for file in attended):
+        attended += others(index.last_attended_on(branch, _SESSIONS_READ))
     return attended or others(index.last_attended()) or latest
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from recall_md.history import erasing, follow
+from recall_md.history import agenda, erasing, follow
 from recall_md.history.state import State
 from recall_md.index.history import HistoryIndex, SessionFile
 from recall_md.model.entry import Entry, Kind, Source
@@ -13,9 +13,10 @@ from recall_md.model.log import LogEvent
 from recall_md.store import files, historyfile, inventory, layout, listfile, listwriter
 from recall_md.store.inventory import Kept, Purge, Root
 from recall_md.store.project import Project
-from recall_md.text import clock
+from recall_md.text import clock, prose
 
 _BEFORE = "before:"  # in the list of purged ids, where a moment follows it
+_ENOUGH_TO_KNOW = 60  # characters of a request; a state may have cut the rest
 
 
 def horizon(purged: Iterable[str]) -> float:
@@ -87,15 +88,17 @@ def _record(project: Project, sessions: list[SessionFile], before: float) -> set
 def _carrying_on(
     project: Project, sessions: list[SessionFile], forks: list[SessionFile]
 ) -> set[str]:
-    """The forks whose state and digests tell of the task of one of these sessions."""
-    first_lines = set()
+    """The forks whose state and digests tell of what was asked in one of these sessions."""
+    asked: set[str] = set()
     for session in sessions:
-        if task := State.of(historyfile.messages(session.path)).task:
-            first_lines.add(task.partition("\n")[0])
+        state = State.of(historyfile.messages(session.path))
+        # A fork may have begun before any but the first, and may since have moved on to others.
+        for task in agenda.tasks(state.requests):
+            asked.add(prose.clip(task.first["text"], _ENOUGH_TO_KNOW).removesuffix("…"))
     found = set()
     for fork in forks:
-        state = files.read(follow.state_path(project, fork.id))
-        if any(line in state for line in first_lines):
+        page = " ".join(files.read(follow.state_path(project, fork.id)).split())
+        if any(request in page for request in asked):
             found.add(fork.id)
     return found
 

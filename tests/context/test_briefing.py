@@ -60,15 +60,33 @@ def test_an_old_note_is_only_counted(scene):
     assert "1 note awaits review" in composed.text
 
 
-def test_after_the_last_session_come_only_this_branchs_of_the_week(scene):
+def test_this_branchs_last_session_comes_in_full_and_then_its_week(scene):
     work(scene, "own")
-    work(scene, "last", days_ago=1, branch="shop")
-    work(scene, "ours", days_ago=2)
-    work(scene, "theirs", days_ago=3, branch="shop")
+    work(scene, "theirs", days_ago=1, branch="shop")
+    work(scene, "last", days_ago=2)
+    work(scene, "ours", days_ago=3)
     work(scene, "old", days_ago=9)
     last, ours = compose(scene).shown
-    assert "1 day ago, on shop ^last" in last.text
-    assert ours.text == "- Please mend the ours page (2 days ago) ^ours"
+    assert "2 days ago, on main ^last" in last.text
+    assert "Outcome: It passes." in last.text
+    assert ours.text == "- Please mend the ours page (3 days ago) ^ours"
+
+
+def test_another_branchs_session_stands_in_only_if_this_has_none(scene):
+    for number in range(41):
+        scene.world.transcript(f"shop{number}", branch="shop").chat("Mend the shop", "Mended.")
+    scene.person.import_transcripts()
+    [last] = compose(scene).shown
+    assert "on shop" in last.text
+    work(scene, "ours", days_ago=30)
+    assert ids(compose(scene).shown) == ["ours"]
+
+
+def test_a_quick_question_does_not_displace_the_last_work(scene):
+    work(scene, "login", days_ago=2)
+    scene.talk("which port is it on?", "8443.", session="quick")
+    scene.talk("Good morning!", "Hello.", session="hello")
+    assert ids(compose(scene).shown) == ["login", "quick"]
 
 
 def test_a_scripts_session_is_briefed_only_if_there_is_no_other(scene):

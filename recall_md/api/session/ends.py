@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from recall_md.api.session import handoffs
 from recall_md.api.session.running import Running
 from recall_md.store import live
 
@@ -19,6 +20,7 @@ def turn(running: Running) -> None:
     running.capture(answer=running.call.last_answer)
     with live.editing(running.id) as record:
         record.answered = time.time()
+    handoffs.settle(running.project, running.id, has_answered=True)
 
 
 def before_compaction(running: Running) -> None:
@@ -53,6 +55,8 @@ def session(running: Running) -> None:
                 follow.index(project, [running.id], 0.2)
                 digests.log(project, running.id, Kind.DIGEST)
             follow.note_ended(project, running.id)
+    with running.attempt("the handoffs"):
+        handoffs.settle(project, running.id)
     with running.attempt("backup"):
         backup.save(project)
         project.register(ask_git=True)

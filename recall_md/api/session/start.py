@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from recall_md.api.session import notices
+from recall_md.api.session import handoffs, notices
 from recall_md.api.session.running import Running
 from recall_md.context import ledger, pages, prompt, start
 from recall_md.context.ledger import Ledger
@@ -17,8 +17,7 @@ from recall_md.history import follow
 from recall_md.hosts import registry
 from recall_md.model.entry import Kind
 from recall_md.model.hook import Start
-from recall_md.model.log import LogEvent, Mark
-from recall_md.store import backup, journal, live, usage
+from recall_md.store import backup, live, usage
 
 _PAGE = "memory-"
 _SECONDS_FOR_OTHERS = 0.5
@@ -48,7 +47,8 @@ def subagent(running: Running) -> None:
 
 def _inject(running: Running, leads: bool) -> None:
     call, context = running.call, running.answer.context
-    earlier = Ledger(_earlier_record(running))
+    earlier_record = _earlier_record(running)
+    earlier = Ledger(earlier_record)
     opening = start.Opening(
         running.shelf, running.id, compacted=call.start is Start.COMPACT, attended=call.attended
     )
@@ -61,6 +61,7 @@ def _inject(running: Running, leads: bool) -> None:
         context.append(update.text)
         with ledger.editing(running.id) as held:
             held.carry_on(update.told)
+        handoffs.note_given(running.project, running.id, list(earlier_record.handoffs))
     if leads:
         _note_start(running)
     with ledger.editing(running.id) as held:
@@ -86,9 +87,8 @@ def _begin_context(running: Running, opening: start.Opening) -> None:
         running.answer.context.append("(Memory is still being indexed, so this may be incomplete.)")
     with ledger.editing(running.id) as held:
         held.begin_context(opening.shown())
-    for entry in opening.briefed():
-        if entry.kind is Kind.HANDOFF:
-            journal.mark(running.project, LogEvent(entry.id, Mark.DELIVERED, session=running.id))
+    given = [entry.id for entry in opening.briefed() if entry.kind is Kind.HANDOFF]
+    handoffs.note_given(running.project, running.id, given)
 
 
 def _note_start(running: Running) -> None:
@@ -163,6 +163,7 @@ def _catch_up_with(running: Running, other: str, marker: follow.Marker) -> None:
     except follow.Misread:
         follow.note_ended(project, other)  # told once; `import` tries again
         raise
+    handoffs.settle(project, other)
     if dead and finished:
         from recall_md.api.session import digests
 
