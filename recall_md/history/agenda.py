@@ -13,6 +13,7 @@ _MOST_REQUESTS = 24
 _LATEST_KEPT = 8
 _ASKING = 2  # the effort of a request for which no tool was used
 AN_INQUIRY = 10  # the effort from which a request is work, even if it changes nothing
+_SUBJECTS_OF_A_BRIEF = 7
 _STEM = 5  # letters, by which "migrate" is "migration"
 
 
@@ -82,14 +83,28 @@ def main_task(requests: list[Request]) -> Task | None:
     found = tasks(requests)
     found = [task for task in found if not task.is_only_talk()] or found
     largest = max(map(Task.effort, found), default=0)
-    typed = [task for task in found if not task.is_a_routine() and 4 * task.effort() >= largest]
-    found = typed or found
+    typed = [task for task in found if not task.is_a_routine()]
+    if any(4 * task.effort() >= largest for task in typed):
+        found = typed
     largest = max(map(Task.effort, found), default=0)
-    for task in found:
+    for place, task in enumerate(found):
         times_smaller = 3 if task.has_changed_something() else 2
         if times_smaller * task.effort() >= largest:
-            return task
+            return _with_its_lead_up(task, found[:place])
     return None
+
+
+def _with_its_lead_up(task: Task, before: list[Task]) -> Task:
+    """Work that grew out of a discussion is best named by the request that began that."""
+    if not before or any(map(Task.has_changed_something, before)) or task.first["is_plan"]:
+        return task
+    own, opening = Prompt(task.first["text"]), Prompt(before[0].first["text"])
+    begins_afresh = own.moves_on() or own.changes_the_subject() or own.is_an_order()
+    if begins_afresh or len(opening.subjects) < _SUBJECTS_OF_A_BRIEF:
+        return task
+    whole = Task(before[0].first)
+    whole.follow_ups = [request for each in (*before, task) for request in each.requests][1:]
+    return whole
 
 
 def best_report(requests: list[Request], main: Task) -> str:

@@ -47,8 +47,10 @@ def is_narration(answer: str) -> bool:
     if answer.endswith(":"):
         return True
     last = answer.replace("! ", ". ").replace("\n", ". ").rpartition(". ")[2]
-    last = last.lower().removeprefix("now ")
-    return last.startswith(_ABOUT_TO) and not last.startswith("let me know")
+    last = last.lower()
+    if "let me know" in last or " once " in last or " after " in last:  # it waits for the person
+        return False
+    return last.removeprefix("now ").startswith(_ABOUT_TO) or " let me " in last
 
 
 def closing_question(answer: str) -> str:

@@ -64,6 +64,13 @@ def test_the_goal_is_where_the_work_went():
     assert (digest["Outcome"], digest["Last answer"]) == ("The keys are UUIDs.", "An id.")
 
 
+def test_work_that_grew_out_of_a_discussion_is_named_by_its_opening():
+    opening = "Customers abandon baskets because shipping costs appear late during checkout"
+    story = Story().turn(opening, "There are two ways.")
+    story.turn("I lean towards a banner with flat rates per country", "It is up.", edits=5)
+    assert (story.digest["Goal"], story.digest["Outcome"]) == (opening, "It is up.")
+
+
 def test_the_outcome_is_the_report_on_the_work_and_not_on_handing_it_in():
     report = (
         "Perfect! Here's a summary:\n\n## Summary\n\n---\nOrders **export** as [CSV](http://x).\n"
