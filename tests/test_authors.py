@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
-from recall_md.history import authors
+from recall_md.history import authors, follow
 from recall_md.store import historyfile
+from recall_md.store.project import locate
 from tests.support.world import FIXTURES
 
 RECORDED = FIXTURES / "transcripts"
@@ -336,7 +337,8 @@ def test_a_fork_that_rewinds_an_inherited_turn_lets_go_of_it(world, captured_bet
         fork.user("Make the cache bigger", parentUuid="b")
         world.hook("Stop", "fork")
     fork.user("Always use the heron cache", parentUuid="a")
-    state = world.start("fork", source="compact")
+    world.hook("Stop", "fork")
+    state = follow.state_path(locate(str(world.root)), "fork").read_text()
     assert ("heron" in state, "dodo" in state, "bigger" in state) == (True, False, False)
     assert not stored(world)[-1].undone  # in the parent it still stands
 

@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_md.history import capture, follow, transcript
+from recall_md.history import follow, transcript, writer
 from recall_md.hosts.registry import reader_for
+from recall_md.importers import transcript_plan
 from recall_md.importers import transcripts as backfill
 from recall_md.index.history import HistoryIndex
 from recall_md.store.project import locate
@@ -88,7 +89,7 @@ def test_a_fork_counts_only_its_own_tokens(world):
 def test_capture_in_steps_cut_anywhere_equals_capture_at_once(world, monkeypatch, recorded, data):
     content, source, project = recorded.read_bytes(), world.folder / "t.jsonl", locate()
     cuts = sorted(data.draw(st.lists(st.integers(0, len(content)), max_size=6)))
-    monkeypatch.setattr(capture, "_REWRITE_BYTES", data.draw(st.sampled_from([1, 1 << 20])))
+    monkeypatch.setattr(writer, "_REWRITE_BYTES", data.draw(st.sampled_from([1, 1 << 20])))
     results = []
     for ends in ([], cuts):
         shutil.rmtree(world.store, ignore_errors=True)
@@ -357,5 +358,7 @@ def test_a_large_import_is_indexed_by_a_second_process(world, monkeypatch):
     monkeypatch.setattr(backfill, "_WORTH_A_PROCESS", 0)
     monkeypatch.setattr(HistoryIndex, "add", None)  # in this one
     project = locate()
-    assert backfill.run(backfill.plan_paths(project, [RECORDED / "resume-fork"])).sessions == 2
+    assert (
+        backfill.run(transcript_plan.plan_paths(project, [RECORDED / "resume-fork"])).sessions == 2
+    )
     assert len(HistoryIndex.open(project).sessions()) == 2

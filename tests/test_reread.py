@@ -5,11 +5,12 @@ import shutil
 
 import pytest
 
-from recall_md.history import pairing
+from recall_md.history import follow, pairing
 from recall_md.history.amendments import mark_of
 from recall_md.hosts.registry import reader_for
 from recall_md.store import historyfile
 from recall_md.store.project import locate
+from tests.support.rollout import Rollout
 from tests.support.world import FIXTURES
 
 RECORDED = FIXTURES / "transcripts"
@@ -36,7 +37,7 @@ def texts(path):
 
 def store_as_0_1(history, transcript, change=lambda message: message):
     """That release kept prompts whole, and nothing from dialogs."""
-    head = {"session": transcript.path.stem, "transcript": str(transcript.path)}
+    head = {"transcript": str(transcript.path)}
     text = historyfile.render_header(head)
     for message in pairing.read([transcript.path], reader_for).messages:
         if message.kind != "user" or not message.detail:
@@ -176,3 +177,24 @@ def test_a_fork_gains_only_what_is_its_own(world, history):
     world.run("import")
     assert texts(parent_path) == ["Add tax", "round it down"]
     assert texts(path) == ["Try another way", "round it up"]
+
+
+def test_a_legacy_codex_fork_loses_its_copies(world, history):
+    parent = Rollout(world, "parent").chat("Add the cart page", "Added.")
+    fork = parent.fork("fork").chat("Now style it", "Styled.")
+    for rollout in (parent, fork):
+        store_as_0_1(history, rollout).rename(history / f"{rollout.session}.md")
+    for _ in range(2):
+        world.run("import")
+        assert texts(history / "parent.md") == ["Add the cart page", "Added."]
+        assert texts(history / "fork.md") == ["Now style it", "Styled."]
+        shutil.rmtree(world.store / "cache")
+
+
+def test_the_working_state_is_made_anew(world, history):
+    store_as_0_1(history, reject(world.transcript().user("Add tax"), "never round prices"))
+    state = follow.state_path(locate(str(world.root)), "s1")
+    state.parent.mkdir(parents=True)
+    state.write_text("# Working state of session s1\n\nAdd tax\n")
+    world.run("import")
+    assert "never round prices" in state.read_text()

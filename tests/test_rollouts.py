@@ -135,6 +135,7 @@ def test_a_turn_that_was_rolled_back_is_kept_but_counts_for_nothing(scene, captu
     assert standing(scene) == ["Use the heron cache", "Heron it is."]
     assert "dodo" not in (state(scene, "s1") + scene.person.session("s1").session.summary).lower()
     assert {said.status for said in scene.person.session("s1").messages[:2]} == {"undone"}
+    assert not scene.world.can_quote("use the dodo cache")
 
 
 @pytest.mark.parametrize(

@@ -495,14 +495,14 @@ class Recall:
         self, *paths: Folder, everywhere: bool = False, progress: Progress = _no_progress
     ) -> transcripts.Report:
         """Read in these transcripts, or else the hosts' own of this project."""
-        from recall_md.importers import transcripts
+        from recall_md.importers import transcript_plan, transcripts
 
         with self._open(Action.IMPORT, everywhere=everywhere) as space:
             if paths:
-                plan = transcripts.plan_paths(space.project, [Path(path) for path in paths])
+                plan = transcript_plan.plan_paths(space.project, [Path(path) for path in paths])
             else:
-                plan = transcripts.plan_hosts(space.project, everywhere=everywhere)
-            with progress("Importing", transcripts.size(plan)) as advance:
+                plan = transcript_plan.plan_hosts(space.project, everywhere=everywhere)
+            with progress("Importing", transcript_plan.size(plan)) as advance:
                 return transcripts.run(plan, advance)
 
     def import_backup(self) -> list[str]:

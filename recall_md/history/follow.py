@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.history import capture
+from recall_md.history import capture, summing
 from recall_md.history.forks import PURGED, Elsewhere
 from recall_md.history.reader import ReaderFor
+from recall_md.history.writer import Writer
 from recall_md.model.hook import Start
 from recall_md.store import files, inventory, live
 from recall_md.store.project import Project
@@ -87,8 +88,8 @@ def catch_up(
         if record.attended is not None and not captured.cursor.attended:  # once is enough
             captured.cursor.attended = record.attended
         captured.save(final=final and finished)
-        if captured.has_changed or (final and not state_path(project, session).exists()):
-            _write_state(project, captured)
+        if captured.writer.has_changed or (final and not state_path(project, session).exists()):
+            write_state(captured.writer)
     if captured.faults:
         raise Misread(f"{captured.faults[0]}. Upgrade recall-md, then run `recall import`.")
     return finished
@@ -179,12 +180,13 @@ def _elsewhere(
     return elsewhere
 
 
-def _write_state(project: Project, captured: capture.Capture) -> None:
-    if not captured.state.count:
+def write_state(writer: Writer) -> None:
+    if not writer.state.count:
         return
-    memo = captured.cursor.memo
-    text = captured.state.render(memo.branch or project.branch(), memo.cwd or "")
+    project = writer.project
+    header = summing.header(writer.session, writer.cursor, writer.state)
+    text = writer.state.render(header.branch or project.branch(), header.cwd)
     project.prepare()
     # The history lock, which we hold, covers this folder too.
-    with files.replacing(state_path(project, captured.session), durable=False) as file:
-        file.write(f"# Working state of session {captured.session}\n\n{text}\n".encode())
+    with files.replacing(state_path(project, writer.session), durable=False) as file:
+        file.write(f"# Working state of session {writer.session}\n\n{text}\n".encode())
