@@ -68,9 +68,7 @@ class State:
         self.is_small_talk = False  # the same, until the agent gets to work
         self.has_committed = False  # since the last request
         self.has_acted = False  # whether the agent has used a tool
-        self.report_size = (
-            0  # of the request's report, which a much shorter answer does not replace
-        )
+        self.report_size = 0  # of the request's report, which no much shorter answer replaces
         vars(self).update(saved or {})
 
     @classmethod
