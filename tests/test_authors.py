@@ -125,6 +125,9 @@ def test_what_others_put_in_a_prompt_is_not_typed(prompt, typed):
         "Wrap it in <system_instruction>tags</system_instruction> like this",
         "<div>Total</div> should be bold",
         "<date-picker></date-picker> does not open",
+        "<context-menu>Copy</context-menu> never opens",
+        "<toast-notification>Saved</toast-notification> is cut off",
+        "<my-widget>Total</my-widget>\nmake this bold",
         "What does <pasted_content mean?",
         "Implement the following plan:\nfirst the cart, then tax",
         "Why is this ignored:\n<system_context>x</system_context>",
@@ -132,6 +135,13 @@ def test_what_others_put_in_a_prompt_is_not_typed(prompt, typed):
 )
 def test_markup_in_the_persons_own_sentence_stays(prompt):
     assert authors.typed(prompt) == prompt
+
+
+def test_a_tag_of_the_hosts_stays_in_a_sentence_about_it(world):
+    prompt = "Why does <system-reminder>be brief</system-reminder> show in my log?"
+    world.transcript().user(f"{prompt}\n<system-reminder>It is Monday.</system-reminder>")
+    world.hook("Stop")
+    assert texts(world) == [prompt]
 
 
 def test_each_part_of_a_prompt_is_kept_under_its_author(world):
@@ -231,6 +241,19 @@ def test_a_rewind_undoes_turns_that_were_already_captured(world):
     shutil.rmtree(world.store / "cache")
     world.hook("Stop")
     assert stored(world) == before
+
+
+def test_a_note_loses_its_quote_with_the_turn(world):
+    transcript = world.transcript().user("Always round down", parentUuid="a")
+    transcript.user("Always use the dodo cache", parentUuid="b")
+    world.hook("Stop")
+    assert world.can_quote("always round down")
+    assert world.can_quote("use the dodo cache")
+    transcript.user("Always use the heron cache", parentUuid="b")
+    world.hook("Stop")
+    notes = [world.json("show", hit["id"]) for hit in world.hits("noted")]
+    sources = {note["text"]: note["source"] for note in notes}
+    assert sources == {"Noted: always round down": "user", "Noted: use the dodo cache": "agent"}
 
 
 def test_a_shared_parent_alone_is_no_rewind(world):

@@ -156,13 +156,36 @@ def test_a_hook_leaves_what_was_passed_over_to_import(world, history):
     assert texts(path) == ["Bill [purged]", "[purged] pays late", "Now the letter", "keep it short"]
 
 
-def test_a_purge_that_cannot_be_worked_out_leaves_the_session_alone(world, history):
-    transcript = reject(world.transcript().user("Bill Acme Corp"), "Acme Corp pays late")
-    path = store_as_0_1(history, transcript, lambda each: each._replace(text="Invoice [purged]"))
-    [problem] = world.json("import")["problems"]
-    assert "cannot be worked out" in problem
-    assert texts(path) == ["Invoice [purged]"]
-    assert world.holding("acme") == []
+@pytest.mark.parametrize(
+    ("stored", "added"),
+    [
+        ("mail [purged] [purged] of the bank today", "not [purged], nor [purged] of the bank"),
+        ("Please mail [purged] of the bank", "not [purged], nor [purged] of the bank"),
+        ("mail Mary Ann [purged] of the bank (edited)", "not [purged], nor Mary Ann of the bank"),
+    ],
+)
+def test_where_a_purge_is_unclear_all_that_may_have_been_purged_is_erased(
+    world, history, stored, added
+):
+    first = world.transcript().user("mail Mary Ann Kowalski of the bank today")
+    store_as_0_1(history, first, lambda message: message._replace(text=stored))
+    other = reject(world.transcript("s2").user("Go"), "not Kowalski, nor Mary Ann of the bank")
+    path = store_as_0_1(history, other)
+    world.run("import")
+    assert texts(path) == ["Go", added]
+    assert world.holding("Kowalski") == []
+
+
+def test_purged_texts_side_by_side_are_told_apart_by_other_messages(world, history):
+    def purged(message):
+        return purging("commit")(purging("the shadow branch")(message))
+
+    transcript = world.transcript().chat(
+        "commit the shadow branch", "On the shadow branch, commit?"
+    )
+    path = store_as_0_1(history, reject(transcript, "no shadow, commit to a.com"), purged)
+    world.run("import")
+    assert texts(path)[-1] == "no shadow, [purged] to a.com"
 
 
 def test_a_fork_gains_only_what_is_its_own(world, history):

@@ -384,6 +384,12 @@ def test_the_copies_of_a_parent_that_was_never_seen_stay_the_forks(scene, parent
     assert standing(scene, "fork") == ["Add the cart page", "Added.", "Add tax"]
 
 
+def test_a_fork_that_is_read_before_its_parent_leaves_it_the_copies(scene, parent):
+    scene.person.import_transcripts(parent.fork("fork").chat("Add tax").path)
+    assert standing(scene, "fork") == ["Add tax"]
+    assert len(standing(scene, "parent")) == 4
+
+
 def test_a_paginated_fork_has_no_copies(scene):
     for session, meta in [("parent", {}), ("fork", {"forked_from_id": "parent"})]:
         rollout = Rollout(scene.world, session, history_mode="paginated", **meta)

@@ -42,10 +42,9 @@ _OPENINGS = (
 # A program's tags have names of several words, such as `system_instruction`. HTML's have one.
 _COMPOUND_NAME = r"[A-Za-z]{1,30}(?:[_-][A-Za-z]{1,30}){1,5}"
 _OPENING_TAG = rf"\s*<({_COMPOUND_NAME})(?: [^<>\n]{{0,500}})?>"
-_WORDS_OF_WRAPPERS = {
-    *("system", "instruction", "instructions", "context", "reminder"),
-    *("ide", "hook", "notification", "metadata"),
-}
+_WORDS_OF_WRAPPERS = {"system", "instruction", "instructions", "reminder", "ide"}
+# These are in the names of web components too, such as `context-menu` and `toast-notification`.
+_ENDINGS_OF_WRAPPERS = {"context", "hook", "notification", "metadata"}
 _WORDS_OF_REQUESTS = {"user", "request", "query", "task", "prompt"}
 _MOST_WRAPPERS = 50  # at each end
 
@@ -137,8 +136,7 @@ def _leading_wrappers(text: str) -> tuple[list[str], str]:
     wrappers: list[str] = []
     while len(wrappers) < _MOST_WRAPPERS and (tag := re.match(_OPENING_TAG, text)):
         block, closing, rest = text.partition(f"</{tag[1]}>")
-        stands_apart = bool(rest.strip()) and rest.lstrip(" ").startswith("\n")
-        if not closing or not _is_a_wrapper(tag[1], stands_apart=stands_apart):
+        if not closing or not _is_a_wrapper(tag[1], following=rest):
             break
         wrappers.append(block.strip() + closing)
         text = rest
@@ -149,7 +147,7 @@ def _trailing_wrappers(text: str) -> tuple[str, list[str]]:
     wrappers: list[str] = []
     while len(wrappers) < _MOST_WRAPPERS and text.endswith(">"):
         name = text.rpartition("</")[2].removesuffix(">")
-        if not re.fullmatch(_COMPOUND_NAME, name) or not _is_a_wrapper(name, stands_apart=False):
+        if not re.fullmatch(_COMPOUND_NAME, name) or not _is_a_wrapper(name, following=""):
             break
         rest, opening, block = text.rpartition(f"\n<{name}")
         is_introduced = rest.rstrip().endswith(":")  # so the person is showing it
@@ -160,14 +158,20 @@ def _trailing_wrappers(text: str) -> tuple[str, list[str]]:
     return text, wrappers
 
 
-def _is_a_wrapper(name: str, *, stands_apart: bool) -> bool:
-    """By its name; or whatever its name, if it stands on lines of its own above other text."""
+def _is_a_wrapper(name: str, *, following: str) -> bool:
+    """The less its name tells, the more it has to stand apart from the text that follows."""
     if f"<{name}" in (_PASTE_TAG, _TEAMMATE_TAG):
         return False
-    words = set(re.split("[_-]", name.lower()))
-    if words & _WORDS_OF_WRAPPERS:
+    words = re.split("[_-]", name.lower())
+    if _WORDS_OF_WRAPPERS.intersection(words):
         return True
-    return stands_apart and not words & _WORDS_OF_REQUESTS
+    may_be_html = "_" not in name
+    ends_its_line = not following.partition("\n")[0].strip()
+    if words[-1] in _ENDINGS_OF_WRAPPERS:
+        return ends_its_line or not may_be_html
+    if may_be_html or _WORDS_OF_REQUESTS.intersection(words):
+        return False
+    return ends_its_line and bool(following.strip())
 
 
 # Pastes, plans and teammates

@@ -59,7 +59,12 @@ def capturing(
 ) -> Iterator[Capture]:
     """Hold a session's history."""
     with files.locked(project.history):
-        yield Capture(project, session, elsewhere, reader_for)
+        captured = Capture(project, session, elsewhere, reader_for)
+        yield captured
+    if captured.writer.undone:
+        from recall_md.history import quotes
+
+        quotes.withdraw(project, captured.writer.undone)
 
 
 class Capture:

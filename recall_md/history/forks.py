@@ -92,7 +92,7 @@ class _Lineage:
         for session in sessions:  # it grows, as each names its own parent
             path = project.history / f"{session}.md"
             if not path.exists():
-                if self._add_if_purged(project, session, reader):
+                if self._add_unstored(project, session, reader):
                     break
                 continue
             self._add(list(historyfile.messages(path)))
@@ -130,22 +130,18 @@ class _Lineage:
                     self.summaries.append(message)
         self.prompts = prompts + self.prompts
 
-    def _add_if_purged(self, project: Project, session: str, reader: type[Reader]) -> bool:
-        """Its transcript tells what must not come back, and has all of its own ancestors' too."""
+    def _add_unstored(self, project: Project, session: str, reader: type[Reader]) -> bool:
+        """One that is purged, or yet to be imported. Its transcript has its own ancestors' too."""
         from recall_md.history.purge_sessions import horizon  # which imports capture
 
         purged = files.read(inventory.PURGED_IDS.of(project)).split()
-        moment = horizon(purged)
-        if session not in purged and not moment:
-            return False
         messages = _transcribed(session, reader)
-        is_old = bool(messages) and messages[0].time < moment
-        if session not in purged and not is_old:
-            return False
         self._add(messages)
-        self.has_purged = True
-        self.has_a_gap = not messages
-        return True
+        if session in purged or (messages and messages[0].time < horizon(purged)):
+            self.has_purged = True
+            self.has_a_gap = not messages
+            return True
+        return bool(messages)
 
 
 def _repeats(copy: Message, original: Message) -> bool:

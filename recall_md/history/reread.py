@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import defaultdict
 from pathlib import Path
 
-from recall_md.errors import RecallError
 from recall_md.history import authors, capture, cursor, pairing
 from recall_md.history.cursor import Cursor
 from recall_md.history.document import Document
@@ -21,14 +20,6 @@ from recall_md.store import files, historyfile
 from recall_md.store.historyfile import SessionHeader
 from recall_md.store.project import Project
 from recall_md.text.prose import ERASED
-
-
-class UnknownPurge(RecallError):
-    def __init__(self, path: Path) -> None:
-        super().__init__(
-            f"{path}: what was purged from it cannot be worked out, so it was not read again. "
-            "To read it all the same, delete it, run `recall import`, and purge the text again"
-        )
 
 
 def is_due(path: Path) -> bool:
@@ -46,8 +37,6 @@ def bring_up_to_date(
             return []
         old = Document.load(path)
         merge = _Merge(old.messages, fresh, purged)
-        if not merge.is_safe():
-            raise UnknownPurge(path)
         messages = merge.messages(ancestry)
 
         read_as = [*SessionHeader(old.frontmatter).read_as, *merge.read_as()]
@@ -66,14 +55,6 @@ class _Merge:
         self._fresh = fresh
         self._purged = purged
         self._pairs = pairing.pair(fresh.messages, stored)
-
-    def is_safe(self) -> bool:
-        """Whether we know all that was purged from the messages which the transcript has."""
-        for message in self._fresh.messages:
-            stored = self._pairs.get(message.id)
-            if stored and not self._purged.explain(message, stored):
-                return False
-        return True
 
     def read_as(self) -> list[str]:
         """Capture knows an early answer by its mark, and any other message by its id."""

@@ -69,6 +69,9 @@ def is_a_real_failure(line: str, error: str) -> bool:
         # `npm test` may lack its test runner, and then the tests do fail.
         missing = re.search(r"([\w.-]+): (?:command )?not found(?!:)", error)
         return bool(missing and missing[1] not in line)
+    module = re.search(r"No module named '?([\w.]+)", error)
+    if module and f" -m {module[1]} " in f"{line} ":
+        return False
     return not (re.search(_MISTYPED, error) and not re.search(r"\bFAIL|\d+ failed", error))
 
 

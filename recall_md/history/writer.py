@@ -32,6 +32,7 @@ class Writer:
         self.cursor = cursor.load(project, self.session)
         self.added: list[str] = []  # the ids of the messages saved
         self.has_changed = False  # by those, or by an amendment
+        self.undone: list[Message] = []  # by an amendment
 
         self._usual_host = usual_host
         self._unsaved: list[Message] = []
@@ -62,6 +63,8 @@ class Writer:
         messages = self.document().messages
         amended = amendment.applied_to(messages)
         if amended != messages:
+            standing = {message.id for message in messages if not message.undone}
+            self.undone += [each for each in amended if each.undone and each.id in standing]
             messages[:] = amended
             self._amended = True
 

@@ -110,13 +110,8 @@ class _Import:
         if not fresh.messages:
             return []
         ancestry = Ancestry(self.project, self._elsewhere(source), registry.reader_for)
-        try:
-            added = reread.bring_up_to_date(
-                self.project, source.session, fresh, ancestry, self._purged_texts
-            )
-        except reread.UnknownPurge as error:
-            self.report.problems.append(str(error))
-            return []
+        purged = self._purged_texts
+        added = reread.bring_up_to_date(self.project, source.session, fresh, ancestry, purged)
         self.reread.add(source.session)
         self.report.reread += 1
         return added

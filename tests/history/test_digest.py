@@ -106,6 +106,7 @@ def failing(story):
     [
         ("pyest -q", "Exit code 127\nbash: pyest: command not found"),
         ("pyest -q", "pyest : The term 'pyest' is not recognized as the name of a cmdlet"),
+        ("python -m pyest", "Exit code 1\n/usr/bin/python3: No module named pyest"),
         ("npm run tset", 'Exit code 1\nnpm error Missing script: "tset"'),
         ("pytest --verbos", "Exit code 4\npytest: error: unrecognized arguments: --verbos"),
         ("cd srcc && make", "Exit code 1\nbash: cd: srcc: No such file or directory"),

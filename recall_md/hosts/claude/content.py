@@ -16,15 +16,19 @@ _ADDED_BY_HOST = (
 )
 
 
-def text_of(content: Any) -> str:
-    """The text of a string or of content blocks, less what the host has wrapped into it."""
+def text_of(content: Any, *, as_typed: bool = False) -> str:
+    """The text of a string or of content blocks, less what the host has wrapped into it.
+
+    With `as_typed`, a tag in the middle of a line stays: the person is speaking of it.
+    """
     if not isinstance(content, str):
-        texts = [text_of(block["text"]) for block in content if block.get("type") == "text"]
+        blocks = [block for block in content if block.get("type") == "text"]
+        texts = [text_of(block["text"], as_typed=as_typed) for block in blocks]
         return "\n\n".join(filter(None, texts))
     text = content
     if "</" in text:
         for tag in _ADDED_BY_HOST:
-            text = _without(text, tag)
+            text = _without(text, tag, as_typed=as_typed)
     return text.strip()
 
 
@@ -41,7 +45,7 @@ def between(text: str, tag: str) -> str:
     return inner.strip()
 
 
-def _without(text: str, tag: str) -> str:
+def _without(text: str, tag: str, *, as_typed: bool) -> str:
     """`text` less each `<tag>…</tag>`. A tag that is never closed is the person's own text."""
     opening = f"<{tag}>"
     if opening not in text:
@@ -49,6 +53,16 @@ def _without(text: str, tag: str) -> str:
     first, *rest = text.split(opening)
     kept = [first]
     for part in rest:
-        _, closing, after = part.partition(f"</{tag}>")
-        kept.append(after if closing else opening + part)
+        inside, closing, after = part.partition(f"</{tag}>")
+        if not closing or (as_typed and _is_in_a_sentence(kept[-1], inside, after)):
+            kept.append(opening + part)
+        else:
+            kept.append(after)
     return "".join(kept)
+
+
+def _is_in_a_sentence(before: str, inside: str, after: str) -> bool:
+    line_before, line_after = before.rpartition("\n")[2].strip(), after.partition("\n")[0].strip()
+    if not line_before or not line_after or "\n" in inside:
+        return False
+    return not line_before.endswith(">") and not line_after.startswith("<")

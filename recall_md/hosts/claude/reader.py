@@ -179,7 +179,12 @@ class ClaudeReader(Reader):
         if not self.memo.attended:
             self.memo.attended = not _is_scripted(record)
         for message in self.say(key, MessageKind.USER, text):
-            yield message._replace(kind=MessageKind.PLAN) if "planContent" in record else message
+            if "planContent" in record:
+                yield message._replace(kind=MessageKind.PLAN)
+            elif typed := _with_own_markup(text, record):  # its id is still that of `text`
+                yield message._replace(text=clean(typed))
+            else:
+                yield message
 
     def _parent_of(self, record: Json) -> str:
         """A mark of the record that a prompt follows; empty if it does not say."""
@@ -223,6 +228,13 @@ def _first(records: list[Json], key: str) -> object:
         if key in record:
             return record[key]
     return ""
+
+
+def _with_own_markup(text: str, prompt: Json) -> str:
+    """A prompt that speaks of one of the host's tags, which `text` lacks; empty for any other."""
+    content = prompt["prompt"] if "prompt" in prompt else prompt["message"]["content"]
+    typed = text_of(content, as_typed=True)
+    return "" if typed == text or typed.startswith("<command-") else typed
 
 
 def _is_by_a_machine(prompt: Json) -> bool:
