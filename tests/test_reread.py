@@ -188,6 +188,17 @@ def test_purged_texts_side_by_side_are_told_apart_by_other_messages(world, histo
     assert texts(path)[-1] == "no shadow, [purged] to a.com"
 
 
+@pytest.mark.parametrize(
+    ("stored", "added"),
+    [("[purged] and [purged]3", "no [purged]3"), ("[purged] and SQLite3", "no SQLite3")],
+)
+def test_a_short_text_goes_from_longer_words_if_it_did_before(world, history, stored, added):
+    transcript = reject(world.transcript().user("SQLite and SQLite3"), "no SQLite3")
+    path = store_as_0_1(history, transcript, lambda message: message._replace(text=stored))
+    world.run("import")
+    assert texts(path) == [stored, added]
+
+
 def test_a_fork_gains_only_what_is_its_own(world, history):
     parent = reject(world.transcript("parent").user("Add tax"), "round it down")
     fork = world.transcript("fork", at=parent.time + 60)

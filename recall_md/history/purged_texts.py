@@ -32,10 +32,14 @@ class _Change(NamedTuple):
 
 
 class PurgedTexts:
-    def __init__(self, texts: set[str]) -> None:
+    def __init__(self, texts: set[str], in_words: set[str]) -> None:
         # One may be a part of another.
         longest_first = sorted(texts, key=lambda text: (-len(text), text))
-        self._phrases = [Phrase(text) for text in longest_first if len(text.strip()) >= SHORTEST]
+        self._phrases = [
+            Phrase(text, in_words=text.lower() in in_words)
+            for text in longest_first
+            if len(text.strip()) >= SHORTEST
+        ]
 
     @classmethod
     def of(
@@ -44,19 +48,22 @@ class PurgedTexts:
         """`sources` has the transcripts that are at hand, by session."""
         certain: set[str] = set()
         unclear: list[_Change] = []
+        in_words: set[str] = set()  # release 0.1 took even a short text out of longer words
         for change in _changes(project, sources, reader_for):
             for piece in _pieces(change):
                 if piece.stored == ERASED and ERASED not in piece.original:
                     certain.add(piece.original)
+                    if _went_from_a_word(piece.original, change):
+                        in_words.add(piece.original.lower())
                 else:
                     unclear.append(piece)
 
-        known = cls(certain)
+        known = cls(certain, in_words)
         suspects: set[str] = set()
         for piece in unclear:
             if known._without(piece.original) != piece.stored:
                 suspects.update(_suspects(piece))
-        return cls(certain | _nowhere_in_history(project, suspects))
+        return cls(certain | _nowhere_in_history(project, suspects), in_words)
 
     def erase(self, message: Message) -> Message:
         return message._replace(text=self._without(message.text, erasing.ours_in(message)))
@@ -139,6 +146,12 @@ def _earliest_places(texts: list[str], original: str) -> list[int]:
         places.append(place)
         start = place + len(text)
     return places
+
+
+def _went_from_a_word(text: str, change: _Change) -> bool:
+    if text.lower() in change.stored.lower():
+        return False
+    return text.lower() in Phrase(text).erase(change.original).lower()
 
 
 def _suspects(change: _Change) -> Iterator[str]:

@@ -30,11 +30,11 @@ _ENDS_WITH_AN_ESCAPE = r"(?:\\[nrt]|%[0-9A-F]{2})\Z"
 class Phrase:
     """It is found in any letter case, however it was wrapped or escaped."""
 
-    def __init__(self, text: str, pattern: str = "") -> None:
-        """`pattern` takes the place of the usual spellings."""
+    def __init__(self, text: str, pattern: str = "", *, in_words: bool = False) -> None:
+        """`pattern` replaces the usual spellings. `in_words` finds even a short text in a word."""
         self.text = " ".join(unicodedata.normalize("NFC", text).split())
         self._pattern = re.compile(pattern or _spellings(self.text), re.I)
-        self._is_short = len(self.text.replace(" ", "")) < _LONG
+        self._is_short = not in_words and len(self.text.replace(" ", "")) < _LONG
 
     def is_in(self, text: str) -> bool:
         return bool(self.find(text))
