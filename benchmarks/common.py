@@ -35,15 +35,20 @@ def machine(settings="semantic: false"):
             os.environ.update(environment)
 
 
-def recall(command, *arguments):
+def printed(*arguments):
     """Run a command through the real entry point, less the cost of starting Python each time."""
     output = io.StringIO()
     with contextlib.redirect_stdout(output):
         try:
-            main([command, "--json", *map(str, arguments)])
+            main(list(map(str, arguments)))
         except SystemExit as done:
-            assert not done.code, (command, arguments)
-    return json.loads(output.getvalue())
+            assert not done.code, arguments
+    return output.getvalue()
+
+
+def recall(command, *arguments):
+    """A command's answer as JSON."""
+    return json.loads(printed(command, "--json", *arguments))
 
 
 class PlainBM25:
