@@ -53,6 +53,7 @@ class Said(NamedTuple):
     line: int
     corrected_by: str = ""
     undone: bool = False
+    question: str = ""  # the agent's, if this is what the person answered in a dialog
 
     @classmethod
     def of(cls, message: Message, session: str, path: str, line: int) -> "Said":
