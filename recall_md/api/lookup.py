@@ -30,6 +30,7 @@ class ShownEntry(NamedTuple):
 class ShownMessage(NamedTuple):
     message: Said
     messages: list[Said]  # itself among its neighbours
+    prompt: Said | None = None  # the person's, which opened its exchange
 
 
 class ShownSession(NamedTuple):
@@ -96,7 +97,7 @@ def _in_history(shelf: Shelf, wanted: str, reach: int) -> Shown | None:
     index = shelf.history()
     sessions = index.named(wanted)
     # The later pieces of a long message have its id with a number added.
-    pieces = {piece.id.partition("-")[0]: piece for piece in index.pieces_named(wanted.lower())}
+    pieces = {piece.message: piece for piece in index.pieces_named(wanted.lower())}
     if sessions and sessions[0].id == wanted:
         return session(FoundSession(sessions[0], shelf))
     choices = [*pieces, *(file.id for file in sessions)]
@@ -108,7 +109,8 @@ def _in_history(shelf: Shelf, wanted: str, reach: int) -> Shown | None:
     for id, piece in pieces.items():
         for file in index.numbered([piece.row >> FILE_SHIFT]).values():
             around = _exchange(shelf, file, id, reach)
-            return ShownMessage(next(said for said in around if said.id == id), around)
+            message = next(said for said in around if said.id == id)
+            return ShownMessage(message, around, browse.prompt_of(file, id))
     return None
 
 

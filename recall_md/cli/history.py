@@ -32,7 +32,10 @@ def history(
     session: SessionId = None,
     role: Annotated[
         list[str] | None,
-        typer.Option(help="Only user, assistant, command, commit, summary or subagent."),
+        typer.Option(
+            help="Only user (what the person typed), assistant, subagent, tool, summary, paste "
+            "or host; or one kind, such as command, commit, plan or teammate."
+        ),
     ] = None,
     everywhere: Global = False,
     as_json: AsJson = False,

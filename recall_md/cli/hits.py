@@ -14,12 +14,15 @@ from recall_md.cli.output import (
     footer,
     print_json,
     say,
+    speaker,
     titled,
 )
 from recall_md.model.hit import Hit, Hits
-from recall_md.text import clock, ids
+from recall_md.model.message import MessageKind
+from recall_md.text import clock, ids, prose
 
 LIMIT = 10
+_QUESTION = 200  # characters
 
 
 def quick_search(arguments: list[str]) -> bool:
@@ -52,12 +55,28 @@ def present(memory: Recall, hits: Hits, limit: int, *, everywhere: bool, as_json
     for word, near in hits.respelt.items():
         say(f'Nothing has "{word}"; also looked for "{", ".join(near)}".')
     say(hits.notice)
-    for hit in hits:
-        say(titled(hit.id, *_labels(memory, hit)), f"  {hit.snippet}")
+    for hit in hits.to_read():
+        say(titled(hit.id, *_labels(memory, hit)), *(f"  {line}" for line in _lines(hit)))
     if hits:
         say(footer(hits.more, limit))
     else:
         say("No hits." if everywhere else "No hits. Try other words, or --global for all projects.")
+
+
+def _lines(hit: Hit) -> list[str]:
+    """In the order in which it was said. `>` marks the person's prompt, as in `sessions`."""
+    lines = []
+    opening = hit.opening
+    is_the_opening = opening is not None and opening.id == hit.id
+    if opening and opening.snippet and not is_the_opening:
+        lines.append(f"> {opening.snippet}" if hit.prompt else f"{opening.kind}: {opening.snippet}")
+    if hit.question:
+        lines.append(f"asked: {prose.clip(hit.question, _QUESTION)}")
+    is_the_prompt = is_the_opening and hit.kind == MessageKind.USER
+    lines.append(f"> {hit.snippet}" if is_the_prompt else hit.snippet)
+    if hit.answer:
+        lines.append(f"{hit.answer.kind}: {hit.answer.snippet}")
+    return lines
 
 
 def _labels(memory: Recall, hit: Hit) -> list[str]:
@@ -66,7 +85,11 @@ def _labels(memory: Recall, hit: Hit) -> list[str]:
         labels += [entry.register or hit.tier, entry.tag if entry.is_record else ""]
         labels += [*entry_flags(entry), clock.day(hit.time)]
     elif hit.session:
-        labels += [hit.kind, clock.minute(hit.time), f"session {ids.short(hit.session)}"]
+        labels += [
+            speaker(hit.kind, hit.detail),
+            clock.minute(hit.time),
+            f"session {ids.short(hit.session)}",
+        ]
     else:
         labels.append(f"{memory.short_path(hit.path)}:{hit.line}")
     if hit.copies > 1:

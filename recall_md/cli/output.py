@@ -12,7 +12,16 @@ from contextlib import contextmanager
 
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry, Scope, Status
+from recall_md.model.message import AS_A_PROMPT, MessageKind
 from recall_md.text import prose
+
+_WRITTEN_BY: dict[str, str] = {
+    MessageKind.PLAN: "by the agent",
+    MessageKind.QUESTION: "by the agent",
+    MessageKind.TEAMMATE: "another agent",
+    MessageKind.CONTEXT: "by the host",
+    MessageKind.PASTE: "author unknown",
+}
 
 
 @contextmanager
@@ -108,6 +117,15 @@ def entry_status(status: Status, corrected_by: str) -> str:
     if corrected_by:
         return f"{status.upper()}, corrected by {corrected_by}"
     return "" if status is Status.ACTIVE else status.upper()
+
+
+def speaker(kind: str, detail: str) -> str:
+    """The kind of a message, with who wrote it or how it came about if that is not plain."""
+    if kind == MessageKind.ASSISTANT:  # its detail is bookkeeping
+        return kind
+    if not detail or detail == AS_A_PROMPT:
+        detail = _WRITTEN_BY.get(kind, "")
+    return f"{kind} ({detail})" if detail else kind
 
 
 def footer(more: bool, limit: int) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
 from recall_md.api.recall import Recall
-from recall_md.cli.output import dim, entry_flags, entry_status, titled
+from recall_md.cli.output import dim, entry_flags, entry_status, speaker, titled
 from recall_md.model.entry import Entry
 from recall_md.model.message import Role
 from recall_md.model.session import Said, Session
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 PAGE = 24_000
 _NEIGHBOUR = 1000
 _LAST_TURNS = 20
+_ONE_LINE = 160
 
 
 def shown(memory: Recall, found: Shown) -> Iterator[str]:
@@ -33,11 +34,11 @@ def shown(memory: Recall, found: Shown) -> Iterator[str]:
 
 def message(said: Said, length: int) -> str:
     """One message word for word, up to `length` characters if that is not 0."""
-    kind, text = said.kind, said.text
-    if said.detail and said.role is not Role.ASSISTANT:
-        kind += f" ({said.detail})"
+    kind, text = speaker(said.kind, said.detail), said.text
     if 0 < length < len(text):
         text = f"{text[:length]} […{len(text) - length:,} more: recall show {said.id}]"
+    if said.question:
+        text = f"{dim('asked: ' + prose.clip(said.question, _ONE_LINE))}\n{text}"
     status = entry_status(said.status, said.corrected_by)
     return f"\n{titled(said.id, status, kind, clock.minute(said.time))}\n{text}"
 
@@ -46,9 +47,14 @@ def session(session: Session, asked: int = 3) -> str:
     """A session's summary, and the first few things that the person went on to say."""
     size = prose.count(session.message_count, "message")
     labels = [clock.minute(session.started), session.branch, size, session.project]
-    lines = [titled(ids.short(session.id), *labels), *session.summary.splitlines()]
-    later = session.user_messages[1:]
-    lines += [f"> {prose.clip(text, 160)}" for text in later[:asked]]
+    lines = [titled(ids.short(session.id), *labels)]
+    if session.title:
+        lines.append(f"Title: {session.title}")
+    lines += session.summary.splitlines()
+    later = session.user_messages
+    if later and prose.clip(later[0], 40).removesuffix("…") in session.summary:  # as its goal
+        later = later[1:]
+    lines += [f"> {prose.clip(text, _ONE_LINE)}" for text in later[:asked]]
     if 0 < asked < len(later):
         lines.append(dim(f"> and {len(later) - asked} more"))
     lines += [f"Partly OUTDATED, corrected by {id}" for id in session.corrected_by]
@@ -118,6 +124,9 @@ def _facts(entry: Entry) -> dict[str, object]:
 def _exchange(memory: Recall, found: ShownMessage) -> Iterator[str]:
     wanted = found.message
     yield dim(f"session {wanted.session}")
+    if found.prompt and all(said.id != found.prompt.id for said in found.messages):
+        yield message(found.prompt, _NEIGHBOUR)
+        yield dim("\n[…]")
     for said in found.messages:
         yield message(said, PAGE // 2 if said.id == wanted.id else _NEIGHBOUR)
     if len(wanted.text) > PAGE // 2:
@@ -126,7 +135,7 @@ def _exchange(memory: Recall, found: ShownMessage) -> Iterator[str]:
 
 def _conversation(found: ShownSession) -> Iterator[str]:
     yield session(found.session, asked=0)
-    talk = [said for said in found.messages if said.role is not Role.TOOL]
+    talk = [said for said in found.messages if said.role not in (Role.TOOL, Role.HOST)]
     for said in talk[-_LAST_TURNS:]:
         yield message(said, 600)
     yield dim(f"\nAll of it: recall history --session {ids.short(found.session.id)} --last 0")

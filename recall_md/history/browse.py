@@ -11,11 +11,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.history import digest
+from recall_md.history import authors, digest
 from recall_md.history.state import State
 from recall_md.index.history import SessionFile
 from recall_md.model.hit import Page
-from recall_md.model.message import MessageKind, Role
+from recall_md.model.message import Message, MessageKind, Reply, Role
 from recall_md.model.session import Said, Session, Tokens
 from recall_md.store import files, historyfile
 from recall_md.text.dates import Period
@@ -49,15 +49,29 @@ def checked_roles(names: Collection[str]) -> Collection[str]:
     """Names of roles or of kinds of message, or a refusal."""
     for name in sorted(names):
         if name not in (*Role, *MessageKind):
-            choices = ", ".join(MessageKind)
+            choices = ", ".join(dict.fromkeys([*Role, *MessageKind]))
             raise RecallError(f"There is no role {name!r}. Choose from: {choices}.")
     return names
 
 
 def said_in(file: SessionFile) -> Iterator[Said]:
     with historyfile.opened(file.path) as (head, body):
+        question = ""
         for stored in historyfile.parse(body, line=head.count(b"\n") + 1):
-            yield Said.of(stored.message, file.id, file.path, stored.line)
+            message = _as_its_authors(stored.message)
+            said = Said.of(message, file.id, file.path, stored.line)
+            yield said._replace(question=question) if message.detail == Reply.ANSWERING else said
+            question = message.text if message.kind == MessageKind.QUESTION else ""
+
+
+def _as_its_authors(message: Message) -> Message:
+    """Release 0.1 stored every prompt as the person's. Its id and its text stay as they are."""
+    if message.kind != MessageKind.USER:
+        return message
+    parts = authors.split(message)
+    if not parts:  # it holds only a teammate's signals
+        return message._replace(kind=MessageKind.TEAMMATE)
+    return message._replace(kind=parts[0].kind, detail=parts[0].detail)
 
 
 def nearest(
@@ -93,6 +107,17 @@ def exchange(file: SessionFile, id: str, reach: int) -> list[Said]:
         if said.id == id:
             return [*window, *islice(stream, reach)]
     return []
+
+
+def prompt_of(file: SessionFile, id: str) -> Said | None:
+    """The person's message that opened the exchange of another."""
+    prompt = None
+    for said in said_in(file):
+        if Message(said.id, said.kind, said.time, said.text, said.detail).is_a_prompt:
+            prompt = said if said.kind == MessageKind.USER else None
+        if said.id == id:
+            return prompt and prompt._replace(text=authors.typed(prompt.text))
+    return None
 
 
 def describe(file: SessionFile, project: str, relevance: float = 0) -> Session:
@@ -146,5 +171,8 @@ def _summed_up(path: str, stamp: str, cwd: str) -> _SummedUp:
     """`stamp` is only here so that a changed file is read again."""
     messages = list(historyfile.messages(path))
     state = State.of(messages)
-    typed = tuple(message.text for message in messages if message.kind == MessageKind.USER)
-    return _SummedUp(state.count, typed, digest.describe(state, cwd))
+    typed = []
+    for message in messages:
+        if message.kind == MessageKind.USER and not message.undone:
+            typed += [part.text for part in authors.split(message) if part.kind == message.kind]
+    return _SummedUp(state.count, tuple(typed), digest.describe(state, cwd))

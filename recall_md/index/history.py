@@ -13,10 +13,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, Self
 
+from recall_md.index import outline
 from recall_md.index.base import Index, Scores
-from recall_md.model.entry import Tier
+from recall_md.model.entry import Status, Tier
 from recall_md.model.hit import Hit
-from recall_md.model.message import MessageKind
+from recall_md.model.message import MessageKind, author_of
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.historyfile import MESSAGE_START, SessionHeader, Stored
 from recall_md.store.project import Project
@@ -24,12 +25,19 @@ from recall_md.text import clock, words
 
 # A row number is a file's number, then the piece's place in it, so neighbours differ by one.
 FILE_SHIFT = 22
+PLACE_MASK = (1 << FILE_SHIFT) - 1
 PIECE_BYTES = 1500
 _LONGEST_PIECE = PIECE_BYTES * 1.3  # a cut would leave a scrap
 _LEAST_BYTES = 256 * 1024  # of a file, that a bounded step indexes however late it is
 _WORTH_NARROWING = 50  # files
 _FOREVER = 1e12
-_PROSE = (MessageKind.USER, MessageKind.ASSISTANT, MessageKind.SUMMARY, MessageKind.SUBAGENT)
+_PROSE = (
+    *(MessageKind.USER, MessageKind.PASTE, MessageKind.TITLE, MessageKind.SUMMARY),
+    *(MessageKind.ASSISTANT, MessageKind.PLAN, MessageKind.QUESTION),
+    *(MessageKind.SUBAGENT, MessageKind.TEAMMATE),
+)
+_NAME = "history-2.db"
+_EARLIER_NAMES = "history-1[.-]*"  # with its journal and its vectors
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -52,18 +60,38 @@ class Piece(NamedTuple):
     start: int
     length: int
     line: int
+    detail: str
+    undone: bool
+
+    @property
+    def message(self) -> str:
+        """The id of the message."""
+        return self.id.partition("-")[0]
 
     def as_hit(self, text: str, path: str, line: int, session: str) -> Hit:
         text = text.strip("\n")
-        return Hit(self.id, Tier.HISTORY, text, path, line, self.time, self.kind, session=session)
+        return Hit(
+            self.id,
+            Tier.HISTORY,
+            text,
+            path,
+            line,
+            self.time,
+            self.kind,
+            session=session,
+            author=author_of(self.kind, self.detail),
+            detail=self.detail,
+            status=Status.UNDONE if self.undone else Status.ACTIVE,
+        )
 
 
 class Extent(NamedTuple):
-    """The size and the period of a session."""
+    """What ranking needs to know of a session."""
 
-    pieces: int
+    outline: str
     started: float
     ended: float
+    attended: bool
 
 
 class _Progress:
@@ -93,13 +121,13 @@ class HistoryIndex(Index):
     SCHEMA = f"""
         CREATE TABLE IF NOT EXISTS files (
             number INTEGER PRIMARY KEY AUTOINCREMENT, path, stamp, session, started, ended,
-            pieces, bytes, lines, checksum, about
+            pieces, bytes, lines, checksum, outline, attended, about
         );
         CREATE UNIQUE INDEX IF NOT EXISTS by_path ON files (path, stamp);
-        CREATE INDEX IF NOT EXISTS by_end ON files (ended, started, pieces);
+        CREATE INDEX IF NOT EXISTS by_end ON files (ended, started, pieces, attended, outline);
         CREATE INDEX IF NOT EXISTS by_session ON files (session);
         CREATE TABLE IF NOT EXISTS pieces (
-            row INTEGER PRIMARY KEY, id, kind, time, start, length, line
+            row INTEGER PRIMARY KEY, id, kind, time, start, length, line, detail, undone
         );
         CREATE INDEX IF NOT EXISTS by_id ON pieces (id);
         CREATE TABLE IF NOT EXISTS dropped (pieces);
@@ -108,7 +136,7 @@ class HistoryIndex(Index):
     """
 
     def __init__(self, project: Project, seconds: float | None = None) -> None:
-        super().__init__(inventory.HISTORY_INDEXES.of(project).with_name("history-1.db"), seconds)
+        super().__init__(inventory.HISTORY_INDEXES.of(project).with_name(_NAME), seconds)
         self.project = project
         # Picks the files that matter to a query, for when the work cannot be kept.
         self.narrow: Callable[[list[str]], list[str]] | None = None
@@ -144,13 +172,26 @@ class HistoryIndex(Index):
         self, session: str = "", since: float = 0, until: float = _FOREVER
     ) -> dict[int, Extent]:
         """The sessions that overlap a period, or just one of them, by their numbers."""
-        sql = """SELECT number, pieces, started, ended FROM files INDEXED BY by_end
+        sql = """SELECT number, outline, started, ended, attended FROM files INDEXED BY by_end
             WHERE ended >= ? AND started <= ?"""
         found = {row[0]: Extent._make(row[1:]) for row in self.rows(sql, since, until)}
         if not session:
             return found
         numbers = [file.number for file in self.named(session)]
         return {number: found[number] for number in numbers if number in found}
+
+    def session_count(self) -> int:
+        return int(self.rows("SELECT count(*) FROM files")[0][0])
+
+    def titled(self, match: str) -> list[int]:
+        """The numbers of the sessions whose present title matches."""
+        sql = f"""SELECT number FROM fts JOIN files ON number = fts.rowid >> {FILE_SHIFT}
+            WHERE fts MATCH ? AND substr(outline, (fts.rowid & {PLACE_MASK}) + 1, 1) = ?"""
+        return [number for (number,) in self.rows(sql, match, outline.Part.TITLE)]
+
+    def outline_of(self, number: int) -> str:
+        found = self.rows("SELECT outline FROM files WHERE number = ?", number)
+        return str(found[0][0]) if found else ""
 
     def best_by_session(self, scores: Scores) -> Scores:
         """The best of each session's scores, by its number."""
@@ -182,6 +223,13 @@ class HistoryIndex(Index):
                     body.seek(len(head) + piece.start)
                     text = historyfile.text_of(body.read(piece.length))
                     yield piece, sessions[number], text, head.count(b"\n") + piece.line
+
+    def whole(self, piece: Piece) -> str:
+        """The text of the message that `piece` is from."""
+        sql = "SELECT row FROM pieces WHERE id >= ? AND id < ? AND row >> ? = ?"
+        bounds = piece.message, piece.message + "."  # which sorts just after its "-"
+        rows = self.rows(sql, *bounds, FILE_SHIFT, piece.row >> FILE_SHIFT)
+        return "".join(text for _, _, text, _ in self.read([row for (row,) in rows]))
 
     def pieces_named(self, prefix: str) -> list[Piece]:
         sql = "SELECT * FROM pieces WHERE id >= ? AND id < ? ORDER BY id LIMIT 50"
@@ -218,9 +266,9 @@ class HistoryIndex(Index):
 
     def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
         """Index a file: only its new messages, if it has just been added to."""
-        sql = "SELECT number, pieces, bytes, lines, checksum FROM files WHERE path = ?"
+        sql = "SELECT number, outline, pieces, bytes, lines, checksum FROM files WHERE path = ?"
         row = db.execute(sql, [path]).fetchone()
-        old = _Progress(*row[1:]) if row else None
+        old = _Progress(*row[2:]) if row else None
         db.execute("DELETE FROM files WHERE path = ?", [path])
 
         carries_on = False
@@ -230,23 +278,38 @@ class HistoryIndex(Index):
                 if old and old.still_holds(body):
                     carries_on = True
                     number = _insert_file(db, row[0], path, stamp, head)
-                    self._add_messages(db, number, body, origin, old)
+                    self._add_messages(db, number, body, origin, old, outline.Writer(row[1]))
                 else:
                     number = _insert_file(db, None, path, stamp, head)
-                    self._add_messages(db, number, body, origin, _Progress())
+                    self._add_messages(db, number, body, origin, _Progress(), outline.Writer())
         if old and not carries_on:
             _drop_pieces(db, row[0], old.pieces)
 
+    def _connect(self) -> sqlite3.Connection:
+        if self.on_disk and not self.path.exists():
+            for earlier in self.path.parent.glob(_EARLIER_NAMES):
+                with suppress(OSError):
+                    earlier.unlink()
+        return super()._connect()
+
     def _add_messages(
-        self, db: sqlite3.Connection, number: int, body: BinaryIO, origin: int, done: _Progress
+        self,
+        db: sqlite3.Connection,
+        number: int,
+        body: BinaryIO,
+        origin: int,
+        done: _Progress,
+        shape: outline.Writer,
     ) -> None:
         """Index what follows `done` in a `body` that begins at `origin` of its stream."""
         first_row = _first_row(number)
         body.seek(origin + done.size)
         for stored in self._in_time(body, origin, done):
-            for piece, text in split(stored):
+            pieces = list(split(stored))
+            shape.add(stored.message, len(pieces))
+            for piece, text in pieces:
                 row = first_row + done.pieces
-                db.execute("INSERT INTO pieces VALUES (?,?,?,?,?,?,?)", [row, *piece[1:]])
+                db.execute("INSERT INTO pieces VALUES (?,?,?,?,?,?,?,?,?)", [row, *piece[1:]])
                 db.execute(
                     "INSERT INTO fts (rowid, text) VALUES (?, ?)", [row, words.prepare(text)]
                 )
@@ -255,8 +318,9 @@ class HistoryIndex(Index):
         end = body.tell() - origin
         body.seek(origin + done.size)
         done.read_on(body, end)
-        sql = "UPDATE files SET pieces = ?, bytes = ?, lines = ?, checksum = ? WHERE number = ?"
-        db.execute(sql, [done.pieces, done.size, done.line, done.checksum, number])
+        sql = """UPDATE files SET pieces = ?, bytes = ?, lines = ?, checksum = ?, outline = ?
+            WHERE number = ?"""
+        db.execute(sql, [done.pieces, done.size, done.line, done.checksum, str(shape), number])
         if body.read(1):  # the next refresh sees a changed file, and carries on from here
             db.execute("UPDATE files SET stamp = 'unfinished' WHERE number = ?", [number])
             self.behind += 1
@@ -290,8 +354,9 @@ def split(stored: Stored) -> Iterator[tuple[Piece, str]]:
         length = end - start
         id = message.id if count == 1 else f"{message.id}-{count}"
         text = message.text if length == len(raw) else historyfile.text_of(raw[start:end])
+        place = stored.start + start, length, line
         yield (
-            Piece(0, id, message.kind, int(message.time), stored.start + start, length, line),
+            Piece(0, id, message.kind, int(message.time), *place, message.detail, message.undone),
             text,
         )
         line += raw.count(b"\n", start, end)
@@ -330,8 +395,19 @@ def _insert_file(
     session = header.session or Path(path).stem
     started = clock.parse(header.started) or os.path.getmtime(path)
     ended = clock.parse(header.ended) or os.path.getmtime(path)
-    values = [number, path, stamp, session, started, ended, json.dumps(frontmatter)]
-    return db.execute("INSERT INTO files VALUES (?,?,?,?,?,?,0,0,0,0,?)", values).lastrowid or 0
+    values = [
+        number,
+        path,
+        stamp,
+        session,
+        started,
+        ended,
+        header.attended,
+        json.dumps(frontmatter),
+    ]
+    return (
+        db.execute("INSERT INTO files VALUES (?,?,?,?,?,?,0,0,0,0,'',?,?)", values).lastrowid or 0
+    )
 
 
 def _drop_pieces(db: sqlite3.Connection, number: int, count: int) -> None:

@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-from recall_md.model.entry import Entry
+from recall_md.model.entry import Entry, Status
 from recall_md.text import prose
 from recall_md.wire import Json
 
 _PAGE = 20_000  # characters; clients cut or refuse much longer replies
 _NEIGHBOUR = 1000
 _HIT = "id tier status corrected_by time register pinned unreviewed stale expired session role"
-_MESSAGE = "id kind time detail corrected_by"
-_SESSION = "id host started_at ended_at git_branch message_count summary corrected_by"
+_MESSAGE = "id kind author time detail question corrected_by"
+_SESSION = "id title host started_at ended_at git_branch message_count summary corrected_by"
 
 
 def hit(found: Json) -> Json:
-    return _only(found, _HIT) | {"text": found["snippet"] or prose.clip(found["text"], 300)}
+    reply = _only(found, _HIT)
+    if "session" in found:
+        reply |= _only(found, "author kind detail")
+    is_the_prompt = found.get("opening", {}).get("id") == found["id"]
+    if found.get("prompt"):
+        reply["prompt"] = found["snippet"] if is_the_prompt else found["opening"]["snippet"]
+    if "question" in found:
+        reply["question"] = prose.clip(found["question"], 300)
+    reply["text"] = found["snippet"] or prose.clip(found["text"], 300)
+    if "answer" in found:
+        reply["answer"] = found["answer"]["snippet"]
+    return reply
 
 
 def entry(found: Entry) -> Json:
@@ -41,6 +52,8 @@ def shown(found: Json, offset: int) -> Json:
     page = found | {"text": found["text"][offset : offset + _PAGE]}
     if len(found["text"]) > offset + _PAGE:
         page["next_offset"] = offset + _PAGE
+    if "prompt" in page:
+        page["prompt"] = prose.clip(page["prompt"], _NEIGHBOUR)
     for key in ("messages", "exchange"):
         if key in page:
             page[key] = [_message(said) for said in page[key]]
@@ -61,6 +74,8 @@ def _conversation(found: Json, offset: int) -> Json:
 
 def _message(said: Json) -> Json:
     message = _only(said, _MESSAGE)
+    if said["status"] == Status.UNDONE:
+        message["status"] = said["status"]
     message["text"] = said["text"][:_NEIGHBOUR]
     if len(said["text"]) > _NEIGHBOUR:
         message["cut"] = "`show` this id for the rest"

@@ -47,13 +47,15 @@ class Tools:
         """Search this project's memory and past conversations, the best hit first.
 
         Use it when the user refers to earlier work, and before you say that you do not know.
-        A hit that has `corrected_by` is wrong. One that is `unreviewed` or `stale` is a lead to
-        check. `show` opens a hit in full.
+        A hit that has `corrected_by` is wrong, and one that is `undone` was taken back. One that is
+        `unreviewed` or `stale` is a lead to check. Only `prompt`, and a `text` whose `author` is
+        `person`, are the user's words. `show` opens a hit in full.
         """
         found = self._for("search").search(
             query, exact=exact, tiers=tiers or (), since=since, until=until, limit=limit
         )
-        return {"hits": [replies.hit(hits.hit(hit)) for hit in found]} | hits.remarks(found)
+        listed = [replies.hit(hits.hit(hit)) for hit in found.to_read()]
+        return {"hits": listed} | hits.remarks(found)
 
     def show(
         self,

@@ -4,8 +4,18 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from recall_md.model.entry import Entry, Status, Tier
+from recall_md.model.message import Author, MessageKind
 
 T = TypeVar("T")
+
+
+class Passage(NamedTuple):
+    """Another message of a hit's exchange, or the start of a long one."""
+
+    id: str
+    kind: str
+    text: str
+    snippet: str = ""
 
 
 class Hit(NamedTuple):
@@ -26,6 +36,14 @@ class Hit(NamedTuple):
     copies: int = 1
     project: str = ""
     elsewhere: bool = False  # whether that is another project than the one asked
+
+    # Of a hit in a conversation.
+    author: Author | None = None
+    detail: str = ""
+    opening: Passage | None = None  # what began its exchange: a prompt, a paste or a plan
+    question: str = ""  # the agent's, if this is what the person answered in a dialog
+    answer: Passage | None = None  # what the agent made of it, unless this is that
+    twin: str = ""  # the id of the other message, in an exchange that has only two
 
     # How far to trust it.
     status: Status = Status.ACTIVE
@@ -48,6 +66,13 @@ class Hit(NamedTuple):
             entry,
         )
 
+    @property
+    def prompt(self) -> str:
+        """The person's message that opened its exchange."""
+        if self.opening and self.opening.kind == MessageKind.USER:
+            return self.opening.text
+        return ""
+
     def order(self) -> tuple[float, float, str]:
         """The best first; of equals, the newest."""
         return -round(self.score, 6), -self.time, self.id
@@ -68,3 +93,14 @@ class Hits(Page[Hit]):
         super().__init__(items, more)
         self.respelt: dict[str, list[str]] = {}  # the words taken for one that is nowhere
         self.notice = ""
+
+    def to_read(self) -> list[Hit]:
+        """One hit for a prompt and its reply, if both are hits: either of them shows the other."""
+        kept = []
+        shown: set[str] = set()
+        for hit in self:
+            if hit.id not in shown:
+                kept.append(hit)
+            if hit.twin:
+                shown.add(hit.twin)
+        return kept

@@ -11,12 +11,19 @@ from recall_md.index.base import Index, Scores
 from recall_md.index.entries import EntryIndex
 from recall_md.index.history import FILE_SHIFT, HistoryIndex
 from recall_md.model.hit import Hit, Hits
-from recall_md.model.message import MessageKind
-from recall_md.retrieval import meaning, query, rank, spelling
+from recall_md.retrieval import (
+    exchanges,
+    meaning,
+    passages,
+    query,
+    rank,
+    revisions,
+    setting,
+    spelling,
+)
 from recall_md.retrieval.bar import Bar
 from recall_md.retrieval.coverage import Coverage, Found
 from recall_md.retrieval.query import Term
-from recall_md.retrieval.snippet import snippet
 from recall_md.store import grep
 from recall_md.text import dates, english, words
 
@@ -27,13 +34,6 @@ _NOTE = 0.85
 _RECORD = 0.5
 _RETIRED = 0.45
 _HISTORY = 0.5
-_WITHIN_HISTORY: dict[str, float] = {
-    MessageKind.COMMAND: 0.9,
-    MessageKind.SUMMARY: 0.8,
-    MessageKind.EDIT: 0.7,
-    MessageKind.TASKS: 0.6,
-    MessageKind.READ: 0.5,
-}
 _VERBATIM = 1.15
 
 # What a word of the question is worth.
@@ -76,19 +76,31 @@ class Asked(Bar):
         return self._with_meaning(index, scores, meaning.IN_MEMORY)
 
     def score_history(self, index: HistoryIndex) -> Scores:
-        extents = index.extents(self.coverage.session, *self.coverage.period)
         matches = self.corpus.matches(index, self.terms, self.budget)
-        own = self._with_meaning(index, rank.scores(matches, self.terms), meaning.IN_HISTORY)
-        own = {row: score for row, score in own.items() if row >> FILE_SHIFT in extents}
-        lengths = {number: extent.pieces for number, extent in extents.items()}
-        sessions = rank.session_scores(matches, lengths)
-        scores = rank.in_dialogue(own, sessions, unmatched=self._is_a_question())
-        if not self.periods:
-            return scores
+        guesses = self.corpus.guesses(index, [query.kindred(term) for term in self.terms], matches)
+        matching = {row for match in matches for row in match.strengths}
+        extents = index.extents(self.coverage.session, *self.coverage.period)
+        matches = exchanges.reweighed(matches + guesses, index.session_count())
+        # A guess may add to a hit, but does not make one.
+        own = rank.scores(matches, self.terms)
+        own = self._with_meaning(index, {row: own[row] for row in matching}, meaning.IN_HISTORY)
+        scores = exchanges.Exchanges(extents, asked=self._is_a_question()).scores(own, matches)
+        if not self.periods:  # or else the question is about how things stood then
+            return revisions.later_first(scores, index, extents)
         timely = {}
         for number, extent in extents.items():
             timely[number] = rank.timeliness(self.periods, extent.started, extent.ended)
         return {row: score * timely.get(row >> FILE_SHIFT, 0) for row, score in scores.items()}
+
+    def score_sessions(self, index: HistoryIndex) -> Scores:
+        """One whose title has all the words comes before any that only speaks of them."""
+        scores = super().score_sessions(index)
+        best = max(scores.values(), default=0)
+        all_words = " AND ".join(term.match for term in self.terms if not term.bonus)
+        for number in index.titled(all_words) if all_words else ():
+            if number in scores:
+                scores[number] += best
+        return scores
 
     def weigh(self, hit: Hit, row: int) -> Hit:
         score = hit.score
@@ -100,13 +112,16 @@ class Asked(Bar):
             score *= _VERBATIM
         return hit._replace(score=score)
 
+    def in_setting(self, hit: Hit, row: int, index: HistoryIndex) -> Hit:
+        return setting.in_its_exchange(hit, row, index, self.text)
+
     def reorder(self, found: Iterator[Found]) -> Iterator[Found]:
         best = list(islice(found, meaning.RERANKED))
         return chain(self.meaning.rerank(best, worth), found)
 
     def cleared(self, hits: Hits) -> Hits:
         wanted = self._words()
-        hits[:] = [hit._replace(snippet=snippet(hit.text, wanted)) for hit in hits]
+        hits[:] = passages.quoted(hits, wanted)
         hits.respelt = self.respelt
         hits.notice = self.meaning.notice
         if self.when and not hits:
@@ -146,7 +161,7 @@ class Asked(Bar):
 def worth(hit: Hit) -> float:
     entry = hit.entry
     if not entry:
-        return _HISTORY * _WITHIN_HISTORY.get(hit.kind, 1)
+        return _HISTORY
     found = 1.0
     if entry.is_record:
         found = _RECORD

@@ -38,8 +38,16 @@ class Bar:
     def score_history(self, index: HistoryIndex) -> Scores:
         return rank.scores(self.corpus.matches(index, self.terms), self.terms)
 
+    def score_sessions(self, index: HistoryIndex) -> Scores:
+        """By their numbers."""
+        return index.best_by_session(self.score_history(index))
+
     def weigh(self, hit: Hit, row: int) -> Hit:
         """`hit` with its final score, now that its text and kind are known."""
+        return hit
+
+    def in_setting(self, hit: Hit, row: int, index: HistoryIndex) -> Hit:
+        """A hit in history, with whatever else of its exchange is to be shown."""
         return hit
 
     def reorder(self, found: Iterator[Found]) -> Iterator[Found]:

@@ -10,9 +10,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from recall_md.history import authors
 from recall_md.index import history as historyindex
-from recall_md.model.entry import Form, Tier
-from recall_md.model.hit import Hit, Hits
+from recall_md.model.entry import Form, Status, Tier
+from recall_md.model.hit import Hit, Hits, Passage
+from recall_md.model.message import MessageKind, Reply
+from recall_md.retrieval import passages, setting
 from recall_md.retrieval.coverage import Coverage, Found
 from recall_md.retrieval.gather import gather
 from recall_md.retrieval.shelf import Shelf
@@ -21,6 +24,7 @@ from recall_md.store import files, grep, historyfile, layout
 from recall_md.text import ids
 
 _LONGEST_LOOKED_AT = 2000
+_UNDONE = 0.2  # what is left of the score
 
 
 def search(
@@ -34,12 +38,15 @@ def search(
     if len(lines) > 1:
         whole = "\n".join(lines).lower()
         stream = (found for found in stream if whole in found.hit.text.lower())
-    return gather(_scored_by_place(stream), coverage, limit, by_claim=False)
+    hits = gather(_scored_by_place(stream), coverage, limit, by_claim=False)
+    hits[:] = [passages.with_opening_quoted(hit, []) for hit in hits]
+    return hits
 
 
 def _scored_by_place(stream: Iterable[Found]) -> Iterator[Found]:
     for place, (hit, shelf) in enumerate(stream):
-        yield Found(hit._replace(score=1 / (1 + place / 100)), shelf)
+        worth = _UNDONE if hit.status is Status.UNDONE else 1
+        yield Found(hit._replace(score=worth / (1 + place / 100)), shelf)
 
 
 class Lines:
@@ -88,11 +95,22 @@ class Lines:
         with historyfile.opened(path) as (head, body):
             header = historyfile.SessionHeader(historyfile.parse_header(head))
             session = header.session or Path(path).stem
+            opening = None
+            question = ""
             for stored in historyfile.parse(body, line=head.count(b"\n") + 1):
+                message = stored.message
+                parts = authors.split(message)
+                if message.is_a_prompt:
+                    opening = setting.opening_among(parts, _start_of(stored))
                 last = stored.line + stored.raw.count(b"\n")
                 matched = [number for number in range(stored.line, last + 1) if number in lines]
-                if matched:
-                    yield from self._in_message(stored, matched, path, session)
+                for hit in self._in_message(stored, matched, path, session) if matched else ():
+                    if parts != [message]:
+                        hit = setting.by_its_author(hit, parts, self._locate(hit.text))
+                    if message.detail == Reply.ANSWERING:
+                        hit = hit._replace(question=question)
+                    yield hit._replace(opening=opening, snippet=self._snippet(hit.text))
+                question = message.text if message.kind == MessageKind.QUESTION else ""
 
     def _in_message(
         self, stored: historyfile.Stored, matched: list[int], path: str, session: str
@@ -104,7 +122,7 @@ class Lines:
             holding = [(first, stored.message.text)]
         for piece, text in holding:
             line = next((number for number in matched if number >= piece.line), matched[0])
-            yield piece.as_hit(text, path, line, session)._replace(snippet=self._snippet(text))
+            yield piece.as_hit(text, path, line, session)
 
     def _snippet(self, text: str) -> str:
         return snippet(text, [self._locate(text)])
@@ -117,6 +135,12 @@ class Lines:
                 found = re.search(self.pattern, text[:_LONGEST_LOOKED_AT], flags)
                 return found[0] if found else ""
         return ""
+
+
+def _start_of(stored: historyfile.Stored) -> Passage:
+    message = stored.message
+    text = next((text for _, text in historyindex.split(stored)), "").strip("\n")
+    return Passage(message.id, message.kind, text)
 
 
 def _curated_and_newest_first(found: Found) -> tuple[bool, bool, float]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from recall_md.memory import duplicates
 from recall_md.model.entry import Kind, Status, Tier
 from recall_md.model.hit import Hit, Hits
+from recall_md.model.message import MessageKind
 from recall_md.retrieval.coverage import Coverage, Found
 
 _OUTDATED = 0.6  # what is left of the score
@@ -70,6 +71,8 @@ def _labelled(found: Found, coverage: Coverage) -> Found:
 
 def _original(hit: Hit) -> str:
     """What copies of one thing have in common. A session's digests all tell the same story."""
+    if hit.kind == MessageKind.ASSISTANT and hit.opening:  # "Done." may answer anything
+        return duplicates.claim(f"{hit.opening.text} {hit.text}")
     if not hit.entry:
         return duplicates.claim(hit.text)
     if hit.entry.kind in (Kind.DIGEST, Kind.CHECKPOINT):

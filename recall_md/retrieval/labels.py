@@ -29,7 +29,7 @@ class Labels:
     def hit(self, hit: Hit) -> Hit:
         entry = hit.entry
         if not entry:
-            return self._unless_outdated(hit, hit.time)
+            return hit if hit.status is Status.UNDONE else self._unless_outdated(hit, hit.time)
         hit = hit._replace(
             status=entry.status,
             unreviewed=entry.unreviewed,
@@ -61,4 +61,6 @@ class Labels:
 
     def _unless_outdated(self, hit: Hit, said_at: float) -> Hit:
         newer = self.outdating(hit.text, said_at)
+        if hit.answer and not newer:
+            newer = self.outdating(hit.answer.text, said_at)
         return hit._replace(status=Status.OUTDATED, corrected_by=newer.id) if newer else hit

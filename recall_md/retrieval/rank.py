@@ -8,7 +8,6 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from recall_md.index.base import Index, Scores
-from recall_md.index.history import FILE_SHIFT
 from recall_md.retrieval.query import Term
 from recall_md.text import clock
 from recall_md.text.dates import Period
@@ -19,17 +18,9 @@ BUDGET = 4000
 _NEWEST_WITH_ALL = BUDGET // 8
 _NEWEST_WITH_ONE = BUDGET // 20
 
+_MOST_GUESSED = BUDGET // 8  # rows; a guess that is in more of them says too little
+
 _ALL_TERMS_BONUS = 0.2
-
-# What a turn lends to those around it, by their distance from it. An answer follows its question,
-# so the next one gets most.
-_NEIGHBOUR_SHARES = {1: 0.45, -1: 0.2, 2: 0.25, -2: 0.2}
-_MAX_LENDERS = 1000
-_SESSION_WEIGHT = 0.5  # where the turn itself has 1
-
-# BM25's constants for sessions: a topic that keeps coming back counts, and length hardly does.
-_SESSION_K1 = 3.0
-_SESSION_B = 0.3
 
 _IN_PERIOD_BONUS = 2.0
 _JUST_AFTER_SHARE = 0.7  # of that bonus, as people speak of a day on the days that follow it
@@ -78,6 +69,25 @@ class Corpus:
         rare, common = self._split_by_budget(index, terms, budget)
         found = [self._match(term, self._strengths(index, term)) for term in rare]
         return found + self._sampled_matches(index, common, rare)
+
+    def guesses(self, index: Index, terms: list[Term], matches: Matches) -> Matches:
+        """Where `terms` are, which are weak guesses at words, in rows without the word itself.
+
+        This only asks which rows have them, which is quick enough for history.
+        """
+        by_word = {match.term.word: match for match in matches}
+        found = []
+        for term in terms:
+            rows = index.matching(term.match, _MOST_GUESSED + 1) if term.phrases else []
+            if not 0 < len(rows) <= _MOST_GUESSED:
+                continue
+            weight = term.weight * rarity(len(rows), sum(self.sizes.values()))
+            guess = Match(term, weight, dict.fromkeys(rows, 1.0))
+            if real := by_word.get(term.word):
+                guess = _without_rows(guess, real.strengths)
+                guess = guess._replace(weight=min(weight, term.weight * real.weight))
+            found.append(guess)
+        return found
 
     def _split_by_budget(
         self, index: Index, terms: list[Term], budget: float
@@ -168,58 +178,6 @@ def in_support(guesses: Matches, matches: Matches) -> Matches:
 def _without_rows(match: Match, rows: Container[int]) -> Match:
     kept = {row: strength for row, strength in match.strengths.items() if row not in rows}
     return Match(match.term, match.weight, kept)
-
-
-def in_dialogue(own: Scores, sessions: Scores, *, unmatched: bool) -> Scores:
-    """Scores for history, where a turn gains from those around it and from its session.
-
-    With `unmatched`, a turn may be a hit through its neighbours alone. The best score is kept
-    as it was, so that history gains nothing on memory.
-    """
-    if not own:
-        return {}
-    turns = _lend_to_neighbours(own, unmatched)
-    best_turn = max(turns.values())
-    best_session = max(sessions.values(), default=0) or 1
-    scale = max(own.values()) / (1 + _SESSION_WEIGHT)
-    blended = {}
-    for row, score in turns.items():
-        session = sessions.get(row >> FILE_SHIFT, 0)
-        blended[row] = scale * (score / best_turn + _SESSION_WEIGHT * session / best_session)
-    return blended
-
-
-def _lend_to_neighbours(own: Scores, unmatched: bool) -> Scores:
-    """`own`, with a share of the best turns' scores added to the turns around them."""
-    turns = dict(own)
-    best_first = sorted(own, key=own.__getitem__, reverse=True)
-    for row in best_first[:_MAX_LENDERS]:
-        for distance, share in _NEIGHBOUR_SHARES.items():
-            neighbour = row + distance
-            if neighbour in own or (unmatched and abs(distance) == 1):
-                turns[neighbour] = turns.get(neighbour, 0) + share * own[row]
-    return turns
-
-
-def session_scores(matches: Matches, lengths: dict[int, int]) -> Scores:
-    """BM25 once more, with sessions as the documents and messages as their words.
-
-    `lengths` has the number of messages in each session that is to be scored.
-    """
-    totals: Scores = defaultdict(float)
-    if not lengths:
-        return totals
-    average_length = sum(lengths.values()) / len(lengths) or 1
-    for match in matches:
-        mentions = Counter([row >> FILE_SHIFT for row in match.strengths])
-        # A word may be rare among messages, and yet come up in every session.
-        weight_among_sessions = match.term.weight * rarity(len(mentions), len(lengths))
-        weight = min(match.weight, weight_among_sessions)
-        for session, count in mentions.items():
-            if session in lengths:
-                length_factor = 1 - _SESSION_B + _SESSION_B * lengths[session] / average_length
-                totals[session] += weight * count / (count + _SESSION_K1 * length_factor)
-    return totals
 
 
 def timeliness(periods: list[Period], start: float, end: float) -> float:

@@ -65,20 +65,24 @@ class Retriever:
             streams.append(self._best_first(shelf, scores, partial(_load_entries, shelf)))
         for shelf, index in self._histories.items():
             scores = self.bar.score_history(index)
-            streams.append(self._best_first(shelf, scores, partial(_load_pieces, index)))
+            streams.append(self._best_first(shelf, scores, partial(_load_pieces, index), index))
         merged = heapq.merge(*streams, key=lambda found: -found.hit.score)
         return gather(self.bar.reorder(iter(merged)), self.coverage, limit, by_claim=True)
 
-    def _best_first(self, shelf: Shelf, scores: Scores, load: Load) -> Iterator[Found]:
+    def _best_first(
+        self, shelf: Shelf, scores: Scores, load: Load, history: HistoryIndex | None = None
+    ) -> Iterator[Found]:
         """Texts are read only as they are asked for: in batches, each in its final order."""
         rows = sorted(scores, key=scores.__getitem__, reverse=True)[: self.bar.DEPTH]
         for batch in _batches(rows, scores):
-            hits = [self.bar.weigh(hit._replace(score=scores[n]), n) for n, hit in load(batch)]
-            for hit in sorted(hits, key=Hit.order):
+            hits = {n: self.bar.weigh(hit._replace(score=scores[n]), n) for n, hit in load(batch)}
+            for row, hit in sorted(hits.items(), key=lambda each: each[1].order()):
+                if history:
+                    hit = self.bar.in_setting(hit, row, history)
                 yield Found(hit, shelf)
 
     def _sessions(self, shelf: Shelf, index: HistoryIndex) -> Iterator[FoundSession]:
-        best = index.best_by_session(self.bar.score_history(index))
+        best = self.bar.score_sessions(index)
         for number in sorted(best, key=best.__getitem__, reverse=True):
             for file in index.numbered([number]).values():
                 yield FoundSession(file, shelf, best[number])

@@ -32,6 +32,8 @@ def said(said: Said) -> Json:
         "line": said.line,
         "status": said.status,
     }
+    if said.question:
+        found["question"] = said.question
     if said.corrected_by:
         found["corrected_by"] = said.corrected_by
     return found
@@ -72,7 +74,8 @@ def shown(found: Shown) -> Json:
         return {"type": "entry"} | _shown_entry(found)
     if isinstance(found, ShownMessage):
         around = [said(each) for each in found.messages]
-        return {"type": "message"} | said(found.message) | {"messages": around}
+        prompt = found.prompt.text if found.prompt else ""
+        return {"type": "message"} | said(found.message) | {"prompt": prompt, "messages": around}
     return {"type": "session"} | conversation(found)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from recall_md.errors import RecallError
-from recall_md.model.entry import Entry, Form, Kind, Status, Tier
+from recall_md.model.entry import Entry, Form, Kind, Status
 from recall_md.model.hit import Hit
 from recall_md.retrieval import asked
 from recall_md.retrieval.retriever import Retriever
@@ -29,11 +29,6 @@ def test_curated_is_worth_more_than_raw_and_raw_more_than_retired():
     order = [entry, note, note._replace(kind=Kind.DIGEST), entry._replace(status=Status.FORGOTTEN)]
     worths = [asked.worth(Hit.of_entry(each)) for each in order]
     assert worths == sorted(set(worths), reverse=True)
-
-
-def test_what_was_said_is_worth_more_than_a_file_that_was_read():
-    said = Hit("id", Tier.HISTORY, "", "", 1, 0, "user")
-    assert asked.worth(said) > asked.worth(said._replace(kind="read"))
 
 
 def test_of_like_texts_the_entry_comes_first_then_the_note_then_history(scene):

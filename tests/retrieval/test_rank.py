@@ -41,10 +41,6 @@ def match(word, *rows):
     return rank.Match(term, weight=1.0, strengths=dict.fromkeys(rows, 1.0))
 
 
-def turn(session, number):
-    return (session << rank.FILE_SHIFT) + number
-
-
 def test_a_rare_word_outweighs_a_common_one(index_of):
     scores = scored("heron pond", index_of("heron", "pond", "pond", "pond", "reed"))
     assert scores[1] > scores[2] > 0
@@ -79,36 +75,16 @@ def test_a_guess_counts_only_where_its_word_is_missing_and_another_agrees():
     assert list(guess.strengths) == [2]
 
 
-def test_the_turn_after_a_match_gains_more_than_the_one_before():
-    scores = rank.in_dialogue({10: 1.0}, {}, unmatched=True)
-    assert sorted(scores, key=scores.get, reverse=True) == [10, 11, 9]
-
-
-def test_a_neighbour_is_no_hit_of_its_own_unless_asked():
-    assert list(rank.in_dialogue({10: 1.0}, {}, unmatched=False)) == [10]
-
-
-def test_a_turn_gains_from_its_session_but_the_best_score_stays():
-    own = {turn(1, 5): 3.0, turn(2, 5): 3.0}
-    scores = rank.in_dialogue(own, {1: 1.0, 2: 4.0}, unmatched=False)
-    assert scores[turn(1, 5)] < scores[turn(2, 5)] == pytest.approx(3.0)
+def test_a_guess_in_history_is_left_out_where_its_word_is(index_of):
+    index = index_of("delete, or remove", "remove", "heron")
+    corpus = rank.Corpus([index])
+    [term] = query.parse("delete")
+    [guess] = corpus.guesses(index, [query.kindred(term)], corpus.matches(index, [term]))
+    assert list(guess.strengths) == [2]
 
 
 def test_no_matches_score_nothing():
     assert rank.scores([], []) == {}
-    assert rank.in_dialogue({}, {}, unmatched=True) == {}
-    assert rank.session_scores([], {}) == {}
-
-
-def test_a_session_that_keeps_to_a_topic_beats_one_that_mentions_it():
-    herons = match("heron", turn(1, 1), turn(2, 1), turn(2, 2), turn(2, 3))
-    scores = rank.session_scores([herons], lengths={1: 10, 2: 20})
-    assert scores[2] > scores[1]
-
-
-def test_only_sessions_with_a_length_are_scored():
-    herons = match("heron", turn(1, 1), turn(2, 1))
-    assert list(rank.session_scores([herons], lengths={2: 10})) == [2]
 
 
 def test_a_named_period_favours_its_own_days_and_less_those_just_after():

@@ -4,7 +4,7 @@ import { get, link } from "./api.js";
 import { count, day, dotted, empty, h, heading, select, tag } from "./dom.js";
 import { entryTags } from "./entry.js";
 import { field, filtered, period, projects, rows } from "./filters.js";
-import { sessionRow } from "./sessions.js";
+import { sessionRow, speaker } from "./sessions.js";
 
 const TIERS = [["", "Everywhere"], ["working", "Working memory"], ["register", "Registers"],
   ["daily", "Daily notes"], ["archive", "Archive"], ["history", "Conversations"]];
@@ -23,20 +23,30 @@ export async function search(state, project) {
 function hits({ mode, ...values }, project) {
   const matching = { exact: mode === "exact", regex: mode === "regex" };
   const words = mode ? [values.q] : values.q.match(/[\p{L}\p{N}_]{4,}|\b\w{3}$/gu) ?? [];
-  return rows((limit) => get("/search", { ...values, ...matching, limit }),
+  return rows((limit) => get("/search", { ...values, ...matching, limit }).then(withoutTwins),
     (hit) => hitRow(hit, words, project),
     empty("No hits", "Try other words, a longer period, or all projects."));
+}
+
+/** If a prompt and its reply are both hits, the first shows the other. */
+function withoutTwins(reply) {
+  const isShown = (hit, place) => reply.data.slice(0, place).some((earlier) => earlier.twin === hit.id);
+  return { ...reply, data: reply.data.filter((hit, place) => !isShown(hit, place)) };
 }
 
 function hitRow(hit, words, project) {
   const foreign = hit.project !== project.name;
   const href = hit.session ? link("session", { id: hit.session, at: hit.id.split("-")[0], global: foreign })
     : link("entry", { id: hit.id, global: foreign });
+  const beside = (who, text) => h("p.text.quiet", h("b", `${who}: `), marked(text, words));
   return h("a.row", { href },
-    h("p.text", marked(hit.snippet || hit.text, words)),
+    hit.opening?.snippet && hit.opening.id !== hit.id && beside(speaker(hit.opening), hit.opening.snippet),
+    hit.question && beside("Asked", hit.question),
+    h("p.text.passage", marked(hit.snippet || hit.text, words)),
+    hit.answer && beside(speaker(hit.answer), hit.answer.snippet),
     h("div.meta", hit.session ? tag("conversation") : tag(hit.register || hit.tier, hit.register && "accent"),
       entryTags(hit),
-      dotted(hit.kind, day(hit.time), hit.copies > 1 && `${hit.copies} copies`, foreign && `in ${hit.project}`)));
+      dotted(hit.session ? speaker(hit) : hit.kind, day(hit.time), hit.copies > 1 && `${hit.copies} copies`, foreign && `in ${hit.project}`)));
 }
 
 function marked(text, words) {

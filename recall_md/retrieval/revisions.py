@@ -1,0 +1,180 @@
+"""Where a decision was changed later, the later one comes first.
+
+Being newer is not enough, since most later mentions of a subject only refer to it. The later
+exchange has to say that something has changed, in words that the earlier one has too.
+"""
+
+from __future__ import annotations
+
+import heapq
+import re
+from typing import NamedTuple
+
+from recall_md.index import outline
+from recall_md.index.base import Scores
+from recall_md.index.history import FILE_SHIFT, PLACE_MASK, Extent, HistoryIndex
+from recall_md.index.outline import Part
+from recall_md.model.message import MessageKind
+from recall_md.retrieval import query
+from recall_md.text import english, words
+
+_LOOKED_AT = 16  # hits
+_MAY_BE_OVERTAKEN = 3  # the first of their exchanges
+_LEAST_SCORE = 0.3  # of the earlier exchange's
+# How many of the shorter text's words the two must share: fewer if a revision is announced.
+_SHARED_WITH_A_REVISION = 0.2
+_SHARED_WITH_A_CHANGE = 0.4
+_JUST_ABOVE = 1.01
+_A_STATEMENT = 300  # characters: the most that is read as saying one thing
+_MOST_NAMES = 12
+
+# These speak of a decision, whoever says them.
+_DECISION = r"(?:rule|policy|decision|convention)"
+_REVISES = (
+    r"\bsupersed|\bamendment\b|\bchange of (?:plan|mind|heart)"
+    rf"|\b(?:amend|revis|revers|overrul|overturn)\w* (?:\S+ ){{0,3}}{_DECISION}"
+    rf"|\b(?:update|change|revision|correction)s? to (?:\S+ ){{1,4}}{_DECISION}"
+    r"|\bchanged (?:my|our) mind|\bfrom now on\b|\bscratch that\b|\bon second thought"
+    r"|\bwe(?:'ve|'re| have| are)? (?:now )?(?:switch|mov|migrat)(?:ed|ing) "
+)
+# An agent says these of every edit, so they count only in a statement of the person's.
+_CHANGES = (
+    r"\b(?:instead|no longer|any ?more|going forward|after all|revert\w*|back to)\b"
+    r"|\b(?:is|are|we) now\b|\bnow[.!]?$|^actually\b|\b(?:switch|replac|ditch|dropp)\w*"
+    r"|\b(?:chang|mov|migrat|rais|lower|increas|reduc|bump|renam)\w* (?:\S+ ){0,6}to\b"
+)
+_NO_STATEMENT = r"[?\n]|^(?:why|what|how|when|where|which|can|could|is|are|do|does|but)\b"
+_GIVES_UP = r"(?:(?:switch|mov|migrat)\w* (?:\S+ ){0,4}from|replac\w*) (?:the )?(\w+)"
+_GIVING_UP = "(switch OR move OR migrate OR replace)"
+
+_CONVERSATION = (Part.PROMPT, Part.REPLY, Part.REMARK, *outline.ANSWERS)
+
+
+class _Change(NamedTuple):
+    text: str
+    least_shared: float
+
+    def is_about(self, subjects: set[str]) -> bool:
+        ours = _subjects(self.text)
+        shared = len(ours & subjects)
+        return shared > 0 and shared >= self.least_shared * min(len(ours), len(subjects))
+
+
+class _Exchange(NamedTuple):
+    row: int  # the one that stands for it
+    start: int
+    time: float
+    typed: str  # the person's part of it
+    answer: str
+
+    def subjects(self) -> set[str]:
+        return _subjects(f"{self.typed} {self.answer}")
+
+    def change(self) -> _Change | None:
+        """What it says has changed. Whoever changes a decision says so at once."""
+        typed = self.typed[:_A_STATEMENT].lower()
+        if re.search(_REVISES, f"{typed} {self.answer[:_A_STATEMENT].lower()}"):
+            return _Change(f"{self.typed} {self.answer}", _SHARED_WITH_A_REVISION)
+        is_a_statement = len(self.typed) <= _A_STATEMENT and not re.search(_NO_STATEMENT, typed)
+        if is_a_statement and re.search(_CHANGES, typed):
+            return _Change(self.typed, _SHARED_WITH_A_CHANGE)
+        return None
+
+
+def later_first(scores: Scores, index: HistoryIndex, sessions: dict[int, Extent]) -> Scores:
+    """`scores`, with each exchange that changes one of the best lifted above it."""
+    best = heapq.nlargest(_LOOKED_AT, scores, key=scores.__getitem__)
+    found = _read(best, index, sessions)
+    if not found:
+        return scores
+    lifted = dict(scores)
+    leading = found[:_MAY_BE_OVERTAKEN]
+    for later in _giving_up(found[0], index, sessions):
+        _lift(lifted, later, found[0], leading)
+    # The oldest first, so that of two changes the second ends up on top.
+    for later in sorted(found, key=lambda exchange: exchange.time):
+        change = later.change()
+        if not change:
+            continue
+        for earlier in list(leading):
+            is_relevant = scores[later.row] >= _LEAST_SCORE * scores[earlier.row]
+            if is_relevant and _follows(later, earlier) and change.is_about(earlier.subjects()):
+                _lift(lifted, later, earlier, leading)
+                if later not in leading:
+                    leading.append(later)
+    return lifted
+
+
+def _lift(scores: Scores, later: _Exchange, earlier: _Exchange, leading: list[_Exchange]) -> None:
+    """Above `earlier`, and above what led up to that in its session."""
+    for other in leading:
+        same_session = other.row >> FILE_SHIFT == earlier.row >> FILE_SHIFT
+        if same_session and _follows(later, other):
+            scores[later.row] = max(scores.get(later.row, 0), scores[other.row] * _JUST_ABOVE)
+
+
+def _follows(later: _Exchange, earlier: _Exchange) -> bool:
+    return later.start != earlier.start and later.time > earlier.time
+
+
+def _subjects(text: str) -> set[str]:
+    return {words.root(word) for word in _telling_words(text)}
+
+
+def _telling_words(text: str) -> list[str]:
+    return [word for word in words.tokens(text) if not english.is_everyday(word)]
+
+
+def _giving_up(
+    earlier: _Exchange, index: HistoryIndex, sessions: dict[int, Extent]
+) -> list[_Exchange]:
+    """Those that say "We switched from X" of something that `earlier` names.
+
+    They need have no word of the question, which may be "Which queue do we use?"
+    """
+    if len(earlier.typed) + len(earlier.answer) > _A_STATEMENT:
+        return []
+    names = list(dict.fromkeys(_telling_words(f"{earlier.typed} {earlier.answer}")))[:_MOST_NAMES]
+    if not names:
+        return []
+    phrases = [query.phrase(f"{lead} {name}") for name in names for lead in ("from", "replace")]
+    rows = index.matching(f"{_GIVING_UP} AND ({' OR '.join(phrases)})", _LOOKED_AT)
+    found = []
+    for later in _read(rows, index, sessions):
+        change = later.change()
+        given_up = re.findall(_GIVES_UP, change.text.lower()) if change else []
+        if _follows(later, earlier) and set(given_up) & set(names):
+            found.append(later)
+    return found
+
+
+def _read(rows: list[int], index: HistoryIndex, sessions: dict[int, Extent]) -> list[_Exchange]:
+    """Those of `rows` that are conversation, in order, each with the other side of it."""
+    sides: dict[int, tuple[int, int, int | None]] = {}
+    for row in rows:
+        session = sessions.get(row >> FILE_SHIFT)
+        place = row & PLACE_MASK
+        if not session or session.outline[place : place + 1] not in _CONVERSATION:
+            continue
+        shape = session.outline
+        start = row - place + outline.exchange_start(shape, place)
+        if shape[place] != Part.REPLY and any(start == other[0] for other in sides.values()):
+            continue
+        if shape[place] in (Part.PROMPT, Part.REPLY):
+            distance = outline.first_answer(shape[place : outline.exchange_end(shape, place)])
+            sides[row] = start, row, row + distance if distance else None
+        else:
+            sides[row] = start, start, row
+
+    wanted = {row for three in sides.values() for row in three[1:] if row is not None}
+    times: dict[int, float] = {}
+    typed: dict[int | None, str] = {}
+    said: dict[int | None, str] = {}
+    for piece, _, text, _ in index.read(list(wanted)):
+        times[piece.row] = piece.time
+        (typed if piece.kind == MessageKind.USER else said)[piece.row] = text
+    return [
+        _Exchange(row, start, times[row], typed.get(prompt, ""), said.get(answer, ""))
+        for row, (start, prompt, answer) in sides.items()
+        if row in times
+    ]
