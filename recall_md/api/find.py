@@ -58,7 +58,11 @@ def ranked(question: str, coverage: Coverage, limit: int) -> Hits:
     bar = asked.Asked(question, coverage, everything=not limit)
     if not bar.terms:  # nothing but punctuation, which is not indexed
         return matching(bar.text, coverage, limit)
-    return Retriever(coverage, bar).hits(limit)
+    retriever = Retriever(coverage, bar)
+    hits = retriever.hits(limit)
+    if not hits.more and bar.look_deeper():
+        return retriever.hits(limit)
+    return hits
 
 
 def matching(
@@ -77,14 +81,19 @@ def sessions(
 
     wanted = browse.SessionFilter(tools, file_pattern)
     enough = limit + 1 if limit else None
-    found: Iterable[FoundSession]
+
+    def first_of(found: Iterable[FoundSession]) -> list[FoundSession]:
+        return list(islice((each for each in found if wanted.admits(each.file)), enough))
+
     if question.strip():
         coverage = coverage._replace(tiers=frozenset([Tier.HISTORY]))
         bar = asked.Asked(question, coverage, everything=bool(wanted))
-        found = Retriever(coverage, bar).sessions()
+        retriever = Retriever(coverage, bar)
+        chosen = first_of(retriever.sessions())
+        if len(chosen) != enough and bar.look_deeper():
+            chosen = first_of(retriever.sessions())
     else:
-        found = latest(coverage, None if wanted else enough)
-    chosen = list(islice((each for each in found if wanted.admits(each.file)), enough))
+        chosen = first_of(latest(coverage, None if wanted else enough))
     return Page(map(described, chosen[: limit or None]), more=len(chosen) == enough)
 
 

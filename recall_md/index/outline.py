@@ -5,7 +5,6 @@ Ranking asks this of thousands of rows in a search, which is too many to look up
 
 from __future__ import annotations
 
-import re
 from enum import StrEnum
 
 from recall_md.model.message import Message, MessageKind
@@ -54,7 +53,6 @@ _BY_KIND: dict[str, Part] = {
 }
 ANSWERS = (Part.ANSWER, Part.SHORT_ANSWER)
 _WORK = (Part.COMMAND, Part.FILE, Part.TASKS)
-_OPENINGS = re.compile(f"[{Part.PROMPT}{Part.UNDONE_PROMPT}]")
 
 
 class Writer:
@@ -101,8 +99,11 @@ def exchange_start(outline: str, place: int) -> int:
 
 def exchange_end(outline: str, place: int) -> int:
     """Where the next exchange begins."""
-    opening = _OPENINGS.search(outline, place + 1)
-    return opening.start() if opening else len(outline)
+    end = outline.find(Part.PROMPT, place + 1)
+    if end < 0:
+        end = len(outline)
+    undone = outline.find(Part.UNDONE_PROMPT, place + 1, end)
+    return end if undone < 0 else undone
 
 
 def is_only_talk(exchange: str) -> bool:

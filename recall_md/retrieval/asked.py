@@ -28,6 +28,7 @@ from recall_md.store import grep
 from recall_md.text import dates, english, words
 
 MAX_QUERY_BYTES = 4096
+_DEPTH = 200  # rows of history whose exchanges are scored at first
 
 # What a hit is worth, where a current entry has 1: curated above raw, and current above retired.
 _NOTE = 0.85
@@ -59,6 +60,15 @@ class Asked(Bar):
         self.terms_as_spelt = self._with_dates_weakened(self.terms)
         narrowed = coverage.session or coverage.period != dates.Period()
         self.budget = math.inf if everything or narrowed else rank.BUDGET
+        # A named period may raise any row, so then none is left out.
+        self.depth = 0 if everything or narrowed or self.periods else _DEPTH
+        self._left_some_out = False
+
+    def look_deeper(self) -> bool:
+        """After too few were found: score every exchange from now on, if that may find more."""
+        worthwhile = self._left_some_out
+        self.depth, self._left_some_out = 0, False
+        return worthwhile
 
     def begin(self, indexes: list[Index]) -> None:
         super().begin(indexes)
@@ -84,7 +94,9 @@ class Asked(Bar):
         # A guess may add to a hit, but does not make one.
         own = rank.scores(matches, self.terms)
         own = self._with_meaning(index, {row: own[row] for row in matching}, meaning.IN_HISTORY)
-        scores = exchanges.Exchanges(extents, asked=self._is_a_question()).scores(own, matches)
+        scoring = exchanges.Exchanges(extents, asked=self._is_a_question(), depth=self.depth)
+        scores = scoring.scores(own, matches)
+        self._left_some_out |= scoring.left_some_out
         if not self.periods:  # or else the question is about how things stood then
             return revisions.later_first(scores, index, extents)
         timely = {}
@@ -97,9 +109,11 @@ class Asked(Bar):
         scores = super().score_sessions(index)
         best = max(scores.values(), default=0)
         all_words = " AND ".join(term.match for term in self.terms if not term.bonus)
-        for number in index.titled(all_words) if all_words else ():
-            if number in scores:
-                scores[number] += best
+        titled = index.titled(all_words) if all_words else []
+        covered = index.extents(self.coverage.session, *self.coverage.period) if titled else {}
+        for number in titled:
+            if number in covered:
+                scores[number] = best + scores.get(number, best / 100)
         return scores
 
     def weigh(self, hit: Hit, row: int) -> Hit:

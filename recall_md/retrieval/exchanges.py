@@ -6,8 +6,10 @@ three come from where each term is among the pieces, so no text is indexed twice
 
 from __future__ import annotations
 
+import heapq
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 from recall_md.index import outline
 from recall_md.index.base import Scores
@@ -50,7 +52,7 @@ _SECOND_HAND = 0.5
 # What a message lends to those around it, by their distance from it. An answer follows its
 # question, so the next one gets most.
 _NEIGHBOUR_SHARES = {1: 0.45, -1: 0.2, 2: 0.25, -2: 0.2}
-_MAX_LENDERS = 500
+_MAX_LENDERS = 200
 
 # BM25's constants for sessions: a topic that keeps coming back counts.
 _SESSION_K1 = 3.0
@@ -83,24 +85,33 @@ def reweighed(matches: Matches, sessions: int) -> Matches:
 class Exchanges:
     """The exchanges of some sessions, each known by its first row."""
 
-    def __init__(self, sessions: dict[int, Extent], *, asked: bool) -> None:
-        """If a question was `asked`, its answer need have none of its words."""
+    def __init__(self, sessions: dict[int, Extent], *, asked: bool, depth: int = 0) -> None:
+        """If a question was `asked`, its answer need have none of its words.
+
+        Only the exchanges of the best `depth` rows are scored; all of them for 0.
+        """
         self._sessions = sessions
+        self._outlines = {number: session.outline for number, session in sessions.items()}
         self._asked = asked
-        self._worth: Scores = {}
-        self._exchange_of: dict[int, int] = {}
+        self._depth = depth
+        self._exchange_of: dict[int, int] = {}  # for every row of those that are scored
+        self._shapes: dict[int, str] = {}  # the outline of each
+        self.left_some_out = False
 
     def scores(self, own: Scores, matches: Matches) -> Scores:
         """The score of each exchange, under the row that best stands for it.
 
         `own` has the rows that match. None scores above the best of those.
         """
-        self._place([*own, *(row for match in matches for row in match.strengths)])
-        own = {row: score * self._worth[row] for row, score in own.items() if row in self._worth}
+        worth = self._worth(own)
+        own = {row: own[row] * each for row, each in worth.items()}
         if not own:
             return {}
-        messages = self._with_neighbours(own)
-        words = self._word_scores(matches)
+        self.left_some_out = 0 < self._depth < len(own)
+        best_first = heapq.nlargest(self._depth or len(own), own, key=lambda row: (own[row], row))
+        self._take_in(best_first)
+        messages = self._with_neighbours(own, best_first[:_MAX_LENDERS])
+        words = self._word_scores(matches, worth)
         sessions = self._session_scores(matches)
 
         best = max(own.values())
@@ -108,7 +119,7 @@ class Exchanges:
         per_word = best * _ALL_ITS_WORDS / (max(words.values(), default=0) or 1)
         per_session = best * _ITS_SESSION / (max(sessions.values(), default=0) or 1)
         members = defaultdict(list)
-        for row in messages:
+        for row in sorted(messages):
             members[self._exchange_of[row]].append(row)
         found = {}
         for exchange, rows in members.items():
@@ -119,75 +130,84 @@ class Exchanges:
                 found[row] = trust * (per_message * score + around)
         return found
 
-    def _place(self, rows: list[int]) -> None:
-        """Look up those of `rows` that are in our sessions."""
-        for row in set(rows) - self._worth.keys():
-            session = self._sessions.get(row >> FILE_SHIFT)
+    def _worth(self, rows: Iterable[int]) -> Scores:
+        """Of those of `rows` that are in our sessions."""
+        found = {}
+        for row in rows:
+            shape = self._outlines.get(row >> FILE_SHIFT, "")
             place = row & PLACE_MASK
-            if session and place < len(session.outline):
-                self._worth[row] = _WORTH.get(session.outline[place], 1)
-                start = outline.exchange_start(session.outline, place)
-                self._exchange_of[row] = row - place + start
+            if place < len(shape):
+                found[row] = _WORTH.get(shape[place], 1)
+        return found
 
-    def _part(self, row: int) -> str:
-        return self._sessions[row >> FILE_SHIFT].outline[row & PLACE_MASK]
+    def _take_in(self, rows: Iterable[int]) -> None:
+        """Have the exchanges of these rows scored."""
+        for row in rows:
+            if row in self._exchange_of:
+                continue
+            shape = self._outlines[row >> FILE_SHIFT]
+            place = row & PLACE_MASK
+            start, end = outline.exchange_start(shape, place), outline.exchange_end(shape, place)
+            exchange = row - place + start
+            self._shapes[exchange] = shape[start:end]
+            self._exchange_of |= dict.fromkeys(range(exchange, exchange + end - start), exchange)
 
-    def _with_neighbours(self, own: Scores) -> Scores:
-        """`own`, with a share of the best rows' scores added to the rows around them."""
-        lenders = sorted(own, key=own.__getitem__, reverse=True)[:_MAX_LENDERS]
-        lent = dict(own)
+    def _with_neighbours(self, own: Scores, lenders: list[int]) -> Scores:
+        """The scores of messages, with a share of the lenders' added to those around them."""
+        lent = {}
         if self._asked:
-            beside = [row + distance for row in lenders for distance in (-1, 1)]
-            self._place(beside)
-            for row in beside:
-                if row in self._worth and self._part(row) in (Part.PROMPT, *_SAYS_MORE, Part.REPLY):
-                    lent.setdefault(row, 0)
+            beside = self._worth(row + distance for row in lenders for distance in (-1, 1))
+            lent = {row: 0.0 for row, worth in beside.items() if worth >= _WORTH[Part.REMARK]}
+            self._take_in(lent)
+        lent |= {row: own[row] for row in own.keys() & self._exchange_of.keys()}
+
+        gains: Scores = defaultdict(float)
         for row in lenders:
             for distance, share in _NEIGHBOUR_SHARES.items():
-                neighbour = row + distance
-                if neighbour in lent:
-                    lent[neighbour] += share * own[row] * self._worth[neighbour]
+                if row + distance in lent:
+                    gains[row + distance] += share * own[row]
+        for row, worth in self._worth(gains).items():
+            lent[row] += worth * gains[row]
         return lent
 
-    def _word_scores(self, matches: Matches) -> Scores:
+    def _word_scores(self, matches: Matches, worth: Scores) -> Scores:
         """For each exchange, every term counts once, where it is strongest."""
         totals: Scores = defaultdict(float)
         for match in matches:
+            rows = match.strengths.keys() & self._exchange_of.keys()
+            worth |= self._worth(rows - worth.keys())
             strongest: Scores = {}
-            for row, strength in match.strengths.items():
-                if row in self._worth:
-                    exchange = self._exchange_of[row]
-                    strength *= self._worth[row]
-                    if strength > strongest.get(exchange, 0):
-                        strongest[exchange] = strength
+            for row in rows:
+                exchange = self._exchange_of[row]
+                strength = match.strengths[row] * worth[row]
+                if strength > strongest.get(exchange, 0):
+                    strongest[exchange] = strength
             for exchange, strength in strongest.items():
                 totals[exchange] += match.weight * strength
         return totals
 
     def _session_scores(self, matches: Matches) -> Scores:
         """BM25 once more, with sessions as the documents and messages as their words."""
-        lengths = {number: len(session.outline) for number, session in self._sessions.items()}
-        average_length = sum(lengths.values()) / len(lengths)
+        average_length = sum(map(len, self._outlines.values())) / len(self._outlines)
+        scored = {exchange >> FILE_SHIFT for exchange in self._shapes}
         totals: Scores = defaultdict(float)
         for match in matches:
             mentions = Counter([row >> FILE_SHIFT for row in match.strengths])
-            among_sessions = match.term.weight * rank.rarity(len(mentions), len(lengths))
+            among_sessions = match.term.weight * rank.rarity(len(mentions), len(self._outlines))
             weight = min(match.weight, among_sessions)
-            for number, count in mentions.items():
-                if number in lengths:
-                    length_factor = 1 - _SESSION_B + _SESSION_B * lengths[number] / average_length
-                    totals[number] += weight * count / (count + _SESSION_K1 * length_factor)
+            for number in scored & mentions.keys():
+                length = len(self._outlines[number]) / average_length
+                saturation = _SESSION_K1 * (1 - _SESSION_B + _SESSION_B * length)
+                totals[number] += weight * mentions[number] / (mentions[number] + saturation)
         return totals
 
     def _hits(self, exchange: int, rows: list[int], scores: Scores) -> Scores:
         """One row stands for an exchange, but none hides what the person said in a dialog."""
-        shape = self._sessions[exchange >> FILE_SHIFT].outline
-        start = exchange & PLACE_MASK
-        shape = shape[start : outline.exchange_end(shape, start)]
+        shape = self._shapes[exchange]
         if outline.is_only_talk(shape):
             return {row: scores[row] for row in rows}
 
-        hits = {}
+        hits: Scores = {}
         others = []
         for row in rows:
             if shape[row - exchange] in _STANDS_ALONE:

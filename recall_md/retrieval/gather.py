@@ -72,7 +72,7 @@ def _labelled(found: Found, coverage: Coverage) -> Found:
 def _original(hit: Hit) -> str:
     """What copies of one thing have in common. A session's digests all tell the same story."""
     if hit.kind == MessageKind.ASSISTANT and hit.opening:  # "Done." may answer anything
-        return duplicates.claim(f"{hit.opening.text} {hit.text}")
+        return f"{hit.opening.text}\n{hit.text}"
     if not hit.entry:
         return duplicates.claim(hit.text)
     if hit.entry.kind in (Kind.DIGEST, Kind.CHECKPOINT):

@@ -28,21 +28,38 @@ _JUST_ABOVE = 1.01
 _A_STATEMENT = 300  # characters: the most that is read as saying one thing
 _MOST_NAMES = 12
 
-# These speak of a decision, whoever says them.
+# Cues, each under some letters that it needs: compiling them all would slow every search.
 _DECISION = r"(?:rule|policy|decision|convention)"
-_REVISES = (
-    r"\bsupersed|\bamendment\b|\bchange of (?:plan|mind|heart)"
-    rf"|\b(?:amend|revis|revers|overrul|overturn)\w* (?:\S+ ){{0,3}}{_DECISION}"
-    rf"|\b(?:update|change|revision|correction)s? to (?:\S+ ){{1,4}}{_DECISION}"
-    r"|\bchanged (?:my|our) mind|\bfrom now on\b|\bscratch that\b|\bon second thought"
-    r"|\bwe(?:'ve|'re| have| are)? (?:now )?(?:switch|mov|migrat)(?:ed|ing) "
-)
+# These speak of a decision, whoever says them.
+_REVISES = {
+    "supersed": "",
+    "amendment": "",
+    "from now on": "",
+    "scratch that": "",
+    "on second thought": "",
+    "change of ": r"change of (?:plan|mind|heart)",
+    " mind": r"changed (?:my|our) mind",
+    "amend": rf"amend\w* (?:\S+ ){{0,3}}{_DECISION}",
+    "revis": rf"revis\w* (?:\S+ ){{0,3}}{_DECISION}",
+    "revers": rf"revers\w* (?:\S+ ){{0,3}}{_DECISION}",
+    "update": rf"updates? to (?:\S+ ){{1,4}}{_DECISION}",
+    "change": rf"changes? to (?:\S+ ){{1,4}}{_DECISION}",
+    **{
+        verb: rf"\bwe(?:'ve|'re| have| are)? (?:now )?{verb}(?:ed|ing) "
+        for verb in ("switch", "mov", "migrat")
+    },
+}
 # An agent says these of every edit, so they count only in a statement of the person's.
-_CHANGES = (
-    r"\b(?:instead|no longer|any ?more|going forward|after all|revert\w*|back to)\b"
-    r"|\b(?:is|are|we) now\b|\bnow[.!]?$|^actually\b|\b(?:switch|replac|ditch|dropp)\w*"
-    r"|\b(?:chang|mov|migrat|rais|lower|increas|reduc|bump|renam)\w* (?:\S+ ){0,6}to\b"
-)
+_CHANGES = {
+    **dict.fromkeys(("instead", "no longer", "any more", "anymore", "going forward"), ""),
+    **dict.fromkeys(("after all", "back to ", "revert", "switch", "replac", "ditch", "dropp"), ""),
+    "now": r"\b(?:is|are|we) now\b|\bnow[.!]?$",
+    "actually": r"^actually\b",
+    **{
+        verb: rf"\b{verb}\w* (?:\S+ ){{0,6}}to\b"
+        for verb in ("chang", "mov", "migrat", "rais", "lower", "increas", "reduc", "bump", "renam")
+    },
+}
 _NO_STATEMENT = r"[?\n]|^(?:why|what|how|when|where|which|can|could|is|are|do|does|but)\b"
 _GIVES_UP = r"(?:(?:switch|mov|migrat)\w* (?:\S+ ){0,4}from|replac\w*) (?:the )?(\w+)"
 _GIVING_UP = "(switch OR move OR migrate OR replace)"
@@ -73,10 +90,10 @@ class _Exchange(NamedTuple):
     def change(self) -> _Change | None:
         """What it says has changed. Whoever changes a decision says so at once."""
         typed = self.typed[:_A_STATEMENT].lower()
-        if re.search(_REVISES, f"{typed} {self.answer[:_A_STATEMENT].lower()}"):
+        if _has_a_cue(f"{typed} {self.answer[:_A_STATEMENT].lower()}", _REVISES):
             return _Change(f"{self.typed} {self.answer}", _SHARED_WITH_A_REVISION)
-        is_a_statement = len(self.typed) <= _A_STATEMENT and not re.search(_NO_STATEMENT, typed)
-        if is_a_statement and re.search(_CHANGES, typed):
+        is_short = len(self.typed) <= _A_STATEMENT
+        if is_short and _has_a_cue(typed, _CHANGES) and not re.search(_NO_STATEMENT, typed):
             return _Change(self.typed, _SHARED_WITH_A_CHANGE)
         return None
 
@@ -111,6 +128,10 @@ def _lift(scores: Scores, later: _Exchange, earlier: _Exchange, leading: list[_E
         same_session = other.row >> FILE_SHIFT == earlier.row >> FILE_SHIFT
         if same_session and _follows(later, other):
             scores[later.row] = max(scores.get(later.row, 0), scores[other.row] * _JUST_ABOVE)
+
+
+def _has_a_cue(text: str, cues: dict[str, str]) -> bool:
+    return any(letters in text and re.search(pattern, text) for letters, pattern in cues.items())
 
 
 def _follows(later: _Exchange, earlier: _Exchange) -> bool:

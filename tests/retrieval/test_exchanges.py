@@ -87,6 +87,13 @@ def test_the_same_answer_to_two_prompts_is_two_hits(scene):
     assert len(scene.person.search("did we count the nests?")) == 2
 
 
+def test_hundreds_of_copies_do_not_hide_a_weaker_hit(scene):
+    store(scene, "many", [("user", "Heron")] * 300)
+    store(scene, "one", [("user", "A heron was seen by the pond on Monday")])
+    assert sessions(scene, "heron") == ["many", "one"]
+    assert [each.id for each in scene.person.sessions("heron")] == ["many", "one"]
+
+
 def test_words_in_one_exchange_beat_the_same_words_in_two(scene):
     work = [("command", "make", "ok")] * 5
     store(scene, "one", [("user", "Fix the heron"), *work, ("assistant", "The pond")], days_ago=9)
