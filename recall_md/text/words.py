@@ -74,11 +74,10 @@ def unaccented(text: str) -> str:
         return text.lower()
     import unicodedata
 
-    letters = []
-    for char in text:
-        bare = unicodedata.normalize("NFD", char)[0]  # the accents come after the letter
-        letters.append(bare.lower()[0])
-    return "".join(letters)
+    def bare(match: re.Match[str]) -> str:
+        return unicodedata.normalize("NFD", match[0])[0].lower()[0]  # accents follow the letter
+
+    return re.sub(r"[^\0-\x7f]", bare, text).lower()
 
 
 def spell_symbols(text: str) -> str:
