@@ -138,6 +138,7 @@ class HistoryIndex(Index):
     def __init__(self, project: Project, seconds: float | None = None) -> None:
         super().__init__(inventory.HISTORY_INDEXES.of(project).with_name(_NAME), seconds)
         self.project = project
+        self._numbered: dict[int, SessionFile] = {}  # since the last refresh
         # Picks the files that matter to a query, for when the work cannot be kept.
         self.narrow: Callable[[list[str]], list[str]] | None = None
 
@@ -165,8 +166,11 @@ class HistoryIndex(Index):
         return exact or self._sessions("session > ? AND session < ?", prefix, prefix + "\uffff")
 
     def numbered(self, numbers: Iterable[int]) -> dict[int, SessionFile]:
-        found = self._sessions(f"number {_IN}", list(numbers))
-        return {file.number: file for file in found}
+        wanted = list(numbers)
+        if unread := [number for number in wanted if number not in self._numbered]:
+            found = self._sessions(f"number {_IN}", unread)
+            self._numbered |= {file.number: file for file in found}
+        return {number: self._numbered[number] for number in wanted if number in self._numbered}
 
     def extents(
         self, session: str = "", since: float = 0, until: float = _FOREVER
@@ -284,6 +288,10 @@ class HistoryIndex(Index):
                     self._add_messages(db, number, body, origin, _Progress(), outline.Writer())
         if old and not carries_on:
             _drop_pieces(db, row[0], old.pieces)
+
+    def _catch_up(self) -> None:
+        self._numbered = {}
+        super()._catch_up()
 
     def _connect(self) -> sqlite3.Connection:
         if self.on_disk and not self.path.exists():

@@ -130,6 +130,8 @@ class Asked(Bar):
         return setting.in_its_exchange(hit, row, index, self.text)
 
     def reorder(self, found: Iterator[Found]) -> Iterator[Found]:
+        if not self.meaning.can_rerank():
+            return found
         best = list(islice(found, meaning.RERANKED))
         return chain(self.meaning.rerank(best, worth), found)
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
 
 from recall_md.errors import RecallError
 from recall_md.index import model
@@ -45,10 +47,17 @@ class Meaning:
                 blended[row] = scores.get(row, 0) + weight * max(cosine - _WORTH_NOTHING, 0)
         return blended
 
+    def can_rerank(self) -> bool:
+        return not self.is_a_lookup and self._reranker is not None
+
+    @cached_property
+    def _reranker(self) -> Path | None:
+        return model.on_disk(self.settings, "rerank_model")
+
     def rerank(self, best: list[Found], worth: Callable[[Hit], float]) -> list[Found]:
         """Blend in the cross-encoder. A hit gains by its `worth`, so curated stays above raw."""
-        folder = model.on_disk(self.settings, "rerank_model")
-        if not folder or len(best) < 2 or self.is_a_lookup:
+        folder = self._reranker
+        if not folder or len(best) < 2:
             return best
         from recall_md.index import reranker
 

@@ -111,9 +111,12 @@ class Corpus:
         for phrase, fit in term.phrases.items():
             if not self.count(index, phrase):
                 continue
-            for row, strength in index.strengths(phrase, self.sizes[index]).items():
-                # BM25 favours short texts, which here are "ok" and "thanks", too much.
-                best[row] = max(best.get(row, 0), fit * math.sqrt(strength))
+            # BM25 favours short texts, which here are "ok" and "thanks", too much.
+            strengths = index.strengths(phrase, self.sizes[index])
+            found = {row: fit * math.sqrt(strength) for row, strength in strengths.items()}
+            for row in found.keys() & best.keys():
+                found[row] = max(found[row], best[row])
+            best |= found
         return best
 
     def _sampled_matches(self, index: Index, common: list[Term], rare: list[Term]) -> Matches:
@@ -153,11 +156,10 @@ def scores(matches: Matches, terms: list[Term]) -> Scores:
 
     required = [term for term in terms if not term.bonus]
     terms_wanted = max(len(required), 1)
-    boosted = {}
-    for row, total in totals.items():
-        coverage = terms_held[row] / terms_wanted
-        boosted[row] = total * (1 + _ALL_TERMS_BONUS * coverage**2)
-    return boosted
+    factors = [
+        1 + _ALL_TERMS_BONUS * (held / terms_wanted) ** 2 for held in range(len(matches) + 1)
+    ]
+    return {row: total * factors[terms_held.get(row, 0)] for row, total in totals.items()}
 
 
 def in_support(guesses: Matches, matches: Matches) -> Matches:
