@@ -108,7 +108,7 @@ def by_baseline(texts, questions):
 def by_search(questions):
     """With no option, as a person or a model would run it."""
     for question in questions:
-        hits = recall("search", "--", question["question"])["hits"]
+        hits = recall("search", "--limit", 50, "--", question["question"])["hits"]
         found = [Text(hit["session"], hit["kind"], hit["text"]) for hit in hits if "session" in hit]
         yield marked(question, found, printed("search", "--", question["question"]))
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from recall_md.model.session import Said, Session
 
 _MESSAGES = 40
+_LONG_LIST = 50  # hits; whoever asks for so many wants every message that matches
 _HOUR = 3600
 
 
@@ -55,7 +56,9 @@ def session_named(space: Workspace, given: str) -> FoundSession:
 
 
 def ranked(question: str, coverage: Coverage, limit: int) -> Hits:
-    bar = asked.Asked(question, coverage, everything=not limit)
+    bar = asked.Asked(
+        question, coverage, everything=not limit, every_message=not 0 < limit < _LONG_LIST
+    )
     if not bar.terms:  # nothing but punctuation, which is not indexed
         return matching(bar.text, coverage, limit)
     retriever = Retriever(coverage, bar)

@@ -52,6 +52,7 @@ _BY_KIND: dict[str, Part] = {
     MessageKind.TITLE: Part.TITLE,
 }
 ANSWERS = (Part.ANSWER, Part.SHORT_ANSWER)
+SUBSTANTIAL = (*ANSWERS, Part.REMARK)
 _WORK = (Part.COMMAND, Part.FILE, Part.TASKS)
 
 
@@ -111,10 +112,15 @@ def is_only_talk(exchange: str) -> bool:
     return len(exchange) == 2 and exchange[0] == Part.PROMPT and exchange[1] in ANSWERS
 
 
-def first_answer(exchange: str, after: int = 0) -> int | None:
-    """Where the agent next stopped to answer; or else where it last said more than an aside."""
-    answers = [exchange.find(part, after) for part in ANSWERS if part in exchange[after:]]
-    if answers:
-        return min(answers)
-    remark = exchange.rfind(Part.REMARK, after)
-    return remark if remark >= 0 else None
+def main_answer(exchange: str, after: int = 0) -> int | None:
+    """Where the agent's longest answer begins, or its last of several, or else its last remark.
+
+    The first is often only "I have asked two agents to look into it".
+    """
+    for part in (*ANSWERS, Part.REMARK):
+        if exchange.find(part, after) >= 0:
+            length = 1
+            while exchange.find(part * (length + 1), after) >= 0:
+                length += 1
+            return exchange.rfind(part * length, after)
+    return None

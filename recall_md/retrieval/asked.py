@@ -51,10 +51,21 @@ def checked(question: str) -> str:
 
 
 class Asked(Bar):
-    def __init__(self, question: str, coverage: Coverage, *, everything: bool = False) -> None:
-        """With `everything`, no row is passed over for having only common words."""
+    def __init__(
+        self,
+        question: str,
+        coverage: Coverage,
+        *,
+        everything: bool = False,
+        every_message: bool = False,
+    ) -> None:
+        """With `everything`, no row is passed over for having only common words.
+
+        With `every_message`, the hits of exchanges are followed by their other matches.
+        """
         super().__init__(checked(question).strip())
         self.coverage = coverage
+        self.every_message = every_message
         self.periods, self.when = dates.named_in(self.text)
         self.meaning = meaning.Meaning(self.text, coverage.shelves[0].project.settings)
         self.terms_as_spelt = self._with_dates_weakened(self.terms)
@@ -63,6 +74,7 @@ class Asked(Bar):
         # A named period may raise any row, so then none is left out.
         self.depth = 0 if everything or narrowed or self.periods else _DEPTH
         self._left_some_out = False
+        self._own: dict[Index, Scores] = {}  # of the rows of each history that match
 
     def look_deeper(self) -> bool:
         """After too few were found: score every exchange from now on, if that may find more."""
@@ -94,9 +106,12 @@ class Asked(Bar):
         # A guess may add to a hit, but does not make one.
         own = rank.scores(matches, self.terms)
         own = self._with_meaning(index, {row: own[row] for row in matching}, meaning.IN_HISTORY)
+        self._own[index] = own
         scoring = exchanges.Exchanges(extents, asked=self._is_a_question(), depth=self.depth)
         scores = scoring.scores(own, matches)
         self._left_some_out |= scoring.left_some_out
+        if self.every_message and not scoring.left_some_out:
+            scores = exchanges.with_the_rest(scores, own, extents)
         if not self.periods:  # or else the question is about how things stood then
             return revisions.later_first(scores, index, extents)
         timely = {}
@@ -127,7 +142,7 @@ class Asked(Bar):
         return hit._replace(score=score)
 
     def in_setting(self, hit: Hit, row: int, index: HistoryIndex) -> Hit:
-        return setting.in_its_exchange(hit, row, index, self.text)
+        return setting.in_its_exchange(hit, row, index, self.text, self._own[index])
 
     def reorder(self, found: Iterator[Found]) -> Iterator[Found]:
         if not self.meaning.can_rerank():

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 from recall_md.index import outline
@@ -54,11 +54,13 @@ _SECOND_HAND = 0.5
 _NEIGHBOUR_SHARES = {1: 0.45, -1: 0.2, 2: 0.25, -2: 0.2}
 _MAX_LENDERS = 200
 
+# A long exchange has more words by chance. This is what its length costs, for each doubling.
+_PER_DOUBLING = 0.1
+
 # BM25's constants for sessions: a topic that keeps coming back counts.
 _SESSION_K1 = 3.0
 _SESSION_B = 0.75
 
-_SAYS_MORE = (*outline.ANSWERS, Part.REMARK)
 _LEADS_UP = (Part.PROMPT, Part.ASIDE)
 _STANDS_ALONE = (Part.REPLY, Part.TITLE)
 _DIALOG = Part.QUESTION + Part.REPLY
@@ -103,8 +105,8 @@ class Exchanges:
 
         `own` has the rows that match. None scores above the best of those.
         """
-        worth = self._worth(own)
-        own = {row: own[row] * each for row, each in worth.items()}
+        worth = self._worth(set(own).union(*(match.strengths for match in matches)))
+        own = {row: score * worth[row] for row, score in own.items() if row in worth}
         if not own:
             return {}
         self.left_some_out = 0 < self._depth < len(own)
@@ -112,7 +114,7 @@ class Exchanges:
         self._take_in(best_first)
         messages = self._with_neighbours(own, best_first[:_MAX_LENDERS])
         words = self._word_scores(matches, worth)
-        sessions = self._session_scores(matches)
+        sessions = self._session_scores(matches, worth)
 
         best = max(own.values())
         per_message = best * _BEST_MESSAGE / max(messages.values())
@@ -175,7 +177,6 @@ class Exchanges:
         totals: Scores = defaultdict(float)
         for match in matches:
             rows = match.strengths.keys() & self._exchange_of.keys()
-            worth |= self._worth(rows - worth.keys())
             strongest: Scores = {}
             for row in rows:
                 exchange = self._exchange_of[row]
@@ -184,15 +185,19 @@ class Exchanges:
                     strongest[exchange] = strength
             for exchange, strength in strongest.items():
                 totals[exchange] += match.weight * strength
+        for exchange in totals:
+            totals[exchange] /= 1 + _PER_DOUBLING * math.log2(len(self._shapes[exchange]))
         return totals
 
-    def _session_scores(self, matches: Matches) -> Scores:
+    def _session_scores(self, matches: Matches, worth: Scores) -> Scores:
         """BM25 once more, with sessions as the documents and messages as their words."""
         average_length = sum(map(len, self._outlines.values())) / len(self._outlines)
         scored = {exchange >> FILE_SHIFT for exchange in self._shapes}
         totals: Scores = defaultdict(float)
         for match in matches:
-            mentions = Counter([row >> FILE_SHIFT for row in match.strengths])
+            mentions: Scores = defaultdict(float)
+            for row in match.strengths:
+                mentions[row >> FILE_SHIFT] += worth.get(row, 0)
             among_sessions = match.term.weight * rank.rarity(len(mentions), len(self._outlines))
             weight = min(match.weight, among_sessions)
             for number in scored & mentions.keys():
@@ -226,12 +231,21 @@ class Exchanges:
 
     def _answer(self, exchange: int, shape: str, rows: list[int], scores: Scores) -> int | None:
         """The row to show in place of the best of `rows`, which only leads up to an answer."""
-        answers = [row for row in rows if shape[row - exchange] in _SAYS_MORE]
+        answers = [row for row in rows if shape[row - exchange] in outline.SUBSTANTIAL]
         best = max(answers, key=scores.__getitem__, default=None)
         if best and scores[best] >= _GOOD_ENOUGH * max(scores[row] for row in rows):
             return best
-        place = outline.first_answer(shape)
+        place = outline.main_answer(shape)
         return exchange + place if self._asked and place is not None else None
+
+
+def with_the_rest(scores: Scores, own: Scores, sessions: dict[int, Extent]) -> Scores:
+    """`scores`, and well below them all the other rows that match."""
+    if not scores:
+        return scores
+    scale = min(scores.values()) / max(own.values()) / 2
+    rest = {row: scale * score for row, score in own.items() if row >> FILE_SHIFT in sessions}
+    return rest | scores
 
 
 def _is_second_hand(session: Extent) -> bool:

@@ -11,7 +11,7 @@ from recall_md.model.message import MessageKind
 from recall_md.retrieval import snippet
 from recall_md.text import words
 
-_LENGTHS = (700, 500, 400)  # of the first hits in history; the others get a snippet's length
+_LENGTHS = (1000, 500, 400)  # of the first hits in history; the others get a snippet's length
 _PROMPT = 140
 _CONVERSATION = (
     *(MessageKind.USER, MessageKind.ASSISTANT, MessageKind.PLAN),
@@ -69,9 +69,14 @@ def _quoted_exchange(hit: Hit, wanted: list[str], length: int) -> Hit:
         own = passage(hit.text, wanted, room, by_agent=hit.kind != MessageKind.USER)
     else:
         own = snippet.snippet(hit.text, wanted, room)
-    if answer:
-        room = max(length - len(own), _PROMPT)
+
+    room = length - len(own)
+    if hit.kind == MessageKind.USER or hit.twin:
+        room = max(room, _PROMPT)
+    if answer and room >= _PROMPT:
         answer = answer._replace(snippet=passage(answer.text, wanted, room, by_agent=True))
+    else:
+        answer = None
     return with_opening_quoted(hit._replace(snippet=own, answer=answer), wanted)
 
 

@@ -182,7 +182,7 @@ def _read(rows: list[int], index: HistoryIndex, sessions: dict[int, Extent]) -> 
         if shape[place] != Part.REPLY and any(start == other[0] for other in sides.values()):
             continue
         if shape[place] in (Part.PROMPT, Part.REPLY):
-            distance = outline.first_answer(shape[place : outline.exchange_end(shape, place)])
+            distance = outline.main_answer(shape[place : outline.exchange_end(shape, place)])
             sides[row] = start, row, row + distance if distance else None
         else:
             sides[row] = start, start, row

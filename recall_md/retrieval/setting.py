@@ -4,27 +4,23 @@ from __future__ import annotations
 
 from recall_md.history import authors
 from recall_md.index import outline
+from recall_md.index.base import Scores
 from recall_md.index.history import FILE_SHIFT, PLACE_MASK, HistoryIndex, Piece
-from recall_md.index.outline import Part
+from recall_md.index.outline import SUBSTANTIAL, Part
 from recall_md.model.hit import Hit, Passage
 from recall_md.model.message import Message, MessageKind, Reply
 from recall_md.text import words
 
-# What is not worth reading without what the agent made of it.
-_WANTS_AN_ANSWER = (
-    *(Part.PROMPT, Part.LONG_PROMPT, Part.PASTE),
-    *(Part.REMARK, Part.ASIDE, Part.FILE, Part.TASKS),
-)
 _AUTHORS_SINCE = 2  # the first reading of transcripts that told a prompt's authors apart
 _NO_PROMPT = 0.6  # what is left of the score of a text that the index took for a prompt
 _OPENS = (Part.PROMPT, Part.UNDONE_PROMPT)
 
 
-def in_its_exchange(hit: Hit, row: int, index: HistoryIndex, query: str) -> Hit:
+def in_its_exchange(hit: Hit, row: int, index: HistoryIndex, query: str, own: Scores) -> Hit:
+    """`own` has the scores of the rows that match."""
     shape = index.outline_of(row >> FILE_SHIFT)
     place = row & PLACE_MASK
-    part = shape[place : place + 1]
-    if not part or hit.kind == MessageKind.TITLE:
+    if place >= len(shape) or hit.kind == MessageKind.TITLE:
         return hit
     first_row = row - place
     start = outline.exchange_start(shape, place)
@@ -32,18 +28,15 @@ def in_its_exchange(hit: Hit, row: int, index: HistoryIndex, query: str) -> Hit:
 
     opening = first_row + start if shape[start] in _OPENS else None
     question = row - 1 if hit.detail == Reply.ANSWERING else None
-    answer = None
-    answered_at = outline.first_answer(exchange, place - start + 1)
-    if answered_at and part in _WANTS_AN_ANSWER:
-        answer = first_row + start + answered_at
-    own = row if hit.kind == MessageKind.USER else None
+    answer = _answer(exchange, first_row + start, row, own)
+    typed = row if hit.kind == MessageKind.USER else None
 
-    wanted = [each for each in (opening, question, answer, own) if each is not None]
+    wanted = [each for each in (opening, question, answer, typed) if each is not None]
     for piece, file, text, _ in index.read(wanted):
         passage = Passage(piece.id, piece.kind, text.strip("\n"))
         if piece.kind == MessageKind.USER and file.header.reading < _AUTHORS_SINCE:
             parts = _parts(piece, index)
-            if piece.row == own:
+            if piece.row == typed:
                 hit = by_its_author(hit, parts, query)
             passage = opening_among(parts, passage)
         if piece.row == opening:
@@ -55,6 +48,18 @@ def in_its_exchange(hit: Hit, row: int, index: HistoryIndex, query: str) -> Hit:
     if outline.is_only_talk(exchange) and (other := hit.answer or hit.opening):
         hit = hit._replace(twin=other.id)
     return hit
+
+
+def _answer(exchange: str, start: int, row: int, own: Scores) -> int | None:
+    """What the agent went on to say after `row`: the best match, or else the outcome."""
+    if exchange[row - start] in (Part.UNDONE_PROMPT, Part.UNDONE):
+        return None
+    later = range(row + 1, start + len(exchange))
+    matching = [each for each in later if each in own and exchange[each - start] in SUBSTANTIAL]
+    if matching:
+        return max(matching, key=own.__getitem__)
+    place = outline.main_answer(exchange, row - start + 1)
+    return start + place if place else None
 
 
 def by_its_author(hit: Hit, parts: list[Message], query: str) -> Hit:

@@ -58,6 +58,14 @@ def test_an_exchange_is_one_hit_with_its_prompt_and_its_answer(scene, printed, q
     assert "Let me" not in output
 
 
+@pytest.mark.parametrize("limit", [0, 50])
+def test_a_long_list_goes_on_with_the_other_messages_that_match(scene, limit):
+    store(scene, "s1", WORK)
+    store(scene, "s2", [("user", "Go"), ("context", "A redirect, among many other words")])
+    hits = scene.person.search("redirect", limit=limit)
+    assert [hit.session for hit in hits] == ["s1", "s2", "s1", "s1", "s1"]
+
+
 def test_a_hit_says_who_wrote_it_in_json_and_to_a_model(scene):
     store(scene, "s1", WORK)
     for exact in (False, True):
