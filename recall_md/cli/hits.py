@@ -9,6 +9,7 @@ from recall_md.api.recall import Recall
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import (
     boundary,
+    bright,
     entry_flags,
     entry_status,
     footer,
@@ -75,7 +76,7 @@ def _lines(hit: Hit) -> list[str]:
     is_the_prompt = is_the_opening and hit.kind == MessageKind.USER
     lines.append(f"> {hit.snippet}" if is_the_prompt else hit.snippet)
     if hit.answer:
-        lines.append(f"{hit.answer.kind}: {hit.answer.snippet}")
+        lines.append(f"{hit.answer.kind} {bright(hit.answer.id)}: {hit.answer.snippet}")
     return lines
 
 

@@ -36,8 +36,8 @@ _PROSE = (
     *(MessageKind.ASSISTANT, MessageKind.PLAN, MessageKind.QUESTION),
     *(MessageKind.SUBAGENT, MessageKind.TEAMMATE),
 )
-_NAME = "history-2.db"
-_EARLIER_NAMES = "history-1[.-]*"  # with its journal and its vectors
+_NAME = "history-2"
+_EARLIER_NAME = "history-1"
 _IN = "IN (SELECT value FROM json_each(?))"
 
 
@@ -136,7 +136,7 @@ class HistoryIndex(Index):
     """
 
     def __init__(self, project: Project, seconds: float | None = None) -> None:
-        super().__init__(inventory.HISTORY_INDEXES.of(project).with_name(_NAME), seconds)
+        super().__init__(inventory.HISTORY_INDEXES.of(project).with_name(f"{_NAME}.db"), seconds)
         self.project = project
         self._numbered: dict[int, SessionFile] = {}  # since the last refresh
         # Picks the files that matter to a query, for when the work cannot be kept.
@@ -295,9 +295,7 @@ class HistoryIndex(Index):
 
     def _connect(self) -> sqlite3.Connection:
         if self.on_disk and not self.path.exists():
-            for earlier in self.path.parent.glob(_EARLIER_NAMES):
-                with suppress(OSError):
-                    earlier.unlink()
+            _retire_earlier_index(self.path.parent)
         return super()._connect()
 
     def _add_messages(
@@ -424,6 +422,16 @@ def _drop_pieces(db: sqlite3.Connection, number: int, count: int) -> None:
     first = _first_row(number)
     db.execute("DELETE FROM pieces WHERE row BETWEEN ? AND ?", [first, first + count])
     db.execute("INSERT INTO dropped VALUES (?)", [count])
+
+
+def _retire_earlier_index(folder: Path) -> None:
+    """Its vectors are kept by content, so they still serve."""
+    for path in list(folder.glob(f"{_EARLIER_NAME}[.-]*")):
+        with suppress(OSError):
+            if "-vectors-" in path.name:
+                path.replace(path.with_name(path.name.replace(_EARLIER_NAME, _NAME)))
+            else:
+                path.unlink()
 
 
 def _first_row(number: int) -> int:

@@ -29,7 +29,7 @@ class Labels:
     def hit(self, hit: Hit) -> Hit:
         entry = hit.entry
         if not entry:
-            return hit if hit.status is Status.UNDONE else self._unless_outdated(hit, hit.time)
+            return hit if hit.status is Status.UNDONE else self._in_exchange(hit)
         hit = hit._replace(
             status=entry.status,
             unreviewed=entry.unreviewed,
@@ -59,8 +59,18 @@ class Labels:
         """The current claim that has overtaken some words from the past."""
         return self.corrections.overtaking(text, said_at)
 
+    def _in_exchange(self, hit: Hit) -> Hit:
+        """Nothing that has been corrected is shown beside a hit without a warning."""
+        hit = self._unless_outdated(hit, hit.time)
+        if hit.corrected_by:
+            return hit
+        asks = hit.prompt.rstrip().endswith("?")  # so it claims nothing
+        if not asks and (newer := self.outdating(hit.prompt, hit.time)):
+            return hit._replace(status=Status.OUTDATED, corrected_by=newer.id)
+        if hit.answer and self.outdating(hit.answer.text, hit.time):
+            return hit._replace(answer=None, twin="")
+        return hit
+
     def _unless_outdated(self, hit: Hit, said_at: float) -> Hit:
         newer = self.outdating(hit.text, said_at)
-        if hit.answer and not newer:
-            newer = self.outdating(hit.answer.text, said_at)
         return hit._replace(status=Status.OUTDATED, corrected_by=newer.id) if newer else hit

@@ -24,7 +24,7 @@ _LEAST_SCORE = 0.3  # of the earlier exchange's
 # How many of the shorter text's words the two must share: fewer if a revision is announced.
 _SHARED_WITH_A_REVISION = 0.2
 _SHARED_WITH_A_CHANGE = 0.4
-_JUST_ABOVE = 1.01
+_ABOVE = 1.2  # more than a text gains later on for having the question to the letter
 _A_STATEMENT = 300  # characters: the most that is read as saying one thing
 _MOST_NAMES = 12
 
@@ -54,6 +54,9 @@ _CHANGES = {
     **dict.fromkeys(("instead", "no longer", "any more", "anymore", "going forward"), ""),
     **dict.fromkeys(("after all", "back to ", "revert", "switch", "replac", "ditch", "dropp"), ""),
     "now": r"\b(?:is|are|we) now\b|\bnow[.!]?$",
+    "use ": r"^(?:let's |we |we'll |we will )?use ",
+    "go with": "",
+    "decided": "",
     "actually": r"^actually\b",
     **{
         verb: rf"\b{verb}\w* (?:\S+ ){{0,6}}to\b"
@@ -64,7 +67,12 @@ _NO_STATEMENT = r"[?\n]|^(?:why|what|how|when|where|which|can|could|is|are|do|do
 _GIVES_UP = r"(?:(?:switch|mov|migrat)\w* (?:\S+ ){0,4}from|replac\w*) (?:the )?(\w+)"
 _GIVING_UP = "(switch OR move OR migrate OR replace)"
 
-_CONVERSATION = (Part.PROMPT, Part.REPLY, Part.REMARK, *outline.ANSWERS)
+
+class _Rows(NamedTuple):
+    hit: int
+    start: int  # of its exchange
+    typed: int
+    answer: int
 
 
 class _Change(NamedTuple):
@@ -119,6 +127,9 @@ def later_first(scores: Scores, index: HistoryIndex, sessions: dict[int, Extent]
                 _lift(lifted, later, earlier, leading)
                 if later not in leading:
                     leading.append(later)
+    growth = max(lifted.values()) / scores[best[0]] if scores[best[0]] else 1
+    if growth > 1:  # history is to gain nothing on memory
+        return {row: score / growth for row, score in lifted.items()}
     return lifted
 
 
@@ -127,7 +138,7 @@ def _lift(scores: Scores, later: _Exchange, earlier: _Exchange, leading: list[_E
     for other in leading:
         same_session = other.row >> FILE_SHIFT == earlier.row >> FILE_SHIFT
         if same_session and _follows(later, other):
-            scores[later.row] = max(scores.get(later.row, 0), scores[other.row] * _JUST_ABOVE)
+            scores[later.row] = max(scores.get(later.row, 0), scores[other.row] * _ABOVE)
 
 
 def _has_a_cue(text: str, cues: dict[str, str]) -> bool:
@@ -170,32 +181,40 @@ def _giving_up(
 
 
 def _read(rows: list[int], index: HistoryIndex, sessions: dict[int, Extent]) -> list[_Exchange]:
-    """Those of `rows` that are conversation, in order, each with the other side of it."""
-    sides: dict[int, tuple[int, int, int | None]] = {}
+    """The exchanges of those `rows` that are conversation, in the same order."""
+    places: dict[int, _Rows] = {}
     for row in rows:
         session = sessions.get(row >> FILE_SHIFT)
-        place = row & PLACE_MASK
-        if not session or session.outline[place : place + 1] not in _CONVERSATION:
-            continue
-        shape = session.outline
-        start = row - place + outline.exchange_start(shape, place)
-        if shape[place] != Part.REPLY and any(start == other[0] for other in sides.values()):
-            continue
-        if shape[place] in (Part.PROMPT, Part.REPLY):
-            distance = outline.main_answer(shape[place : outline.exchange_end(shape, place)])
-            sides[row] = start, row, row + distance if distance else None
-        else:
-            sides[row] = start, start, row
+        place = _rows_around(row, session.outline) if session else None
+        if place:
+            places.setdefault(place.typed, place)
 
-    wanted = {row for three in sides.values() for row in three[1:] if row is not None}
+    wanted = {row for place in places.values() for row in (place.typed, place.answer)}
     times: dict[int, float] = {}
-    typed: dict[int | None, str] = {}
-    said: dict[int | None, str] = {}
+    typed: dict[int, str] = {}
+    said: dict[int, str] = {}
     for piece, _, text, _ in index.read(list(wanted)):
         times[piece.row] = piece.time
-        (typed if piece.kind == MessageKind.USER else said)[piece.row] = text
-    return [
-        _Exchange(row, start, times[row], typed.get(prompt, ""), said.get(answer, ""))
-        for row, (start, prompt, answer) in sides.items()
-        if row in times
-    ]
+        if piece.kind == MessageKind.USER:
+            typed[piece.row] = text
+        else:
+            said[piece.row] = text
+
+    found = []
+    for row, start, prompt, answer in places.values():
+        if row in times:
+            texts = typed.get(prompt, ""), said.get(answer, "")
+            found.append(_Exchange(row, start, times[row], *texts))
+    return found
+
+
+def _rows_around(row: int, shape: str) -> _Rows | None:
+    place = row & PLACE_MASK
+    part = shape[place : place + 1]
+    start = row - place + outline.exchange_start(shape, place)
+    if part in outline.SUBSTANTIAL:
+        return _Rows(row, start, typed=start, answer=row)
+    if part in (Part.PROMPT, Part.REPLY):
+        distance = outline.main_answer(shape[place : outline.exchange_end(shape, place)])
+        return _Rows(row, start, typed=row, answer=row + (distance or 0))
+    return None

@@ -167,8 +167,15 @@ def test_an_undone_turn_is_labelled_and_ranks_low(scene, printed, exact):
     assert scene.person.sessions()[0].user_messages == (kept[0][1],)
 
 
-def test_a_corrected_answer_is_not_shown_as_current_under_its_prompt(scene):
+def test_a_corrected_answer_is_not_shown_under_a_prompt_that_stands(scene, printed):
     store(scene, "s1", [("user", "Find the heron"), ("edit", "a"), ("assistant", "Port 5432.")])
+    assert "5432" in printed("heron")
+    scene.person.correct("The port is 6543", was=["5432"])
+    assert "5432" not in printed("heron")
+
+
+def test_a_corrected_prompt_is_not_shown_without_a_warning_above_its_answer(scene):
+    store(scene, "s1", [("user", "The port is 5432"), ("edit", "a"), ("assistant", "Heron set.")])
     scene.person.correct("The port is 6543", was=["5432"])
     [hit] = scene.person.search("heron", tiers=["history"])
     assert hit.status == "outdated"
@@ -218,6 +225,7 @@ OLD = "We use RabbitMQ as the queue for invoices"
         "We switched from RabbitMQ to Kafka last week, after the outage in Frankfurt",
         "Change of plan: after the outage in Frankfurt, invoices go through Kafka as their queue",
         "Put invoices on a Kafka queue instead, because of the outage in Frankfurt",
+        "Use Kafka as the queue for invoices, given the outage in Frankfurt",
         "After the outage in Frankfurt the queue for invoices is now Kafka",
     ],
 )
@@ -225,7 +233,7 @@ def test_a_decision_that_was_changed_comes_after_the_change(scene, later):
     store(scene, "old", [("user", OLD), ("assistant", "Noted.")], days_ago=40)
     store(scene, "new", [("user", later), ("assistant", "Understood.")])
     question = "which queue do we use for invoices?"
-    assert sessions(scene, question) == ["new", "old"]
+    assert sessions(scene, question) == sessions(scene, "the queue for invoices") == ["new", "old"]
     assert [each.id for each in scene.person.sessions(question)] == ["new", "old"]
 
 
@@ -264,3 +272,4 @@ def test_the_index_of_an_earlier_release_is_removed(scene):
     earlier = [scene.world.put(scene.project.cache / name, "words") for name in names]
     assert scene.person.search("SameSite")
     assert not any(path.exists() for path in earlier)
+    assert (scene.project.cache / "history-2-vectors-abc.db").exists()
