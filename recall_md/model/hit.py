@@ -43,7 +43,7 @@ class Hit(NamedTuple):
     opening: Passage | None = None  # what began its exchange: a prompt, a paste or a plan
     question: str = ""  # the agent's, if this is what the person answered in a dialog
     answer: Passage | None = None  # what the agent made of it, unless this is that
-    twin: str = ""  # the id of the other message, in an exchange that has only two
+    twin: str = ""  # the id of its prompt or its answer, if that is shown and may be a hit too
 
     # How far to trust it.
     status: Status = Status.ACTIVE

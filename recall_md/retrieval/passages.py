@@ -29,8 +29,8 @@ _SMALL_TALK = 0.2
 _LOOKED_AT = 4000  # characters of one text
 _FENCE = r"(?m)^[ \t]*```[\w+-]*[ \t]*$"
 _SENTENCE_END = r"(?<=[^\d\s][.!?]) +(?=[A-Z`*])|\n"
-_LAYOUT = r"(?m)^#{1,6} |^[ |:=─━-]{3,}$"
-_BOLD = r"\*\*(?=[\w`\"])([^*\n]{1,200})(?<=\S)\*\*"
+_LAYOUT = r"(?m)^#{1,6} |^[ |:=-]{3,}$|[─━═]{3,}"
+_BOLD = r"\*\*(?=[\w`\"\[])([^*\n]{1,200})(?<=\S)\*\*"
 _ANNOUNCEMENT = r"(?i)(?:(?:now|first|next),? )?(?:let me|let's|i'll|i will)\b"
 
 
@@ -114,7 +114,7 @@ def _sentences(text: str, *, by_agent: bool) -> list[_Sentence]:
             weight = _CODE if is_code else 1
             if by_agent and (re.match(_ANNOUNCEMENT, sentence) or sentence.endswith("?")):
                 weight = _SMALL_TALK
-            if sentence:
+            if sentence.strip("`"):
                 found.append(_Sentence(sentence, weight))
     return found
 

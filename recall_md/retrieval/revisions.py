@@ -23,7 +23,7 @@ _MAY_BE_OVERTAKEN = 3  # the first of their exchanges
 _LEAST_SCORE = 0.3  # of the earlier exchange's
 # How many of the shorter text's words the two must share: fewer if a revision is announced.
 _SHARED_WITH_A_REVISION = 0.2
-_SHARED_WITH_A_CHANGE = 0.4
+_SHARED_WITH_A_CHANGE = 0.3
 _ABOVE = 1.2  # more than a text gains later on for having the question to the letter
 _A_STATEMENT = 300  # characters: the most that is read as saying one thing
 _MOST_NAMES = 12

@@ -13,6 +13,7 @@ from recall_md.text import words
 
 _AUTHORS_SINCE = 2  # the first reading of transcripts that told a prompt's authors apart
 _NO_PROMPT = 0.6  # what is left of the score of a text that the index took for a prompt
+_SHOWN_WHOLE = 140  # characters of an answer that always find room below the person's words
 _OPENS = (Part.PROMPT, Part.UNDONE_PROMPT)
 
 
@@ -47,6 +48,8 @@ def in_its_exchange(hit: Hit, row: int, index: HistoryIndex, query: str, own: Sc
             hit = hit._replace(answer=passage)
     if outline.is_only_talk(exchange) and (other := hit.answer or hit.opening):
         hit = hit._replace(twin=other.id)
+    elif hit.detail in (*Reply,) and hit.answer and len(hit.answer.text) <= _SHOWN_WHOLE:
+        hit = hit._replace(twin=hit.answer.id)
     return hit
 
 
