@@ -11,29 +11,30 @@ from recall_md.index.base import Index, Scores
 from recall_md.index.entries import EntryIndex
 from recall_md.index.history import FILE_SHIFT, HistoryIndex
 from recall_md.model.hit import Hit, Hits
-from recall_md.model.message import MessageKind
-from recall_md.retrieval import meaning, query, rank, spelling
+from recall_md.retrieval import (
+    exchanges,
+    meaning,
+    passages,
+    query,
+    rank,
+    revisions,
+    setting,
+    spelling,
+)
 from recall_md.retrieval.bar import Bar
 from recall_md.retrieval.coverage import Coverage, Found
 from recall_md.retrieval.query import Term
-from recall_md.retrieval.snippet import snippet
 from recall_md.store import grep
 from recall_md.text import dates, english, words
 
 MAX_QUERY_BYTES = 4096
+_DEPTH = 200  # rows of history whose exchanges are scored at first
 
 # What a hit is worth, where a current entry has 1: curated above raw, and current above retired.
 _NOTE = 0.85
 _RECORD = 0.5
 _RETIRED = 0.45
 _HISTORY = 0.5
-_WITHIN_HISTORY: dict[str, float] = {
-    MessageKind.COMMAND: 0.9,
-    MessageKind.SUMMARY: 0.8,
-    MessageKind.EDIT: 0.7,
-    MessageKind.TASKS: 0.6,
-    MessageKind.READ: 0.5,
-}
 _VERBATIM = 1.15
 
 # What a word of the question is worth.
@@ -50,15 +51,36 @@ def checked(question: str) -> str:
 
 
 class Asked(Bar):
-    def __init__(self, question: str, coverage: Coverage, *, everything: bool = False) -> None:
-        """With `everything`, no row is passed over for having only common words."""
+    def __init__(
+        self,
+        question: str,
+        coverage: Coverage,
+        *,
+        everything: bool = False,
+        every_message: bool = False,
+    ) -> None:
+        """With `everything`, no row is passed over for having only common words.
+
+        With `every_message`, the hits of exchanges are followed by their other matches.
+        """
         super().__init__(checked(question).strip())
         self.coverage = coverage
+        self.every_message = every_message
         self.periods, self.when = dates.named_in(self.text)
         self.meaning = meaning.Meaning(self.text, coverage.shelves[0].project.settings)
         self.terms_as_spelt = self._with_dates_weakened(self.terms)
         narrowed = coverage.session or coverage.period != dates.Period()
         self.budget = math.inf if everything or narrowed else rank.BUDGET
+        # A named period may raise any row, so then none is left out.
+        self.depth = 0 if everything or narrowed or self.periods else _DEPTH
+        self._left_some_out = False
+        self._own: dict[Index, Scores] = {}  # of the rows of each history that match
+
+    def look_deeper(self) -> bool:
+        """After too few were found: score every exchange from now on, if that may find more."""
+        worthwhile = self._left_some_out
+        self.depth, self._left_some_out = 0, False
+        return worthwhile
 
     def begin(self, indexes: list[Index]) -> None:
         super().begin(indexes)
@@ -76,19 +98,38 @@ class Asked(Bar):
         return self._with_meaning(index, scores, meaning.IN_MEMORY)
 
     def score_history(self, index: HistoryIndex) -> Scores:
-        extents = index.extents(self.coverage.session, *self.coverage.period)
         matches = self.corpus.matches(index, self.terms, self.budget)
-        own = self._with_meaning(index, rank.scores(matches, self.terms), meaning.IN_HISTORY)
-        own = {row: score for row, score in own.items() if row >> FILE_SHIFT in extents}
-        lengths = {number: extent.pieces for number, extent in extents.items()}
-        sessions = rank.session_scores(matches, lengths)
-        scores = rank.in_dialogue(own, sessions, unmatched=self._is_a_question())
-        if not self.periods:
-            return scores
+        guesses = self.corpus.guesses(index, [query.kindred(term) for term in self.terms], matches)
+        matching = {row for match in matches for row in match.strengths}
+        extents = index.extents(self.coverage.session, *self.coverage.period)
+        matches = exchanges.reweighed(matches + guesses, index.session_count())
+        # A guess may add to a hit, but does not make one.
+        own = rank.scores(matches, self.terms)
+        own = self._with_meaning(index, {row: own[row] for row in matching}, meaning.IN_HISTORY)
+        self._own[index] = own
+        scoring = exchanges.Exchanges(extents, asked=self._is_a_question(), depth=self.depth)
+        scores = scoring.scores(own, matches)
+        self._left_some_out |= scoring.left_some_out
+        if self.every_message and not scoring.left_some_out:
+            scores = exchanges.with_the_rest(scores, own, extents)
+        if not self.periods:  # or else the question is about how things stood then
+            return revisions.later_first(scores, index, extents)
         timely = {}
         for number, extent in extents.items():
             timely[number] = rank.timeliness(self.periods, extent.started, extent.ended)
         return {row: score * timely.get(row >> FILE_SHIFT, 0) for row, score in scores.items()}
+
+    def score_sessions(self, index: HistoryIndex) -> Scores:
+        """One whose title has all the words comes before any that only speaks of them."""
+        scores = super().score_sessions(index)
+        best = max(scores.values(), default=0)
+        all_words = " AND ".join(term.match for term in self.terms if not term.bonus)
+        titled = index.titled(all_words) if all_words else []
+        covered = index.extents(self.coverage.session, *self.coverage.period) if titled else {}
+        for number in titled:
+            if number in covered:
+                scores[number] = best + scores.get(number, best / 100)
+        return scores
 
     def weigh(self, hit: Hit, row: int) -> Hit:
         score = hit.score
@@ -100,13 +141,18 @@ class Asked(Bar):
             score *= _VERBATIM
         return hit._replace(score=score)
 
+    def in_setting(self, hit: Hit, row: int, index: HistoryIndex) -> Hit:
+        return setting.in_its_exchange(hit, row, index, self.text, self._own[index])
+
     def reorder(self, found: Iterator[Found]) -> Iterator[Found]:
+        if not self.meaning.can_rerank():
+            return found
         best = list(islice(found, meaning.RERANKED))
         return chain(self.meaning.rerank(best, worth), found)
 
     def cleared(self, hits: Hits) -> Hits:
         wanted = self._words()
-        hits[:] = [hit._replace(snippet=snippet(hit.text, wanted)) for hit in hits]
+        hits[:] = passages.quoted(hits, wanted)
         hits.respelt = self.respelt
         hits.notice = self.meaning.notice
         if self.when and not hits:
@@ -146,7 +192,7 @@ class Asked(Bar):
 def worth(hit: Hit) -> float:
     entry = hit.entry
     if not entry:
-        return _HISTORY * _WITHIN_HISTORY.get(hit.kind, 1)
+        return _HISTORY
     found = 1.0
     if entry.is_record:
         found = _RECORD
