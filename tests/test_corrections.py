@@ -37,6 +37,7 @@ def test_nothing_shows_the_old_port_as_current_even_after_a_rebuild(shop):
         assert set(current(shop, "5432")) == {
             "Port is 6543",
             "Ticket 5432 is closed",
+            "Goal: Ticket 5432 is closed",
             "Invoice 5432 is disputed",
         }
         overtaken = [hit for hit in shop.hits("port") if "5432" in hit["text"]]

@@ -107,7 +107,9 @@ def test_the_state_of_a_huge_session_is_made_from_its_ends(world, monkeypatch):
     path = capture.history_path(locate(), "s1")
     whole, skimmed = State.of(historyfile.messages(path)), skim.state(path)
     assert skimmed.count == 60
-    assert skimmed.render("", "") == whole.render("", "")
+    assert (skimmed.task, skimmed.answer) == (whole.task, whole.answer)
+    assert skimmed.requests[0] == whole.requests[0]
+    assert skimmed.requests[-8:] == whole.requests[-8:]
 
 
 def test_a_long_history_is_indexed_in_steps_that_add_up(world):

@@ -88,30 +88,7 @@ _KINDRED = """
     library package dependency, prefer favour favor, forbid ban disallow prohibit,
     require mandatory need, allow permit enable, disable deactivate, check verify validate,
     search lookup find, sort order, picture image photo, pr merge, meeting standup sync,
-    vendor supplier provider, cost spend budget expensive price,
-    hide conceal invisible suppress, show display render visible, empty blank null,
-    wipe clear reset purge cleanup, overwrite clobber replace, skip ignore exclude omit filter,
-    missing absent lost disappear vanish, wrong incorrect inaccurate mismatch, stale outdated,
-    hang stuck freeze stall deadlock, break broken regression, quiet silent, noisy verbose spam,
-    split chunk piece batch, combine merge consolidate unify, copy clone duplicate,
-    shorten truncate trim cut clip, big larger bigger exceed oversized, count total tally sum,
-    detect recognise recognize identify, parse extract read, convert transform translate,
-    normalize canonical standardize, escape sanitize, compress zip, cache memoize,
-    warn warning, prevent guard protect block, confirm prompt ask, cancel abort interrupt,
-    pause sleep delay wait, resume continue, automatic auto, manual hand, optional opt,
-    fallback default, threshold cutoff minimum, interval period window frequency,
-    install setup, uninstall remove, rename call, move relocate migrate, refactor restructure,
-    script launcher wrapper, binary executable, command cli, terminal console shell,
-    helper util utility, plugin extension addon, type kind category, label tag badge,
-    title heading headline, summary overview digest, score rating grade, chart graph plot,
-    dialog modal popup, toast banner, page screen view, sidebar panel drawer, menu dropdown,
-    button click, colour color theme, icon logo, link url, width wide overflow, layout spacing,
-    conversation chat session transcript, assistant agent bot, ai llm model, reply response answer,
-    record row entry item, field property attribute column, path location directory folder,
-    project repository codebase, snapshot checkpoint, analytics telemetry tracking usage,
-    sensitive private confidential, redact mask scrub, vulnerability exploit security,
-    progress spinner loading, export download, import ingest, stream sse websocket,
-    documentation readme guide, changelog announcement, ticket issue, diagnostic debug
+    vendor supplier provider, cost spend budget expensive
 """
 
 _ENDINGS = ("", "s", "es", "d", "ed", "ing")
