@@ -50,7 +50,7 @@ def session(session: Session, asked: int = 3) -> str:
     lines = [titled(ids.short(session.id), *labels)]
     if session.title:
         lines.append(f"Title: {session.title}")
-    lines += session.summary.splitlines()
+    lines += [line for line in session.summary.splitlines() if line not in lines]
     later = session.user_messages
     if later and prose.clip(later[0], 40).removesuffix("…") in session.summary:  # as its goal
         later = later[1:]

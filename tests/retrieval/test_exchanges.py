@@ -194,6 +194,7 @@ def test_a_session_is_found_first_by_its_title(scene):
     found = scene.person.sessions("sso-rollout")
     assert [(each.id, each.title) for each in found] == [("named", "sso-rollout"), ("talk", "")]
     assert Tools(scene.world.root).sessions("sso-rollout")["sessions"][0]["title"] == "sso-rollout"
+    assert scene.world.run("sessions", "sso-rollout").count("Title: sso-rollout") == 1
 
 
 TEAMMATE = '<teammate-message teammate_id="a">\nDeploys go to narwhal\n</teammate-message>'
