@@ -17,7 +17,7 @@ def current(world, query):
 
 def test_nothing_shows_the_old_port_as_current_even_after_a_rebuild(shop):
     shop.transcript().chat(
-        "Remember that the port is 5432", "Ok.", "Ticket 5432 is closed", "Good."
+        "Write the database config. The port is 5432", "Ok.", "Ticket 5432 is closed", "Good."
     )
     shop.hook("SessionEnd")
     old = shop.entry("Port is 5432", "--pin", "--to", "tech-stack", "--command", "psql")
@@ -37,7 +37,6 @@ def test_nothing_shows_the_old_port_as_current_even_after_a_rebuild(shop):
         assert set(current(shop, "5432")) == {
             "Port is 6543",
             "Ticket 5432 is closed",
-            "Goal: Ticket 5432 is closed",
             "Invoice 5432 is disputed",
         }
         overtaken = [hit for hit in shop.hits("port") if "5432" in hit["text"]]

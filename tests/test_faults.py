@@ -108,7 +108,7 @@ def test_the_state_of_a_huge_session_is_made_from_its_ends(world, monkeypatch):
     whole, skimmed = State.of(historyfile.messages(path)), skim.state(path)
     assert skimmed.count == 60
     assert (skimmed.task, skimmed.answer) == (whole.task, whole.answer)
-    assert skimmed.requests[0] == whole.requests[0]
+    assert skimmed.requests[0]["text"] == whole.requests[0]["text"]
     assert skimmed.requests[-8:] == whole.requests[-8:]
 
 

@@ -94,7 +94,10 @@ def nearest(
         found += heapq.nsmallest(limit + 1, wanted, key=nearness) if limit else wanted
         if limit:
             found = sorted(found, key=nearness)[: limit + 1]
-    chosen = sorted(found[: limit or None], key=lambda said: (said.time, said.path, said.line))
+    # Times are in whole seconds. Within one, the session that began first goes first.
+    started = {file.path: (file.started, file.path) for file in sessions}
+    chosen = found[: limit or None]
+    chosen.sort(key=lambda said: (said.time, started[said.path], said.line))
     return Page(chosen, more=len(found) > len(chosen))
 
 

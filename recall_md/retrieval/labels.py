@@ -65,8 +65,8 @@ class Labels:
         if hit.corrected_by:
             return hit
         asks = hit.prompt.rstrip().endswith("?")  # so it claims nothing
-        if not asks and (newer := self.outdating(hit.prompt, hit.time)):
-            return hit._replace(status=Status.OUTDATED, corrected_by=newer.id)
+        if not asks and self.outdating(hit.prompt, hit.time):
+            hit = hit._replace(opening=None, twin="")
         if hit.answer and self.outdating(hit.answer.text, hit.time):
             return hit._replace(answer=None, twin="")
         return hit

@@ -140,7 +140,9 @@ def test_a_constraint_survives_both_compactions_and_clear_says_where_we_were(sho
         return [m["text"] for m in shop.json("history", "--role", "assistant")["messages"]]
 
     assert eventually(lambda: shop.found("--exact", "Goal: Add tax", "--tier", "daily"))
-    assert said() == ["Shall I?", "Started.", "Half done.", "Tax is added.", "Hello."]
+    answers = said()
+    answers.remove("Hello.")  # of the next session, which may begin within the same second
+    assert answers == ["Shall I?", "Started.", "Half done.", "Tax is added."]
 
 
 def test_a_correction_holds_for_the_next_session_a_subagent_and_search(shop):

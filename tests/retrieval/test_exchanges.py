@@ -174,11 +174,11 @@ def test_a_corrected_answer_is_not_shown_under_a_prompt_that_stands(scene, print
     assert "5432" not in printed("heron")
 
 
-def test_a_corrected_prompt_is_not_shown_without_a_warning_above_its_answer(scene):
+def test_a_corrected_prompt_is_not_shown_above_an_answer_that_stands(scene):
     store(scene, "s1", [("user", "The port is 5432"), ("edit", "a"), ("assistant", "Heron set.")])
     scene.person.correct("The port is 6543", was=["5432"])
     [hit] = scene.person.search("heron", tiers=["history"])
-    assert hit.status == "outdated"
+    assert (hit.status, hit.text, hit.prompt) == ("active", "Heron set.", "")
 
 
 def test_show_gives_the_prompt_of_a_message_far_from_it(scene):
