@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture, summing
-from recall_md.history.forks import PURGED, Elsewhere
+from recall_md.history.forks import Elsewhere, other_than
 from recall_md.history.reader import ReaderFor
 from recall_md.history.writer import Writer
 from recall_md.model.hook import Start
@@ -173,11 +173,7 @@ def _elsewhere(
         others = [other for other in running(project) if other != session]
         return index(project, others[:10], seconds=0.3)
 
-    def elsewhere(id: str) -> str:
-        owner = PURGED if id in purged else fresh_index().session_of(id)
-        return "" if owner == session else owner
-
-    return elsewhere
+    return other_than(session, purged, lambda id: fresh_index().session_of(id))
 
 
 def write_state(writer: Writer) -> None:

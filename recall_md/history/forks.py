@@ -18,9 +18,17 @@ from recall_md.store import files, historyfile, inventory
 from recall_md.store.project import Project
 from recall_md.text.prose import ERASED
 
-# Gives the other session that has a message, by its id; `PURGED` if one had it; or else nothing.
+# Gives the other session that has a message, by its id; `_PURGED` if one had it; or else nothing.
 Elsewhere = Callable[[str], str]
-PURGED = "(purged)"
+_PURGED = "(purged)"
+
+
+def other_than(session: str, purged: set[str], owner_of: Callable[[str], str]) -> Elsewhere:
+    def elsewhere(id: str) -> str:
+        owner = _PURGED if id in purged else owner_of(id)
+        return "" if owner == session else owner
+
+    return elsewhere
 
 
 class Ancestry:
@@ -47,7 +55,7 @@ class Ancestry:
 
     def _has_lost_anything(self, session: str) -> bool:
         """To a purge. The fork's copies would still have it."""
-        return session == PURGED or ERASED in files.read(self._project.history / f"{session}.md")
+        return session == _PURGED or ERASED in files.read(self._project.history / f"{session}.md")
 
     def _is_a_copy(self, message: Message, cursor: Cursor) -> bool:
         """It notes in the cursor how far the copies have come, and whether they are still valid."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from recall_md.history import capture, follow, pairing, purge, reread, transcript
-from recall_md.history.forks import PURGED, Ancestry, Elsewhere
+from recall_md.history.forks import Ancestry, Elsewhere, other_than
 from recall_md.history.purged_texts import PurgedTexts
 from recall_md.history.writer import Writer
 from recall_md.hosts import registry
@@ -92,11 +92,7 @@ class _Import:
         return is_old and not capture.history_path(self.project, source.session).exists()
 
     def _elsewhere(self, source: Source) -> Elsewhere:
-        def elsewhere(id: str) -> str:
-            owner = PURGED if id in self.purged else self.indexer.session_of(id)
-            return "" if owner == source.session else owner
-
-        return elsewhere
+        return other_than(source.session, self.purged, self.indexer.session_of)
 
     @cached_property
     def _purged_texts(self) -> PurgedTexts:
