@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from recall_md.history import authors
-from recall_md.index import history as historyindex
+from recall_md.index.pieces import split
 from recall_md.model.entry import Form, Status, Tier
 from recall_md.model.hit import Hit, Hits, Passage
 from recall_md.model.message import MessageKind, Reply
@@ -115,7 +115,7 @@ class Lines:
     def _in_message(
         self, stored: historyfile.Stored, matched: list[int], path: str, session: str
     ) -> Iterator[Hit]:
-        pieces = list(historyindex.split(stored))
+        pieces = list(split(stored))
         holding = [(piece, text) for piece, text in pieces if self._locate(text)]
         if not holding:  # the match runs across a cut, so it is shown in the whole message
             first, _ = pieces[0]
@@ -139,7 +139,7 @@ class Lines:
 
 def _start_of(stored: historyfile.Stored) -> Passage:
     message = stored.message
-    text = next((text for _, text in historyindex.split(stored)), "").strip("\n")
+    text = next((text for _, text in split(stored)), "").strip("\n")
     return Passage(message.id, message.kind, text)
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from recall_md.history import authors
 from recall_md.index import outline
 from recall_md.index.base import Scores
-from recall_md.index.history import FILE_SHIFT, PLACE_MASK, HistoryIndex, Piece
+from recall_md.index.history import FILE_SHIFT, PLACE_MASK, HistoryIndex
 from recall_md.index.outline import SUBSTANTIAL, Part
+from recall_md.index.pieces import Piece
 from recall_md.model.hit import Hit, Passage
 from recall_md.model.message import Message, MessageKind, Reply
 from recall_md.text import words
