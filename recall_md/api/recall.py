@@ -92,15 +92,25 @@ class Recall:
         due: str = "",
         expires: str = "",
         confidence: str = "",
+        cues: Texts = (),
+        commands: Texts = (),
+        paths: Texts = (),
+        guard: bool = False,
     ) -> Written:
-        """Put a note through the gate into today's log. An agent has to name the `gate`."""
+        """Put a note through the gate into today's log. An agent has to name the `gate`.
+
+        `cues` are other words by which to find it. The triggers are a proposal for the review.
+        """
         from recall_md.api import notes
-        from recall_md.memory.gate import draft
+        from recall_md.memory.gate import checked_cues, draft, with_proposed_triggers
 
         if not gate and self.actor.is_person:
             gate = Gate.EXPLICIT
         with self._open(Action.WRITE) as space:
             note = draft(text, gate, why=why, due=due, expires=expires, confidence=confidence)
+            note = note._replace(cues=checked_cues(_each(cues)))
+            patterns = self._from_the_root(_each(paths))
+            note = with_proposed_triggers(note, _each(commands), patterns, guard)
             return notes.write(space, note, quote)
 
     def log(self, text: str) -> Entry:
@@ -318,15 +328,18 @@ class Recall:
         commands: Texts | None = None,
         paths: Texts | None = None,
         guard: bool | None = None,
+        cues: Texts | None = None,
     ) -> Entry:
         """Reword, move or retune an entry, keeping its id. What is None stays as it is.
 
-        `private=False` shares it. `expires="never"` and empty `commands` or `paths` clear those.
+        `private=False` shares it. `expires="never"` clears that, as an empty list does another.
         """
         from recall_md.memory.edit import Edit, edit
 
         patterns = None if paths is None else self._from_the_root(_each(paths))
-        wanted = Edit(text, to, private, expires, _if_given(commands), patterns, guard)
+        wanted = Edit(
+            text, to, private, expires, _if_given(commands), patterns, guard, _if_given(cues)
+        )
         with self._open(Action.EDIT) as space, space.undoable(Action.EDIT) as change:
             return edit(change, id, wanted)
 

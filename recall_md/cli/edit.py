@@ -34,6 +34,10 @@ def edit(
     expires: Annotated[
         str | None, typer.Option(metavar="WHEN", help='The last day on which it holds, or "never".')
     ] = None,
+    cues: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORDS", help=f'Other words to find it by, as "a, b". {_REPLACES}'),
+    ] = None,
     command: Annotated[
         list[str] | None, typer.Option(help=f"The shell commands that set it off. {_REPLACES}")
     ] = None,
@@ -56,7 +60,8 @@ def edit(
     is_private = _either(private, "--private", share, "--share")
     guards = _either(guard, "--guard", no_guard, "--no-guard")
     memory = memory_for("edit")
-    if all(option is None for option in (text, to, is_private, expires, command, path, guards)):
+    options = (text, to, is_private, expires, cues, command, path, guards)
+    if all(option is None for option in options):
         entry = _in_an_editor(memory, id)
     else:
         entry = memory.edit(
@@ -68,6 +73,7 @@ def edit(
             commands=command,
             paths=path,
             guard=guards,
+            cues=cues,
         )
     if as_json:
         return print_json(wire.labelled_entry(entry))

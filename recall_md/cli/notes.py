@@ -30,6 +30,20 @@ def write(
         str, typer.Option(metavar="WHEN", help="The last day on which it holds.")
     ] = "",
     confidence: Annotated[str, typer.Option(metavar="LEVEL", help="high, medium or low.")] = "",
+    cues: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORDS", help='Other words to find it by, as "a, b"; never injected.'),
+    ] = None,
+    command: Annotated[
+        list[str] | None, typer.Option(help="Propose showing it when this shell command is run.")
+    ] = None,
+    path: Annotated[
+        list[str] | None,
+        typer.Option(metavar="GLOB", help="Propose showing it when such a file is touched."),
+    ] = None,
+    guard: Annotated[
+        bool, typer.Option("--guard", help="Propose stopping such a call, rather than reminding.")
+    ] = False,
     typed: Typed = False,
     as_json: AsJson = False,
 ) -> None:
@@ -47,6 +61,10 @@ def write(
         due=due,
         expires=expires,
         confidence=confidence,
+        cues=cues or (),
+        commands=command or (),
+        paths=path or (),
+        guard=guard,
     )
     if as_json:
         return print_json(wire.written(written))

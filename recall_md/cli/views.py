@@ -115,6 +115,7 @@ def _facts(entry: Entry) -> dict[str, object]:
         "commands": ", ".join(entry.commands),
         "paths": ", ".join(entry.paths),
         "guard": entry.guard,
+        "cues": ", ".join(entry.cues),
         "was": ", ".join(entry.was),
         "retired": entry.retired,
         "reason": entry.reason,

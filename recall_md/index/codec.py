@@ -24,7 +24,7 @@ _TYPES: dict[str, Callable[[Any], object]] = {
     "source": Source,
     "mark": Mark,
     **dict.fromkeys(("created", "last_verified", "due", "expires", "retired"), date.fromisoformat),
-    **dict.fromkeys(("commands", "paths", "tags", "was"), tuple),
+    **dict.fromkeys(("commands", "paths", "cues", "tags", "was"), tuple),
     **dict.fromkeys(("supersedes", "superseded_by", "replaces"), tuple),
 }
 

@@ -48,9 +48,9 @@ class EntryIndex(Index):
         CREATE TABLE IF NOT EXISTS asked_git (stamp);
         CREATE TABLE IF NOT EXISTS links (old, row, PRIMARY KEY (old, row)) WITHOUT ROWID;
         CREATE VIRTUAL TABLE IF NOT EXISTS fts
-            USING fts5(text, about, why, tokenize = '{words.TOKENIZER}');
+            USING fts5(text, about, why, cues, tokenize = '{words.TOKENIZER}');
     """
-    BM25 = "bm25(fts, 1.0, 0.8, 0.6)"  # the weights of text, about and why
+    BM25 = "bm25(fts, 1.0, 0.8, 0.6, 0.7)"  # the weights of text, about, why and cues
 
     def __init__(
         self, project: Project, claim_key: Callable[[str], str], seconds: float | None = None
@@ -236,8 +236,9 @@ class EntryIndex(Index):
             return row
         about = [entry.title, entry.context, entry.unparsed]
         about += entry.commands + entry.paths + entry.tags
-        texts = map(words.prepare, (entry.text, " ".join(about), entry.why))
-        db.execute("INSERT INTO fts (rowid, text, about, why) VALUES (?,?,?,?)", [row, *texts])
+        texts = map(words.prepare, (entry.text, " ".join(about), entry.why, ", ".join(entry.cues)))
+        sql = "INSERT INTO fts (rowid, text, about, why, cues) VALUES (?,?,?,?,?)"
+        db.execute(sql, [row, *texts])
         return row
 
     def _entries(self, where: str, *parameters: object) -> Rows:

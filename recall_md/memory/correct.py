@@ -82,6 +82,7 @@ def accept(change: Change, proposal: Entry, placing: Placing, related: Related) 
         commands=proposal.commands,
         paths=proposal.paths,
         guard=proposal.guard,
+        cues=proposal.cues,
     )
     _apply(change, new, named, placing, related)
 
@@ -103,6 +104,7 @@ def carried_over(note: Entry) -> Entry:
         commands=note.commands,
         paths=note.paths,
         guard=note.guard,
+        cues=note.cues,
         supersedes=note.supersedes,
         was=note.was,
         logged=note.logged,
@@ -215,9 +217,11 @@ def _inheriting(new: Entry, olds: list[Entry], where: Destination) -> Entry:
     dues = [old.due for old in sources if old.due]
     commands: list[str] = []
     paths: list[str] = []
+    cues: list[str] = []
     for old in sources:
         commands += old.commands
         paths += old.paths
+        cues += old.cues
     is_a_task = any(old.is_loop for old in sources)
     # A bullet with one word swapped means what it does under its lead-in. Other texts stand alone.
     contexts = [old.context for old in sources if not old.step and _swapped(new.text, old.text)]
@@ -228,6 +232,7 @@ def _inheriting(new: Entry, olds: list[Entry], where: Destination) -> Entry:
         pinned=new.pinned or any(old.pinned for old in olds),
         commands=new.commands or tuple(dict.fromkeys(commands)),
         paths=new.paths or tuple(dict.fromkeys(paths)),
+        cues=new.cues or tuple(dict.fromkeys(cues)),
     )
 
 

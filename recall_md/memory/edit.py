@@ -26,6 +26,7 @@ class Edit(NamedTuple):
     commands: tuple[str, ...] | None = None
     paths: tuple[str, ...] | None = None
     guard: bool | None = None
+    cues: tuple[str, ...] | None = None
 
 
 def edit(change: Change, id: str, wanted: Edit) -> Entry:
@@ -104,6 +105,8 @@ def _changes(entry: Entry, wanted: Edit) -> fields.Changes:
         changes["paths"] = _triggers(wanted.paths)
     if wanted.guard is not None:
         changes["guard"] = wanted.guard or None
+    if wanted.cues is not None:
+        changes["cues"] = gate.checked_cues(wanted.cues) or None
     if wanted.register is not None and entry.is_note:  # promotion will put it there
         changes["register"] = registers.checked_name(wanted.register)
 

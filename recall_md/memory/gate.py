@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -58,6 +59,29 @@ def checked_triggers(triggers: Sequence[str]) -> tuple[str, ...]:
     for trigger in triggers:
         checked(trigger, "command or path")
     return tuple(triggers)
+
+
+def checked_cues(given: Sequence[str]) -> tuple[str, ...]:
+    """Each of `given` may hold several, with commas between them."""
+    cues = []
+    for cue in re.split(r"[,，、\n]", checked_if_any(", ".join(given), "list of cues")):
+        if cue.strip():
+            cues.append(" ".join(cue.split()))
+    return tuple(dict.fromkeys(cues))
+
+
+def with_proposed_triggers(
+    note: Entry, commands: Sequence[str], paths: Sequence[str], guard: bool
+) -> Entry:
+    """They do nothing until a person promotes the note."""
+    note = note._replace(
+        commands=checked_triggers([command for command in commands if command.strip()]),
+        paths=checked_triggers([path for path in paths if path.strip()]),
+        guard=guard,
+    )
+    if guard and not note.has_triggers:
+        raise RecallError("--guard needs something to stop. Add --command or --path.")
+    return note
 
 
 def secret_refused(what: str, kind: str) -> RecallError:

@@ -129,6 +129,7 @@ class Entry(NamedTuple):
     commands: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
     guard: bool = False
+    cues: tuple[str, ...] = ()  # other words for its subject: searched, and never injected
 
     # Corrections.
     supersedes: tuple[str, ...] = ()

@@ -42,6 +42,7 @@ class Changes(TypedDict, total=False):
     commands: tuple[str, ...] | None
     paths: tuple[str, ...] | None
     guard: bool | None
+    cues: tuple[str, ...] | None
 
 
 class Tidied(NamedTuple):
@@ -158,6 +159,7 @@ KEYS = {
     "commands": _Key(_items, tuple),
     "paths": _Key(_paths, tuple),
     "guard": _Key(flag, bool),
+    "cues": _Key(_items, tuple),
     "tags": _Key(_items, tuple),
     "replaces": _Key(names, tuple),
     "supersedes": _Key(names, tuple),
