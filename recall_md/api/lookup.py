@@ -73,12 +73,11 @@ def _entry(shelf: Shelf, entry: Entry) -> ShownEntry:
 def _with_evidence(shelf: Shelf, entry: Entry) -> Entry:
     """What the person said is kept out of entry files, and stays in the log."""
     for line in shelf.catalog.log_lines(entry.id):
-        if not isinstance(line, LogEvent) or line.mark is Mark.REPEATED:
-            entry = entry._replace(
-                quote=line.quote or entry.quote,
-                session=line.session or entry.session,
-                message=line.message or entry.message,
-            )
+        is_a_statement = not isinstance(line, LogEvent) or line.mark is Mark.REPEATED
+        if is_a_statement and line.quote:
+            return entry._replace(quote=line.quote, session=line.session, message=line.message)
+        if is_a_statement:
+            entry = entry._replace(session=line.session or entry.session)
     return entry
 
 

@@ -19,8 +19,10 @@ from recall_md.retrieval.coverage import Coverage
 _RELATED = 3
 
 
-def write(space: Workspace, draft: Entry, quote: str) -> gate.Written:
+def write(space: Workspace, draft: Entry, quote: str, said: Sequence[str]) -> gate.Written:
     note = provenance.attributed(space, draft, gate.checked_if_any(quote, "quote"))
+    if said:
+        note = provenance.with_evidence(space, note, said)
     with space.writing() as change:
         related = space.related(note.text)[:_RELATED]
         written = gate.write(change, note)

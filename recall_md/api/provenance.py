@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
@@ -22,6 +23,19 @@ def vouches(project: Project, session: str, quote: str, claim: str) -> bool:
     follow.catch_up_if_running(project, session, registry.reader_for)
     typed = receipts.find_clause(project, session, quote)
     return bool(typed and words.subjects(typed.text) & words.subjects(claim))
+
+
+def with_evidence(space: Workspace, note: Entry, said: Sequence[str]) -> Entry:
+    """`note` as the person's word, resting on those messages of theirs."""
+    from recall_md.history import cited
+
+    project, session = space.project, space.actor.session
+    follow.catch_up_if_running(project, session, registry.reader_for)
+    claim = " ".join([note.text, *note.cues])
+    found = cited.evidence(project, session, said, claim)
+    if not note.quote:
+        note = note._replace(quote=found[0].quote, message=found[0].message)
+    return note._replace(source=Source.USER, said=tuple(found))
 
 
 def attributed(space: Workspace, note: Entry, quote: str = "", *, clause: bool = False) -> Entry:

@@ -92,6 +92,7 @@ class Recall:
         due: str = "",
         expires: str = "",
         confidence: str = "",
+        said: Texts = (),
         cues: Texts = (),
         commands: Texts = (),
         paths: Texts = (),
@@ -99,7 +100,8 @@ class Recall:
     ) -> Written:
         """Put a note through the gate into today's log. An agent has to name the `gate`.
 
-        `cues` are other words by which to find it. The triggers are a proposal for the review.
+        `said` has the ids of the person's messages that say it, or "last". `cues` are other words
+        by which to find it. The triggers are a proposal for the review.
         """
         from recall_md.api import notes
         from recall_md.memory.gate import checked_cues, draft, with_proposed_triggers
@@ -111,7 +113,7 @@ class Recall:
             note = note._replace(cues=checked_cues(_each(cues)))
             patterns = self._from_the_root(_each(paths))
             note = with_proposed_triggers(note, _each(commands), patterns, guard)
-            return notes.write(space, note, quote)
+            return notes.write(space, note, quote, _each(said))
 
     def log(self, text: str) -> Entry:
         """Add a line to today's log, with no gate."""

@@ -8,6 +8,7 @@ from recall_md.cli.common import AsJson, Text, Typed, read_text
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, entry_line, print_json, say
 from recall_md.model.entry import Gate
+from recall_md.text import prose
 from recall_md.wire import memory as wire
 
 
@@ -30,6 +31,12 @@ def write(
         str, typer.Option(metavar="WHEN", help="The last day on which it holds.")
     ] = "",
     confidence: Annotated[str, typer.Option(metavar="LEVEL", help="high, medium or low.")] = "",
+    said: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ID", help='A message in which the user said it, or "last"; can be repeated.'
+        ),
+    ] = None,
     cues: Annotated[
         list[str] | None,
         typer.Option(metavar="WORDS", help='Other words to find it by, as "a, b"; never injected.'),
@@ -61,6 +68,7 @@ def write(
         due=due,
         expires=expires,
         confidence=confidence,
+        said=said or (),
         cues=cues or (),
         commands=command or (),
         paths=path or (),
@@ -71,9 +79,12 @@ def write(
     entry = written.entry
     verb = "Already known as" if written.duplicate else "Noted"
     place = memory.short_path(entry.path)
-    say(f"{verb} {bright(entry.id)} in {place} (source: {wire.source(entry)})")
-    if written.duplicate and not entry.is_note and (why or due or expires):
-        say(f"The entry is unchanged. To add a reason or a date to it: recall edit {entry.id}")
+    times = f", said in {prose.count(entry.sessions_said, 'session')}" if said else ""
+    say(f"{verb} {bright(entry.id)} in {place} (source: {wire.source(entry)}{times})")
+    if written.duplicate and not entry.is_note and any((why, due, expires, cues, command, path)):
+        say(f"The entry is unchanged. To add anything but evidence to it: recall edit {entry.id}")
+    elif written.duplicate and not {*(command or ())} <= {*entry.commands}:
+        say(f"It keeps the triggers that it had. To change them: recall edit {entry.id}")
     if entry.dismissed:
         say(f"It was dismissed. To review it again: recall restore {entry.id}")
     elif written.related:

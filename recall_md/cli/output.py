@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from recall_md.errors import RecallError
-from recall_md.model.entry import Entry, Scope, Status
+from recall_md.model.entry import Entry, Evidence, Scope, Status
 from recall_md.model.message import AS_A_PROMPT, MessageKind
 from recall_md.text import prose
 
@@ -65,6 +65,13 @@ def entry_line(entry: Entry, length: int = 100) -> str:
     return f"{bright(entry.id)}  {entry.in_context(prose.clip(entry.text, length))}"
 
 
+def quote_line(evidence: Evidence) -> str:
+    """The person's words, with the day and the id of their message as far as those are known."""
+    where = " ".join(filter(None, [str(evidence.day or ""), evidence.message]))
+    quote = prose.clip(evidence.quote, 200)
+    return f"{quote} {dim(f'({where})')}" if where else quote
+
+
 def titled(id: str, *labels: str) -> str:
     """The id to act on, and whichever labels are not empty."""
     return f"{bright(id)}  {dim(' · '.join(filter(None, labels)))}"
@@ -87,6 +94,8 @@ def entry_remarks(entry: Entry) -> list[str]:
         verb = "guards against" if entry.guard else "shown for"
         when = "once promoted, " if entry.unreviewed else ""
         remarks.append(f"{when}{verb} {' or '.join(entry.commands + entry.paths)}")
+    if entry.sessions_said > 1:
+        remarks.append(f"said in {entry.sessions_said} sessions")
     if entry.due:
         remarks.append(f"due {entry.due}")
     if entry.expires:

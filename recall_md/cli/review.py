@@ -18,7 +18,7 @@ from recall_md.cli.common import (
     report,
 )
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import bright, dim, entry_line, print_json, say
+from recall_md.cli.output import bright, dim, entry_line, print_json, quote_line, say
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry, Scope
 from recall_md.text import clock, prose
@@ -98,6 +98,8 @@ def promote(
             say(_promoted(memory, entry))
         if was_private and not entry.shared and not (private or user):
             say(dim(f"  It stays private. To share it: recall edit {entry.id} --share"))
+        if entry in entries.now_unbriefed:
+            say(dim(f"  {_how_to_pin(entry)}"))
         if path:
             say(dim(f"  For these files, from the project's root: {', '.join(entry.paths)}"))
     for log in entries.logs_in_git:
@@ -127,7 +129,8 @@ def _card(candidate: Candidate) -> str:
     lines.append(prose.clip(note.in_context(note.text), 400))
     if note.why:
         lines.append(f"why: {prose.clip(note.why, 200)}")
-    if note.quote:
+    lines += [f"quote: {quote_line(evidence)}" for evidence in candidate.quotes]
+    if note.quote and not note.said:
         lines.append(f"quote: {prose.clip(note.quote, 200)}")
     if note.has_triggers:
         verb = "would guard against" if note.guard else "would be shown for"
@@ -150,16 +153,20 @@ def _settle(memory: Recall, note: Entry, key: str) -> str:
     """Act on a key, and say what came of it."""
     try:
         if key in ("y", "p", "m"):
-            [entry] = memory.promote(
+            done = memory.promote(
                 note.id, pin=key == "p", private=key == "m", seen={note.id: note.state}
             )
-            return _promoted(memory, entry)
+            return "\n  ".join([_promoted(memory, done[0]), *map(_how_to_pin, done.now_unbriefed)])
         if key == "d":
             memory.dismiss(note.id)
             return "Dismissed"
     except RecallError as error:
         return str(error)
     return "Skipped"
+
+
+def _how_to_pin(entry: Entry) -> str:
+    return f"It now comes up only where it fits. For every session: recall pin {entry.id}"
 
 
 def _promoted(memory: Recall, entry: Entry) -> str:

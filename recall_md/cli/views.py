@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
 from recall_md.api.recall import Recall
-from recall_md.cli.output import dim, entry_flags, entry_status, speaker, titled
+from recall_md.cli.output import dim, entry_flags, entry_status, quote_line, speaker, titled
 from recall_md.model.entry import Entry
 from recall_md.model.message import Role
 from recall_md.model.session import Said, Session
@@ -21,6 +21,7 @@ PAGE = 24_000
 _NEIGHBOUR = 1000
 _LAST_TURNS = 20
 _ONE_LINE = 160
+_MOST_QUOTES = 30
 
 
 def shown(memory: Recall, found: Shown) -> Iterator[str]:
@@ -90,6 +91,9 @@ def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:
     for key, value in _facts(entry).items():
         if value:
             yield dim(f"{key}: {value}")
+    if len(entry.said) > 1:
+        yield f"\nSaid in {prose.count(entry.sessions_said, 'session')}:"
+        yield from (f"  {quote_line(evidence)}" for evidence in entry.said[:_MOST_QUOTES])
     if found.lineage:
         yield "\nLineage:"
     for link in found.lineage:

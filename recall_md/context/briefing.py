@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.context import lines
+from recall_md.context import instructions, lines, sections
+from recall_md.context.sections import Item, listed
 from recall_md.history import capture, digest, follow
 from recall_md.history.state import State
 from recall_md.index.history import SessionFile
@@ -29,20 +30,15 @@ _CORRECTIONS = 3
 _SESSIONS = 6
 _SESSIONS_READ = 12  # of this branch, and of the others
 _NOTES = 8
+_NOTES_READ = 20
 _NOTE_LENGTH = 240
 
 _TITLE = "# Briefing (recall-md)"
 _WEEK = 7 * clock.DAY
 _LARGEST = 6000  # it shares one hook's output with the protocol
 _LAST_LINES = 160
+_HEADINGS = 120  # the title, and the heading of a session's own state
 _NO_BRANCH = ".invalid"  # as release 0.1 logged it in a repository that uses reftable
-
-
-class Item(NamedTuple):
-    heading: str
-    text: str
-    id: str  # of an entry or a session
-    entry: Entry | None = None
 
 
 class Briefing(NamedTuple):
@@ -63,21 +59,28 @@ def compose(
     """`paged` is the working memory that is given beside the briefing."""
     project, catalog = shelf.project, shelf.catalog
     budget = min(project.settings.briefing_chars, _LARGEST)
+    told = instructions.items(shelf)
+    # The rest of them get whatever room is left at the end.
+    told_first = instructions.leading(told, budget * 4 // 10 if compacted else budget * 6 // 10)
     items: list[Item] = []
     if compacted:
-        items += _own_state(project, session, budget * 7 // 10)
+        room = budget - _LAST_LINES - _HEADINGS - prose.units(sections.render(told_first))
+        items += _own_state(project, session, min(budget * 7 // 10, room))
     elif attended:
-        items += _listed("Handoff from an earlier session", _handoffs(catalog), budget // 2)
+        items += listed("Handoff from an earlier session", _handoffs(catalog), budget // 2)
+    items += told_first
     corrections = shelf.labels.corrections
-    notes = _recent_notes(catalog, corrections)
-    given = {entry.id: entry for entry in paged + loops + notes}
+    standing = [item.entry for item in told if item.entry]
+    notes = _recent_notes(catalog, corrections, standing)
+    given = {entry.id: entry for entry in paged + loops + standing + notes}
     bearing = [entry for entry in corrections.bearing_on(given.values()) if entry.id not in given]
-    items += _listed("Open loops", loops, LOOP_LENGTH)
-    items += _listed("Corrections to keep in mind", bearing[:_CORRECTIONS], _NOTE_LENGTH)
+    items += listed("Open loops", loops, LOOP_LENGTH)
+    items += listed("Corrections to keep in mind", bearing[:_CORRECTIONS], _NOTE_LENGTH)
     for entry in unguarded(shelf):
         items.append(Item("Guards that a correction has lifted", f"- {lifted(entry)}", entry.id))
     items += islice(_sessions(project, session), _SESSIONS)
-    items += _listed("Recent notes", notes, _NOTE_LENGTH)
+    items += listed("Recent notes", notes, _NOTE_LENGTH)
+    items += told[len(told_first) :]
     warned = [_with_warnings(item, shelf.labels) for item in items]
     return _fit(warned, budget, catalog.count_pending())
 
@@ -96,12 +99,6 @@ def lifted(entry: Entry) -> str:
         f'"{prose.clip(entry.text, 80)}" replaced a guard, and only reminds. '
         f"To guard it again: recall edit {entry.id} --guard"
     )
-
-
-def _listed(heading: str, entries: list[Entry], length: int) -> Iterator[Item]:
-    for entry in entries:
-        clip = length if len(entry.whole) > length else 0
-        yield Item(heading, lines.line(entry, clip=clip, sourced=True), entry.id, entry)
 
 
 def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
@@ -127,13 +124,15 @@ def _handoffs(catalog: Catalog) -> list[Entry]:
     return waiting[:_HANDOFFS]
 
 
-def _recent_notes(catalog: Catalog, corrections: Corrections) -> list[Entry]:
+def _recent_notes(catalog: Catalog, corrections: Corrections, given: list[Entry]) -> list[Entry]:
     """A note that was corrected gives its place to the correction."""
     found: dict[duplicates.Key, Entry] = {}
-    for note in catalog.notes(CLAIMS, since=time.time() - 2 * _WEEK, limit=20):
+    known = set(map(duplicates.key, given))
+    limit = _NOTES_READ + min(len(given), _NOTES_READ)
+    for note in catalog.notes(CLAIMS, since=time.time() - 2 * _WEEK, limit=limit):
         now = note if note.dismissed else corrections.latest(note)
         shown_elsewhere = now.is_loop or now.leads_in or (now.pinned and not now.unreviewed)
-        if now.current and not shown_elsewhere:
+        if now.current and not shown_elsewhere and duplicates.key(now) not in known:
             found.setdefault(duplicates.key(now), now)
     return sorted(found.values(), key=lambda entry: -(entry.time // clock.MINUTE))[:_NOTES]
 
@@ -211,17 +210,8 @@ def _with_warnings(item: Item, labels: Labels) -> Item:
 
 
 def _fit(items: list[Item], budget: int, pending: int) -> Briefing:
-    text = _TITLE
-    shown: list[Item] = []
-    left_out = []
-    for item in items:
-        continues = shown and shown[-1].heading == item.heading
-        addition = f"\n{item.text}" if continues else f"\n\n## {item.heading}\n{item.text}"
-        if prose.units(text + addition) <= budget - _LAST_LINES:
-            text += addition
-            shown.append(item)
-        else:
-            left_out.append(item)
+    shown, left_out = sections.fitted(items, budget - _LAST_LINES - len(_TITLE))
+    text = _TITLE + sections.render(shown)
     if pending:
         waiting = prose.count(pending, "note awaits", "notes await")
         text += f"\n\n{waiting} review (/recall-promote)."

@@ -7,6 +7,7 @@ from datetime import date
 from recall_md.memory import duplicates
 from recall_md.model.entry import Entry, Source
 from recall_md.text import clock, prose
+from recall_md.text.excerpt import excerpt
 
 # The host replaces a hook's output with a file path at 10,000 UTF-16 units.
 MAX_UNITS = 9500
@@ -21,6 +22,8 @@ def line(entry: Entry, *, clip: int = 0, sourced: bool = False) -> str:
     text = text.replace("\n\nWhy: ", "\nWhy: ")
     shown = prose.clip(text, clip) if clip else prose.indent(text)
     remarks = [clock.age(entry.time), _source(entry)] if sourced else []
+    if sourced and entry.sessions_said > 1:
+        remarks.append(f"said in {entry.sessions_said} sessions")
     remarks += _warnings(entry)
     if remarks:
         shown += f" ({', '.join(remarks)})"
@@ -38,7 +41,8 @@ def _source(entry: Entry) -> str:
     if entry.source is Source.AGENT:
         return "inferred by an agent"
     if duplicates.rewords_its_quote(entry):
-        return f"an agent's wording of the user's \"{prose.clip(entry.quote, _LONGEST_QUOTE)}\""
+        quote = excerpt(entry.quote, entry.text, _LONGEST_QUOTE)
+        return f"an agent's wording of the user's \"{quote}\""
     return "from the user"
 
 

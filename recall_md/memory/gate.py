@@ -8,12 +8,13 @@ from datetime import date
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory import duplicates
+from recall_md.memory import duplicates, evidence
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.corrections import Corrections
 from recall_md.model.entry import Entry, Form, Gate, Kind, Source, Status
 from recall_md.model.log import LogEvent, Mark
+from recall_md.store import fields, own_notes
 from recall_md.text import clock, dates, encoding, prose, redact
 
 MAX_NOTE_BYTES = 8 * 1024
@@ -127,7 +128,10 @@ def write(change: Change, note: Entry) -> Written:
     refuse_retired(change.catalog, note.text)
     if original := duplicates.original_among(change.catalog.saying(note.text)):
         return Written(_repeat(change, original, note), duplicate=True)
-    return Written(change.note(note))
+    written = change.note(note)
+    if not note.quote:
+        return Written(written)
+    return Written(_with_evidence(change, _as_it_stands(change, written), note))
 
 
 def log(change: Change, note: Entry) -> Entry:
@@ -189,9 +193,12 @@ def _was_retired(old: Entry) -> RecallError:
 
 
 def _repeat(change: Change, original: Entry, note: Entry) -> Entry:
-    """Count a repeat on another day, and keep whatever it adds. Entries are the person's."""
+    """Keep whatever a repeat adds. An entry is the person's, so it gains only evidence."""
+    original = _with_evidence(change, original, note)
     if not original.is_note:
         return original
+    if original.unreviewed and (proposals := _further_proposals(change, original, note)):
+        change.set_fields(original, **proposals)
     bare = LogEvent(original.id, Mark.REPEATED)
     repeat = bare._replace(
         why=note.why if note.why != original.why else "",
@@ -199,14 +206,36 @@ def _repeat(change: Change, original: Entry, note: Entry) -> Entry:
         expires=note.expires if note.expires != original.expires else None,
     )
     if note.source is Source.USER and original.source is Source.AGENT:
-        repeat = repeat._replace(
-            source=note.source, quote=note.quote, session=note.session, message=note.message
-        )
+        repeat = repeat._replace(source=note.source, quote=note.quote, session=note.session)
     if original.kind is Kind.CLAIM and not original.gate:  # it has only now passed the gate
         repeat = repeat._replace(gate=note.gate)
     said_today = date.today() in (date.fromtimestamp(original.time), *original.repeated_on)
-    if repeat == bare and said_today:
-        return original
-    change.mark(repeat)
+    if repeat != bare or not said_today:
+        change.mark(repeat)
+    return _as_it_stands(change, original)
+
+
+def _with_evidence(change: Change, entry: Entry, note: Entry) -> Entry:
+    events = evidence.missing_from(entry, note)
+    for event in events:
+        change.mark(event)
+    return _as_it_stands(change, entry) if events else entry
+
+
+def _further_proposals(change: Change, original: Entry, note: Entry) -> fields.Changes:
+    """New cues, and triggers if it has none: those that it has may be the person's choice."""
+    changes = fields.Changes()
+    if not set(note.cues) <= set(original.cues):
+        changes["cues"] = tuple(dict.fromkeys(original.cues + note.cues))
+    if note.has_triggers and not original.has_triggers:
+        changes["commands"] = note.commands or None
+        changes["paths"] = note.paths or None
+        changes["guard"] = note.guard or None
+    if changes and not own_notes.Authorship(change.project).is_own(original):
+        return fields.Changes()
+    return changes
+
+
+def _as_it_stands(change: Change, entry: Entry) -> Entry:
     change.catalog.refresh()
-    return next(iter(change.catalog.by_ids([original.id])), original)
+    return change.catalog.find(entry.id) or entry

@@ -54,11 +54,21 @@ class Promoted(list[Entry]):
     """The entries as they now stand."""
 
     def __init__(
-        self, entries: Iterable[Entry], were_private: list[str], in_git: list[Path]
+        self,
+        entries: Iterable[Entry],
+        were_private: list[str],
+        in_git: list[Path],
+        were_briefed: list[str],
     ) -> None:
         super().__init__(entries)
         self.were_private = were_private  # the ids of those that were so before
         self.logs_in_git = in_git  # from which git already has the text of one that is private
+        # Standing instructions were in every briefing. An entry is only if it is pinned.
+        self.now_unbriefed = [
+            entry
+            for entry in self
+            if entry.id in were_briefed and not entry.pinned and not entry.has_triggers
+        ]
 
 
 def promote(
@@ -88,7 +98,8 @@ def promote(
             _amend(change, change.fetch(entry) if entry.elsewhere else entry, where, options)
     review.settle_duplicates(change, entries)
     were_private = [entry.id for entry in entries if _is_private(entry)]
-    return Promoted(change.reread(entries), were_private, in_git)
+    were_briefed = [entry.id for entry in entries if entry.is_a_standing_instruction]
+    return Promoted(change.reread(entries), were_private, in_git, were_briefed)
 
 
 def pin(change: Change, ids: Iterable[str], related: Related, *, on: bool) -> list[Entry]:

@@ -10,7 +10,7 @@ from recall_md.memory import duplicates, registers, similar
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.registers import Related
-from recall_md.model.entry import UNGATED, Entry, Gate, Kind, Source
+from recall_md.model.entry import UNGATED, Entry, Evidence, Gate, Kind, Source
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import usage
 from recall_md.text import clock, prose
@@ -27,6 +27,7 @@ _WORTH_BY_TAG: dict[str, float] = {
     UNGATED: -2,
 }
 _IN_THE_USERS_WORDS = 2.0
+_PER_SESSION = 2.0  # in which the person had to say it again
 _PER_REPEAT = 1.5
 _PER_TWIN = 1.0
 _PER_USE = 0.7
@@ -34,6 +35,7 @@ _MOST_COUNTED = 3  # of repeats, twins or uses
 _LOW_CONFIDENCE = -1.0
 _A_POINT_LOST_AFTER = 60 * clock.DAY
 _NEIGHBOURS = 6
+_QUOTES = 3
 
 
 class Candidate(NamedTuple):
@@ -44,6 +46,14 @@ class Candidate(NamedTuple):
     duplicates: list[Entry]  # waiting notes with the same text, which are settled with it
     conflicts: list[Entry]  # what it would replace, or may disagree with
     similar: Sequence[Entry] = ()  # what it may only repeat
+
+    @property
+    def quotes(self) -> list[Evidence]:
+        """A few of the ways in which the person has put it."""
+        by_wording: dict[str, Evidence] = {}
+        for evidence in self.note.said:
+            by_wording.setdefault(duplicates.claim(evidence.quote), evidence)
+        return list(by_wording.values())[:_QUOTES]
 
 
 class Review(NamedTuple):
@@ -85,7 +95,11 @@ def _scored(note: Entry, uses: int) -> Candidate:
         score += _IN_THE_USERS_WORDS
         is_reworded = duplicates.rewords_its_quote(note)
         reasons.append("rests on a quote" if is_reworded else "in the user's words")
-    if repeats := len(note.repeated_on):
+    if note.said:
+        reasons.append(f"said in {prose.count(note.sessions_said, 'session')}")
+    if note.sessions_said > 1:
+        score += _PER_SESSION * (note.sessions_said - 1)
+    elif repeats := len(note.repeated_on):
         score += _PER_REPEAT * min(repeats, _MOST_COUNTED)
         reasons.append(f"said on {repeats + 1} days")
     if uses:

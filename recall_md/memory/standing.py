@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from recall_md.index.codec import Line
+from recall_md.memory import evidence
 from recall_md.model.entry import Entry, Status, Tier
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store.project import Project
@@ -137,6 +138,9 @@ class Facts:
         lines = self.events.get(entry.id, [])
         events = [line for line in in_order(lines) if isinstance(line, LogEvent)] if lines else []
         entry = self._as_a_note(entry, events) if entry.is_note else self._as_a_file(entry, events)
+        notes = [copy for copy in self.copies[entry.id] if copy.is_note]
+        if said := evidence.gathered([*notes, *events]):
+            entry = entry._replace(said=said)
         if successors := self._superseded_by(entry):
             status = entry.status if entry.status is Status.CONFLICT else Status.SUPERSEDED
             entry = entry._replace(status=status, superseded_by=successors)
@@ -231,6 +235,8 @@ def _after(note: Entry, event: LogEvent) -> Entry:
 
 def _repeated(note: Entry, repeat: LogEvent, day: date) -> Entry:
     days = {*note.repeated_on, day} - {date.fromtimestamp(note.time)}
+    if repeat.quote and not note.quote:
+        note = note._replace(quote=repeat.quote, message=repeat.message)
     return note._replace(
         repeated_on=tuple(sorted(days)),
         gate=repeat.gate or note.gate,
@@ -238,7 +244,5 @@ def _repeated(note: Entry, repeat: LogEvent, day: date) -> Entry:
         due=repeat.due or note.due,
         expires=repeat.expires or note.expires,
         source=repeat.source or note.source,
-        quote=repeat.quote or note.quote,
-        session=repeat.session or note.session,
-        message=repeat.message or note.message,
+        session=note.session or repeat.session,
     )

@@ -24,6 +24,9 @@ class Gate(StrEnum):
     EXPLICIT = "explicit"
 
 
+LASTING_GATES = (Gate.BEHAVIOR, Gate.EXPLICIT)
+
+
 class Kind(StrEnum):
     CLAIM = "claim"
     CORRECTION = "correction"  # in a log, where it stands in for its entry
@@ -73,6 +76,20 @@ class Audience(StrEnum):
 class Source(StrEnum):
     USER = "user"
     AGENT = "agent"
+
+
+class Evidence(NamedTuple):
+    """A message in which the person said what an entry says."""
+
+    message: str  # its id; empty if the transcript did not yet have it
+    session: str
+    quote: str
+    day: date | None = None
+
+    @property
+    def key(self) -> str:
+        """What two mentions of one message have in common."""
+        return self.message or f"{self.session} {self.quote}"
 
 
 class Entry(NamedTuple):
@@ -154,6 +171,7 @@ class Entry(NamedTuple):
     promoted: bool = False
     delivered: str = ""  # of a handoff: to which session
     repeated_on: tuple[date, ...] = ()
+    said: tuple[Evidence, ...] = ()
     stale: bool = False
 
     @property
@@ -220,6 +238,17 @@ class Entry(NamedTuple):
         return self.is_note and self.kind is Kind.CLAIM and not self.promoted
 
     @property
+    def is_a_standing_instruction(self) -> bool:
+        """An unreviewed note on how to work, which the person typed or is proven to have said."""
+        is_the_persons = self.source is not Source.AGENT and not self.origin
+        return self.unreviewed and self.gate in LASTING_GATES and is_the_persons
+
+    @property
+    def sessions_said(self) -> int:
+        """In how many sessions the person is known to have said it."""
+        return len({evidence.session for evidence in self.said})
+
+    @property
     def is_record(self) -> bool:
         """Whether it tells of a session rather than claims something. Those are never reviewed."""
         return self.kind in (Kind.DIGEST, Kind.CHECKPOINT, Kind.HANDOFF)
@@ -249,9 +278,9 @@ class Entry(NamedTuple):
 
     @property
     def state(self) -> str:
-        """A value that changes with what it says, whether it holds, and who can see it."""
+        """A value that changes with what it says, whether and where it holds, and who sees it."""
         standing = self.status.value, self.form.value, self.dismissed, self.shared, self.scope.value
-        return ids.derive(self.full, *standing)
+        return ids.derive(self.full, *standing, *self.commands, *self.paths)
 
     @property
     def days_unverified(self) -> int:

@@ -60,6 +60,7 @@ class LogEvent(NamedTuple):
     source: Source | None = None
     quote: str = ""
     message: str = ""
+    created: date | None = None  # the day of that message
 
     @property
     def tag(self) -> str:

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class Root(Enum):
     LOCAL = auto()  # the untracked half of a project's memory folder
+    STATE = auto()  # its `state/`, which a sandboxed agent can write and git does not see
     PROJECT = auto()  # $RECALL_HOME/projects/NAME
     PROJECT_CACHE = auto()  # $RECALL_HOME/cache/NAME
     CACHE = auto()  # $RECALL_HOME/cache
@@ -68,6 +69,8 @@ class Kept:
         """Where it is for `project`."""
         if self.root is Root.LOCAL:
             return project.memory.local / self.name
+        if self.root is Root.STATE:
+            return WORKING_STATE.of(project) / self.name
         if self.root is Root.PROJECT:
             return project.data / self.name
         if self.root is Root.PROJECT_CACHE:
@@ -93,6 +96,8 @@ PRIVATE_ENTRIES = Kept(Root.LOCAL, "private/", Purge.ERASE, backed_up=True, sync
 WORKING_STATE = Kept(Root.LOCAL, "state/", Purge.ERASE)
 DAILY_LOGS = Kept(Root.LOCAL, "daily/", Purge.ERASE, backed_up=True, synced=True)
 OLD_LOGS = Kept(Root.LOCAL, "archive/daily/", Purge.ERASE, backed_up=True, synced=True)
+OWN_NOTES = Kept(Root.STATE, "noted.txt", Purge.NOTHING)  # ids, as are those of the next
+BATCHES = Kept(Root.STATE, "learned.txt", Purge.NOTHING)
 
 # For each project.
 HISTORY = Kept(Root.PROJECT, "history/", Purge.ERASE, synced=True)

@@ -48,9 +48,11 @@ def _append(
     with writing(project):
         path = _last_log(inventory.DAILY_LOGS.of(project) / f"{day}.md", follows)
         if project.has_logs_in_git() or project.git_follows(path):
-            from recall_md.store import sharing
+            from recall_md.store import logs, own_notes, sharing
 
             path = sharing.log_for(project, path, line)
+            if isinstance(line, Entry) and not path.name.endswith(logs.UNSHARED):
+                own_notes.record(project, line.id)
         if path.exists() and path.stat().st_size + len(lines.encode()) > files.MAX_BYTES:
             raise RecallError(f"{path} is at the limit of 16 MB. Move part of it to another file.")
         files.append(path, lines, heading=f"# {day}\n\n")

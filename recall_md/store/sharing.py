@@ -94,6 +94,9 @@ def _tells_of_something_local(
     project: Project, choice: logs.Choice, line: Entry | LogEvent
 ) -> bool:
     names = {line.id, *line.supersedes, *line.replaces}
+    cites_history = line.said if isinstance(line, Entry) else line.created
+    if cites_history:  # which the person has not chosen to share
+        return True
     if isinstance(line, Entry):
         if line.audience in (Audience.PRIVATE, Audience.USER) or line.scope is Scope.USER:
             return True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from recall_md.model.entry import Entry, Source
+from recall_md.model.entry import Entry, Evidence, Source
 from recall_md.store import fields
 from recall_md.text import clock
 from recall_md.wire import Json
@@ -64,7 +64,7 @@ def written(written: Written) -> Json:
         "source": source(written.entry),
         "duplicate": written.duplicate,
         "related": [entry(other) for other in written.related],
-    }
+    } | _evidence(written.entry)
 
 
 def promoted(entries: Promoted) -> Json:
@@ -105,6 +105,8 @@ def candidate(candidate: Candidate) -> Json:
         "register": candidate.register,
         "reasons": candidate.reasons,
         "repeats": len(candidate.note.repeated_on),
+        **_evidence(candidate.note),
+        "quotes": [_quote(evidence) for evidence in candidate.quotes],
         "duplicates": [twin.id for twin in candidate.duplicates],
         "conflicts": [entry(other) for other in candidate.conflicts],
         "similar": [entry(other) for other in candidate.similar],
@@ -136,7 +138,23 @@ def _derived(entry: Entry) -> Json:
         found["delivered"] = entry.delivered
     if entry.repeated_on:
         found["repeated_on"] = [day.isoformat() for day in entry.repeated_on]
+    if entry.said:
+        found |= _evidence(entry)
     return found
+
+
+def _evidence(entry: Entry) -> Json:
+    messages = [evidence.message for evidence in entry.said if evidence.message]
+    return {"said": messages, "sessions": entry.sessions_said}
+
+
+def _quote(evidence: Evidence) -> Json:
+    return {
+        "message": evidence.message,
+        "session": evidence.session,
+        "day": fields.plain(evidence.day),
+        "text": evidence.quote,
+    }
 
 
 def _mention(mention: Mention) -> Json:

@@ -44,8 +44,6 @@ def decide(running: Running, act: Act, curated: list[Path]) -> None:
     for command in act.commands:
         if command.program in _OUR_NAMES:
             calls.append(_Call(command.arguments, command.stdin))
-    if any(call.has("--quote") for call in calls):
-        running.capture()  # the command itself may run in a sandbox, where it cannot
     verdicts = [_verdict(running, _request(running, call)) for call in calls]
     doubtful = [call for call, v in zip(calls, verdicts, strict=True) if v is Verdict.ASK]
     if doubtful:

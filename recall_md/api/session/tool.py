@@ -26,7 +26,8 @@ def before(running: Running) -> None:
     if curated or "recall" in call.tool.command:
         from recall_md.api.session import approvals
 
-        if "--quote" in call.tool.command:  # it may be of what was just said in a dialog
+        if "--quote" in call.tool.command or "--said" in call.tool.command:
+            # It may cite a reply in a dialog, and itself run in a sandbox where it cannot capture.
             running.capture()
         with running.attempt("approvals"):
             approvals.decide(running, act, curated)

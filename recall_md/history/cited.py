@@ -1,0 +1,92 @@
+"""The person's messages that a note cites with `--said`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from recall_md.errors import NotFound, RecallError
+from recall_md.history import receipts, sayings
+from recall_md.history.sayings import Saying
+from recall_md.model.entry import Evidence
+from recall_md.model.message import Message, MessageKind
+from recall_md.store.project import Project
+from recall_md.text.excerpt import excerpt
+
+LAST = "last"
+_LONGEST_QUOTE = 200
+_SHORTEST_ID = 4
+
+
+def evidence(project: Project, session: str, names: Sequence[str], claim: str) -> list[Evidence]:
+    """The messages that `names` mean, each quoted for `claim`. An id stands for its copies too."""
+    names = [name.strip().lstrip("^").lower() for name in names]
+    history = _History(project) if set(names) - {LAST} else None
+    found = []
+    for name in names:
+        if history and name != LAST:
+            found += [_quoted(saying, claim) for saying in history.with_copies(name)]
+        else:
+            found.append(_latest(project, session, claim))
+    return found
+
+
+def _latest(project: Project, session: str, claim: str) -> Evidence:
+    typed = receipts.in_session(project, session)
+    if not typed:
+        raise RecallError(
+            "No message of the user's is on record for this session, so there is no last one. "
+            "Give a message's id, or leave --said out."
+        )
+    quote = excerpt(typed[-1].text, claim, _LONGEST_QUOTE)
+    return Evidence(typed[-1].message, session, quote, date.today())
+
+
+def _quoted(saying: Saying, claim: str) -> Evidence:
+    message = saying.message
+    quote = excerpt(message.text, claim, _LONGEST_QUOTE)
+    return Evidence(message.id, saying.session, quote, date.fromtimestamp(message.time))
+
+
+class _History:
+    def __init__(self, project: Project) -> None:
+        self._by_id: dict[str, Saying] = {}  # whoever said it
+        self._by_wording: dict[str, list[Saying]] = {}
+        for conversation in sayings.conversations(project):
+            for message in conversation.messages:
+                self._by_id[message.id] = Saying(message, conversation.session, None)
+            for saying in sayings.in_conversation(conversation):
+                self._by_wording.setdefault(saying.wording, []).append(saying)
+
+    def with_copies(self, name: str) -> list[Saying]:
+        named = self._named(name)
+        _require_the_persons(named.message)
+        same = self._by_wording.get(named.wording, [])
+        copies = [other for other in same if other.message.id != named.message.id]
+        return [named, *sorted(copies, key=lambda copy: copy.message.time)]
+
+    def _named(self, name: str) -> Saying:
+        start = re.sub(r"-\d+$", "", name)  # a search numbers the pieces of a long message
+        choices = [id for id in self._by_id if id.startswith(start)]
+        if not choices or len(start) < _SHORTEST_ID:
+            raise NotFound(
+                f"No message in this project has the id {name!r}. "
+                "Take one from `recall learn` or `recall search`."
+            )
+        if len(choices) > 1 and start not in choices:
+            some = ", ".join(sorted(choices)[:4])
+            raise RecallError(f"The id {name!r} is ambiguous: {some}. Type more of it.")
+        return self._by_id[min(choices, key=len)]
+
+
+def _require_the_persons(message: Message) -> None:
+    if message.kind != MessageKind.USER:
+        raise RecallError(
+            f"{message.id} is not something that the user typed (its kind is {message.kind}). "
+            "Name one of their messages, or leave --said out."
+        )
+    if message.undone:
+        raise RecallError(
+            f"The user has taken {message.id} back. Name another message, or leave --said out."
+        )
