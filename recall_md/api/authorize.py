@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from recall_md.model.actor import Actor, Party
 from recall_md.model.hook import Verdict
+from recall_md.store.live import SlashCommand
 
 
 class Action(StrEnum):
@@ -28,6 +29,7 @@ class Action(StrEnum):
     IMPORT = auto()
     INIT = auto()
     INSTALL = auto()
+    LEARN = auto()
     LINK = auto()
     LIST = auto()
     LOG = auto()
@@ -81,6 +83,7 @@ RULES = {
     Action.STATUS: Rule.READING,
     Action.EXPORT: Rule.READING_IN_BULK,
     Action.WRITE: Rule.NOTING,
+    Action.LEARN: Rule.NOTING,
     Action.LOG: Rule.NOTING,
     Action.HANDOFF: Rule.NOTING,
     Action.DONE: Rule.NOTING,
@@ -91,6 +94,7 @@ RULES = {
 LIFTED_BY = {
     "recall-init": {Action.INIT, Action.IMPORT, Action.LINK},
     "recall-promote": {Action.PROMOTE, Action.DISMISS, Action.PIN},
+    "recall-learn": {Action.IMPORT},
     "recall-correct": {Action.CORRECT},
     "recall-forget": {Action.FORGET, Action.ARCHIVE, Action.RESTORE},
     "recall-search": {Action.SEARCH, Action.SHOW},
@@ -104,6 +108,8 @@ LIFTED_BY = {
         Action.CORRECT,
     },
 }
+# What they allow besides by answering the question in which it ends.
+LIFTED_BY_A_REPLY = {"recall-learn": LIFTED_BY["recall-promote"]}
 
 
 class Request(NamedTuple):
@@ -113,13 +119,13 @@ class Request(NamedTuple):
     vouched: bool = False  # by a quote
 
 
-def authorize(actor: Actor, request: Request, slash_command: str = "") -> Verdict | None:
-    """None leaves it to the host. `slash_command` is what the person has just typed, if any."""
+def authorize(actor: Actor, request: Request, typed: SlashCommand | None = None) -> Verdict | None:
+    """None leaves it to the host. `typed` is what the person has just typed, if anything."""
     rule = RULES.get(request.action, Rule.THE_PERSONS)
     only_reads = rule in (Rule.READING, Rule.READING_IN_BULK) and not request.writes
     if actor.party is Party.VISITOR:
         return Verdict.ALLOW if only_reads else Verdict.DENY
-    if actor.is_person or actor.cleared or _is_lifted(request, slash_command):
+    if actor.is_person or actor.cleared or (typed and _is_lifted(request, typed)):
         return Verdict.ALLOW
 
     if request.everywhere or request.writes or rule is Rule.THE_PERSONS:
@@ -129,7 +135,9 @@ def authorize(actor: Actor, request: Request, slash_command: str = "") -> Verdic
     return None if rule is Rule.READING_IN_BULK else Verdict.ALLOW
 
 
-def _is_lifted(request: Request, slash_command: str) -> bool:
+def _is_lifted(request: Request, typed: SlashCommand) -> bool:
     if request.action is Action.IMPORT and request.everywhere:
         return False  # setting one project up is no consent to reading all
-    return request.action in LIFTED_BY.get(slash_command, ())
+    if typed.replies and request.action in LIFTED_BY_A_REPLY.get(typed.name, ()):
+        return True
+    return request.action in LIFTED_BY.get(typed.name, ())

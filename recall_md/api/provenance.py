@@ -27,7 +27,7 @@ def vouches(project: Project, session: str, quote: str, claim: str) -> bool:
 
 def with_evidence(space: Workspace, note: Entry, said: Sequence[str]) -> Entry:
     """`note` as the person's word, resting on those messages of theirs."""
-    from recall_md.history import cited
+    from recall_md.history.learning import cited
 
     project, session = space.project, space.actor.session
     follow.catch_up_if_running(project, session, registry.reader_for)

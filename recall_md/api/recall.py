@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from recall_md.api.lookup import Shown, ShownSession
     from recall_md.api.preview import Context
     from recall_md.api.setup import Initialised, Progress, Reindexed, Replaced, Wired
+    from recall_md.history.learning.batch import Batch
     from recall_md.history.purge import Plan
     from recall_md.history.stats import Stats
     from recall_md.importers import transcripts
@@ -128,6 +129,24 @@ class Recall:
 
         with self._open(Action.HANDOFF) as space:
             return notes.log(space, text, Kind.HANDOFF)
+
+    def learn(self, *, done: str = "", all: bool = False, room: int = 0) -> Batch:
+        """The next batch of what the person has said, to draw rules from.
+
+        `done` is the mark of a batch that has been read, and `all` starts again. `room` is about
+        how many characters a batch may have, if that is not the usual number.
+        """
+        from recall_md.api import learning
+
+        with self._open(Action.LEARN) as space:
+            return learning.next_batch(space, done, all, _counted(room))
+
+    def has_more_to_learn(self) -> bool:
+        """Whether an earlier session holds messages that `learn` has not been through."""
+        from recall_md.api import learning
+
+        with self._open(Action.REVIEW) as space:
+            return learning.has_unread(space)
 
     def review(self, limit: int = 7) -> Review:
         """The notes most worth promoting."""

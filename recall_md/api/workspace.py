@@ -42,7 +42,7 @@ class Workspace:
     def allows(self, request: Request) -> bool:
         """Nobody can be asked from here, so what would be a question is a no."""
         typed = self.typed if self.actor.party is Party.AGENT else None
-        verdict = authorize(self.actor, request, typed.name if typed else "")
+        verdict = authorize(self.actor, request, typed)
         return verdict not in (Verdict.ASK, Verdict.DENY)
 
     def require(self, request: Request) -> None:

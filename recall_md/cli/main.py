@@ -16,6 +16,7 @@ from recall_md.cli.output import boundary
 COMMANDS = {
     "Remember": {
         "notes": ["write", "log", "handoff"],
+        "learn": ["learn"],
         "review": ["review", "promote", "dismiss"],
     },
     "Find": {

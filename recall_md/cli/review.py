@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from recall_md.memory.review import Candidate
 
 _KEYS = "[y] promote  [p] promote and pin  [m] promote privately  [d] dismiss  [s] skip  [q] quit"
+_NEXT = "\nNext: recall promote ID... [--pin] [--to REGISTER], or recall dismiss ID..."
+_UNREAD_HISTORY = "Earlier sessions have not been read for rules yet: /recall-learn"
 
 
 def review(limit: Limit = 7, as_json: AsJson = False) -> None:
@@ -39,20 +41,22 @@ def review(limit: Limit = 7, as_json: AsJson = False) -> None:
     candidates, pending = memory.review(limit)
     if as_json:
         listed = [wire.candidate(candidate) for candidate in candidates]
-        return print_json({"candidates": listed, "pending": pending})
+        unread = memory.has_more_to_learn()
+        return print_json({"candidates": listed, "pending": pending, "unread_history": unread})
+    offer = _UNREAD_HISTORY if memory.has_more_to_learn() else ""
     if not candidates:
-        return say("No notes await review.")
+        return say("No notes await review.", offer)
     say(f"{prose.count(pending, 'note awaits', 'notes await')} review.")
     if not at_a_terminal():
         say(*map(_card, candidates))
-        return say("\nNext: recall promote ID... [--pin] [--to REGISTER], or recall dismiss ID...")
+        return say(_NEXT, offer)
     for candidate in candidates:
         say(_card(candidate), dim(f"  {_KEYS}"))
         if (key := _next_key()) == "q":
             break
         say(f"  {_settle(memory, candidate.note, key)}")
     left = memory.count_pending()
-    say(f"\n{prose.count(left, 'note')} left." if left else "\nAll settled.")
+    say(f"\n{prose.count(left, 'note')} left." if left else "\nAll settled.", offer)
 
 
 def promote(

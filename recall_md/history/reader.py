@@ -332,6 +332,11 @@ def command_line(message: Message) -> str:
     return message.text.partition(_ERROR_RULE)[0]
 
 
+def command_error(message: Message) -> str:
+    """What such a command printed, if it failed."""
+    return message.text.partition(_ERROR_RULE)[2]
+
+
 def open_tasks(message: Message) -> list[str]:
     """What is left to do, in a message that `Reader.tasks` made."""
     lines = message.text.split("\n")

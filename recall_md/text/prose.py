@@ -17,6 +17,12 @@ def clip(text: str, length: int) -> str:
     return line[: length - 1] + "…"
 
 
+def tail(text: str, length: int) -> str:
+    """The end of `text` on one line, cut between words to at most `length` characters."""
+    backwards = text[-length * 4 :][::-1]
+    return clip(backwards, length)[::-1]
+
+
 def indent(text: str, prefix: str = "  ") -> str:
     """`text` with every line but the first indented, to follow a bullet."""
     first, *rest = text.split("\n")

@@ -56,7 +56,7 @@ def decide(running: Running, act: Act, curated: list[Path]) -> None:
 def _verdict(running: Running, request: Request) -> Verdict | None:
     # What the person has typed was said to the agent, not to its subagents.
     typed = None if running.call.subagent else running.record.typed
-    return authorize(Actor.agent(running.id), request, typed.name if typed else "")
+    return authorize(Actor.agent(running.id), request, typed)
 
 
 def _request(running: Running, call: _Call) -> Request:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from datetime import date
 
 from recall_md.errors import NotFound, RecallError
-from recall_md.history import receipts, sayings
-from recall_md.history.sayings import Saying
+from recall_md.history import receipts
+from recall_md.history.learning import sayings
+from recall_md.history.learning.sayings import Saying
 from recall_md.model.entry import Evidence
 from recall_md.model.message import Message, MessageKind
 from recall_md.store.project import Project
