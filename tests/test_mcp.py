@@ -7,14 +7,14 @@ from tests.support.mcp import serving
 from tests.support.world import RECALL, REPOSITORY
 
 
-def test_the_instructions_are_the_protocol_worded_for_six_tools(world):
+def test_the_instructions_are_the_protocol_worded_for_tools(world):
     with serving(world) as server:
         tools = {tool.name: tool for tool in server.portal.call(server.client.list_tools).tools}
         instructions = server.client.instructions
         assert "Nothing is pinned" in server.text("context")
-    assert list(tools) == ["context", "search", "show", "sessions", "write", "correct"]
+    assert list(tools) == ["context", "search", "show", "sessions", "write", "correct", "learn"]
     writing = [name for name, tool in tools.items() if not tool.annotations.read_only_hint]
-    assert writing == ["write", "correct"]
+    assert writing == ["write", "correct", "learn"]
     rules = (REPOSITORY / "rules" / "recall.md").read_text()
     assert all(heading in instructions for heading in re.findall(r"(?m)^#.*", rules))
     assert len(instructions) <= 2048
@@ -117,3 +117,26 @@ def test_a_missing_project_or_extra_is_refused_in_one_line(world):
     done = world.call(RECALL[0], "-c", hidden, "mcp")
     assert done.returncode == 1
     assert "recall-md[mcp]" in done.stderr
+
+
+def test_a_client_learns_from_history_and_cites_it(shop):
+    for n in range(150):
+        shop.transcript("past").chat(
+            f"Look at the page number {n} " + "closely " * 9, "Seen. " * 30
+        )
+    shop.transcript("later").chat("We sign every tag here")
+    shop.run("import")
+    with serving(shop) as server:
+        messages, batch = [], server.json("learn")
+        while batch["mark"]:
+            assert len(json.dumps(batch)) < 25_000
+            messages += batch["messages"]
+            batch = server.json("learn", done=batch["mark"])
+        assert len(messages) == 151
+        [id] = [message["id"] for message in messages if "sign" in message["text"]]
+        rule = {"text": "Sign tags", "gate": "behavior"}
+        assert "leave `said` out" in server.refused("write", **rule, said="last")
+        note = server.json("write", **rule, said=[id], cues="gpg, release", commands=["git tag"])
+        assert (note["source"], note["said"]) == ("user", [id])
+        assert "We sign every tag here" in server.text("context")
+        assert server.json("search", query="gpg")["hits"][0]["id"] == note["id"]

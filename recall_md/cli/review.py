@@ -106,6 +106,8 @@ def promote(
             say(dim(f"  {_how_to_pin(entry)}"))
         if path:
             say(dim(f"  For these files, from the project's root: {', '.join(entry.paths)}"))
+        if entry.guard and not guard:  # so it came with the note
+            say(dim(f"  It guards against {' or '.join(entry.commands + entry.paths)}"))
     for log in entries.logs_in_git:
         say(f"Git already has the note, in {memory.short_path(log)}: staged or committed.")
 

@@ -103,9 +103,9 @@ class Prompt:
 
     def intent(self) -> Intent:
         words, telling = self.words, self.telling_words
+        if self.runs_our_command_or_the_hosts():
+            return Intent.HOUSEKEEPING
         if self.slash_command:
-            if self.slash_command in _HOUSEKEEPING or self.slash_command.startswith("recall"):
-                return Intent.HOUSEKEEPING
             telling = self.slash_command.split("-")
         if small_talk.is_about_handing_in(telling):
             return Intent.HOUSEKEEPING
@@ -114,6 +114,9 @@ class Prompt:
         if telling or small_talk.is_a_complaint(words):
             return Intent.REQUEST
         return Intent.GO_AHEAD if small_talk.is_yes_or_no(words) else Intent.SMALL_TALK
+
+    def runs_our_command_or_the_hosts(self) -> bool:
+        return self.slash_command in _HOUSEKEEPING or self.slash_command.startswith("recall")
 
     def stands_alone(self) -> bool:
         """Whether it says enough to be understood without what came before it."""

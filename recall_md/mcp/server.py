@@ -20,7 +20,7 @@ from recall_md.mcp.tools import Tools
 from recall_md.text import encoding
 
 _READING = ("context", "search", "show", "sessions")
-_WRITING = ("write", "correct")
+_WRITING = ("write", "correct", "learn")
 
 
 def build(folder: Path) -> MCPServer[Any]:

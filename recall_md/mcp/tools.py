@@ -13,13 +13,16 @@ from recall_md.api.recall import Recall
 from recall_md.mcp import replies
 from recall_md.model.actor import Actor
 from recall_md.model.entry import Gate
-from recall_md.wire import Json, history, hits, memory
+from recall_md.wire import Json, history, hits, learning, memory
 
 Tier = Literal["working", "register", "daily", "archive", "history"]
 Limit = Annotated[int, Field(ge=1, le=50, description="At most this many.")]
 Since = Annotated[str, Field(description='From this time: 2026-03-02, "monday", "3 days ago".')]
 Until = Annotated[str, Field(description="Up to the end of this time.")]
 Claim = Annotated[str, Field(description="One claim that stands alone.")]
+Texts = list[str] | str
+
+_ROOM_TO_LEARN = 12_000  # characters; as JSON a batch is about twice that
 
 
 class Tools:
@@ -100,6 +103,16 @@ class Tools:
         due: Annotated[str, Field(description='For a commitment: 2026-03-02, "friday".')] = "",
         expires: Annotated[str, Field(description="The last day on which it holds.")] = "",
         confidence: Annotated[str, Field(description="high, medium or low.")] = "",
+        said: Annotated[
+            Texts,
+            Field(description='Ids of messages in which the user said it; with hooks, "last".'),
+        ] = "",
+        cues: Annotated[
+            Texts, Field(description="Three to six other words to find it by; never shown.")
+        ] = "",
+        commands: Annotated[Texts, Field(description="Propose showing it when these run.")] = "",
+        paths: Annotated[Texts, Field(description="The same for files with these globs.")] = "",
+        guard: Annotated[bool, Field(description="Propose stopping such a call.")] = False,
     ) -> Json:
         """Add a note to today's log, for the user to review. It must pass one of these checks:
 
@@ -109,7 +122,18 @@ class Tools:
         call `correct`.
         """
         written = self._for("write").write(
-            text, gate, why=why, quote=quote, due=due, expires=expires, confidence=confidence
+            text,
+            gate,
+            why=why,
+            quote=quote,
+            due=due,
+            expires=expires,
+            confidence=confidence,
+            said=said or (),
+            cues=cues,
+            commands=commands or (),
+            paths=paths or (),
+            guard=guard,
         )
         return memory.written(written) | {"related": [replies.entry(e) for e in written.related]}
 
@@ -130,6 +154,22 @@ class Tools:
             text, replaces or (), was=was or (), quote=quote, why=why
         )
         return memory.corrected(done) if done.applied else replies.proposed(done.entry)
+
+    def learn(
+        self,
+        done: Annotated[str, Field(description="The `mark` of the batch that you have read.")] = "",
+        all: Annotated[bool, Field(description="Start again, with all of history.")] = False,
+    ) -> Json:
+        """Get the next batch of what the user has said in past sessions, the newest first. Use it
+        when they ask you to learn from their history.
+
+        A rule is what they would want done, unasked, on any other task: what they state as lasting,
+        or ask for again and again. Leave out tasks, pasted text and what they went back on.
+        `failures` are leads only. `write` few rules, about fifteen in all, each with `cues` and
+        with `said` for every message that says it; the same text again adds evidence. Then call
+        this with `done`, until `mark` is empty. End by listing the rules for `recall review`.
+        """
+        return learning.batch(self._for("learn").learn(done=done, all=all, room=_ROOM_TO_LEARN))
 
     def _for(self, tool: str) -> Recall:
         self.recall.count_use(f"mcp {tool}")

@@ -9,8 +9,8 @@ from recall_md.api.preview import protocol
 
 _OPENING = "These tools are a memory that outlasts this session. Call `context` first. "
 _FIRST_ARGUMENT = {"search": "query", "show": "id", "write": "text", "correct": "text"}
-_TOOLS = "|".join([*_FIRST_ARGUMENT, "sessions", "context"])
-_OPTIONS = "gate|why|quote|due|expires|confidence|replaces|was|since|until"
+_TOOLS = "|".join([*_FIRST_ARGUMENT, "sessions", "context", "learn"])
+_OPTIONS = "gate|why|quote|said|cues|guard|due|expires|confidence|replaces|was|since|until"
 _LISTS = ("replaces", "was")
 _TABLE_ROW = r"(?m)^\|.*\n"
 _QUOTED = r'(".*")'

@@ -5,15 +5,17 @@ import pytest
 from recall_md.api.authorize import Action, Request, authorize
 from recall_md.cli.main import build
 from recall_md.model.actor import Actor, Party
+from recall_md.store.live import SlashCommand
 
 AGENT = Actor.agent("s1")
 READING = {"context", "history", "list", "maintain", "review", "search", "sessions", "show"}
 READING |= {"stats", "status", "--help"}
-NOTING = {"write", "log", "handoff", "done"}
+NOTING = {"write", "log", "handoff", "done", "learn"}
 
 
-def answered(actor, verdict, slash_command="", **details):
-    return {a for a in Action if authorize(actor, Request(a, **details), slash_command) == verdict}
+def answered(actor, verdict, slash_command="", replies=0, **details):
+    typed = SlashCommand(slash_command, replies=replies) if slash_command else None
+    return {a for a in Action if authorize(actor, Request(a, **details), typed) == verdict}
 
 
 def test_the_person_may_do_anything():
@@ -39,6 +41,13 @@ def test_an_agent_is_asked_about_any_call_that_reaches_further(wider):
 def test_a_slash_command_lifts_the_question_for_its_own_commands():
     lifted = answered(AGENT, "allow", "recall-promote") - answered(AGENT, "allow")
     assert lifted == {"promote", "dismiss", "pin"}
+
+
+def test_learning_lifts_promotion_only_once_the_person_has_answered():
+    usual = answered(AGENT, "allow")
+    assert answered(AGENT, "allow", "recall-learn") - usual == {"import"}
+    after_a_reply = answered(AGENT, "allow", "recall-learn", replies=1) - usual
+    assert after_a_reply == {"import", "promote", "dismiss", "pin"}
 
 
 def test_setting_up_one_project_is_no_consent_to_import_all():

@@ -72,6 +72,19 @@ def test_notes_reviewed_by_keyboard_are_in_the_registers_on_disk(shop, page):
     assert shop.json("review")["pending"] == 0
 
 
+def test_review_shows_the_persons_words_and_a_proposed_guard(shop, page):
+    shop.transcript("one").chat("not on main, make a branch", "Done.")
+    shop.transcript("two").chat(f"why did you push to main? {MARKUP}", "Sorry.")
+    shop.run("import")
+    said = [word for each in shop.json("learn")["messages"] for word in ("--said", each["id"])]
+    shop.note("Never push to main", *said, "--command", "git push origin main", "--guard")
+    page.goto("/#/review")
+    card = page.locator(".candidate")
+    expect(card.locator("blockquote")).to_have_count(2)
+    expect(card).to_contain_text("said in 2 sessions")
+    expect(card).to_contain_text("Would guard against git push origin main")
+
+
 def test_a_search_leads_to_an_entry_its_corrections_and_its_conversation(shop, page):
     old = shop.entry("Install packages with yarn.", "--pin")
     said = "We moved to pnpm last week."

@@ -96,6 +96,11 @@ class Scene:
         transcript = self.world.transcript(session, at=at, **options).chat(*turns)
         self.person.import_transcripts(transcript.path)
 
+    def id_of(self, text, session=None):
+        """Of the latest message in history that starts so."""
+        said = self.person.history(last=0, session=session)
+        return [message.id for message in said if message.text.startswith(text)][-1]
+
     def close(self):
         for shelf in self._shelves:
             shelf.close()

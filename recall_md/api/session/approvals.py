@@ -106,6 +106,9 @@ def _question(running: Running, call: _Call) -> str:
             with suppress(RecallError):
                 entry = running.shelf.catalog.get(id)
                 lines.append(f"  {entry.id}: {prose.clip(entry.full, 300)}")
+                if entry.unreviewed and entry.guard:
+                    triggers = prose.clip(", ".join(entry.commands + entry.paths), 200)
+                    lines.append(f"    once promoted, it guards against {triggers}")
     if call.arguments[0] == Action.UNDO:
         lines += _what_would_be_undone(running)
     return "\n".join(lines)

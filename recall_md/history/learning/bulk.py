@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from itertools import groupby
+from itertools import groupby, islice
 
-from recall_md.history.prompts import Prompt, is_a_rule
+from recall_md.history.prompts import is_a_rule
 from recall_md.text import prose
 
 _SHORT = 400  # so that a paste in it costs little
@@ -18,6 +18,7 @@ _FIRST_PASTED_LINE = 160
 _LONGEST_WORD = 150
 _LETTERS_IN_PROSE = 0.8  # their share of a line, with the spaces
 _BULLET = r"(?:[-*•]|\d{1,2}[.)])\s+"
+_BETWEEN_SENTENCES = r"(?<=[.!?])\s+|\n"
 _FENCE = "```"
 
 
@@ -77,6 +78,6 @@ def _within_limit(text: str) -> str:
     """What is typed stands before and after a paste. From between, we keep what gives orders."""
     if len(text) <= _LONGEST:
         return text
-    middle = Prompt(text[_START:-_END])
-    rules = [sentence for sentence in middle.sentences() if is_a_rule(sentence)]
-    return " […] ".join([text[:_START], *rules[:_RULES_FROM_THE_MIDDLE], text[-_END:]])
+    sentences = re.split(_BETWEEN_SENTENCES, text[_START:-_END])
+    rules = islice(filter(is_a_rule, sentences), _RULES_FROM_THE_MIDDLE)
+    return " […] ".join([text[:_START], *rules, text[-_END:]])

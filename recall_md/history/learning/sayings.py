@@ -71,8 +71,7 @@ def _says_something(message: Message) -> bool:
     prompt = Prompt(message.text)
     if prompt.slash_command:
         has_arguments = len(prompt.words) > 1
-        is_ours = prompt.slash_command.startswith("recall")
-        return has_arguments and not is_ours and prompt.intent() is not Intent.HOUSEKEEPING
+        return has_arguments and not prompt.runs_our_command_or_the_hosts()
     if prompt.intent() in (Intent.REQUEST, Intent.HOUSEKEEPING):
         return True
     # "Don't do that again" has no subject of its own, but what it follows has.

@@ -81,6 +81,7 @@ function details(entry) {
     Dates: dotted(`created ${entry.created ?? day(entry.time)}`, entry.last_verified && `verified ${entry.last_verified}`,
       entry.expires && `expires ${entry.expires}`, entry.retired && `retired ${entry.retired}`),
     Reason: entry.reason,
+    Cues: entry.cues?.join(", "),
     Commands: code(entry.commands),
     Paths: code(entry.paths),
     "Old wording": code(entry.was),
