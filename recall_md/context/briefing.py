@@ -61,7 +61,7 @@ def compose(
     budget = min(project.settings.briefing_chars, _LARGEST)
     told = instructions.items(shelf)
     # The rest of them get whatever room is left at the end.
-    told_first = instructions.leading(told, budget * 4 // 10 if compacted else budget * 6 // 10)
+    told_first = instructions.leading(told, budget * 2 // 5 if compacted else budget * 2 // 3)
     items: list[Item] = []
     if compacted:
         room = budget - _LAST_LINES - _HEADINGS - prose.units(sections.render(told_first))

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from recall_md.context import lines, sections
 from recall_md.context.sections import Item
-from recall_md.memory import lasting
+from recall_md.memory import duplicates, lasting
+from recall_md.model.entry import Entry
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text import prose
+from recall_md.text.excerpt import excerpt
 
-_HEADING = "What the user has told you to do"
+_HEADING = "What the user has told you to do (where they are quoted, an agent has worded it)"
 _TITLE_FOR_A_SUBAGENT = "# From memory (recall-md)"
 _LONGEST = 400
+_LONGEST_QUOTE = 80
 _LAST_LINE = 80
 
 
 def items(shelf: Shelf) -> list[Item]:
     """The most often said first."""
     notes = lasting.notes(shelf.catalog, shelf.labels.corrections)
-    return list(sections.listed(_HEADING, notes, _LONGEST))
+    return [Item(_HEADING, _line(note), note.id, note) for note in notes]
 
 
 def leading(items: list[Item], room: int) -> list[Item]:
@@ -35,3 +38,12 @@ def for_subagent(shelf: Shelf, room: int) -> str:
     if len(shown) < len(found):
         text += f"\n{lines.omission(prose.count(len(found) - len(shown), 'item'))}"
     return text
+
+
+def _line(note: Entry) -> str:
+    """It has fewer labels than other notes, as every character here keeps a rule out."""
+    if not note.unreviewed or not duplicates.rewords_its_quote(note):
+        return lines.line(note, clip=_LONGEST if len(note.whole) > _LONGEST else 0, sourced=True)
+    often = f" in {note.sessions_said} sessions" if note.sessions_said > 1 else ""
+    quote = excerpt(note.quote, note.text, _LONGEST_QUOTE)
+    return f'- {prose.clip(note.whole, _LONGEST)} (unreviewed; said{often}: "{quote}") ^{note.id}'

@@ -44,6 +44,7 @@ class Host(Protocol):
     name: str  # as in `--host`, and in history files
     title: str
     review_command: str  # with which its user reviews notes
+    to_learn: str  # what its user does to have rules drawn from history
     to_run: str  # what its user does to have a command run
 
     def is_our_caller(self) -> bool:

@@ -165,7 +165,7 @@ class Tools:
 
         A rule is what they would want done, unasked, on any other task: what they state as lasting,
         or ask for again and again. Leave out tasks, pasted text and what they went back on.
-        `failures` are leads only. `write` few rules, about fifteen in all, each with `cues` and
+        `failures` are leads only. `write` few rules, at most twenty in all, each with `cues` and
         with `said` for every message that says it; the same text again adds evidence. Then call
         this with `done`, until `mark` is empty. End by listing the rules for `recall review`.
         """

@@ -15,10 +15,6 @@ _OFFERED = "offered"  # then the mark and the ids
 _READ = "read"  # then the mark
 
 
-def has_begun(project: Project) -> bool:
-    return inventory.BATCHES.of(project).exists()
-
-
 def read_ids(project: Project) -> set[str]:
     batches = _lines(project, _OFFERED)
     found: set[str] = set()
@@ -45,7 +41,7 @@ def mark_read(project: Project, mark: str) -> None:
 
 
 def start_again(project: Project) -> None:
-    if has_begun(project):
+    if inventory.BATCHES.of(project).exists():
         with journal.writing(project):
             files.write(inventory.BATCHES.of(project), "")
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.scene import day
 
-HEADING = "## What the user has told you to do"
+HEADING = "## What the user has told you to do (where they are quoted, an agent has worded it)"
 
 
 def section(text):

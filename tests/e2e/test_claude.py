@@ -1,31 +1,14 @@
 """The main jobs in the real Claude Code, judged by what the model is sent."""
 
 import re
-import sys
 import time
 from pathlib import Path
 
-import pytest
-
-from tests.support.host import Claude, bash, program
+from tests.support.host import Claude, as_plugin, bash, program
 from tests.support.scripted_api import ScriptedAPI
-from tests.support.world import REPOSITORY, World, copy_of_plugin
+from tests.support.world import REPOSITORY, copy_of_plugin
 
 NOTE = """Say "it's done" only if `$(touch pwned)` != ${CLAUDE_SESSION_ID} \\ & *so on*"""
-
-
-def as_plugin(world):
-    return Claude(world, f"--plugin-dir={copy_of_plugin(world.folder / 'plugin')}")
-
-
-@pytest.fixture(params=["plugin", "standalone"])
-def claude(request, tmp_path):
-    world = World(tmp_path / "First Last" / "é (x)")
-    if request.param == "plugin":
-        return as_plugin(world)
-    done = world.with_env(RECALL_PYTHON=sys.executable).call(REPOSITORY / "install.sh", ".")
-    assert done.returncode == 0, done.stderr
-    return Claude(world)
 
 
 def eventually(condition):

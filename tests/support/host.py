@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from tests.support.scripted_api import ScriptedAPI
-from tests.support.world import REPOSITORY
+from tests.support.world import REPOSITORY, copy_of_plugin
 
 
 def program(name):
@@ -94,3 +94,7 @@ class Claude:
             watchdog.cancel()
         assert not api.unused, "scripted turns were never asked for"
         return Session(api.requests, events)
+
+
+def as_plugin(world):
+    return Claude(world, f"--plugin-dir={copy_of_plugin(world.folder / 'plugin')}")

@@ -17,6 +17,7 @@ from recall_md.text import clock, prose
 
 _SECONDS_TO_COUNT = 0.3  # after which a file that is not empty counts unread
 _SESSIONS_TO_LOOK_AT = 50
+_SESSIONS_TO_READ = 5
 _BYTES_TO_LOOK_AT = 4 * 1024 * 1024
 
 
@@ -26,6 +27,7 @@ def due(running: Running) -> list[str]:
     before = files.load(path)
     given = dict(before)
     found = []
+    unseen = 0
     if given.get("review") != today and (pending := running.shelf.catalog.count_pending()):
         given["review"] = today
         waiting = prose.count(pending, "note awaits", "notes await")
@@ -35,6 +37,9 @@ def due(running: Running) -> list[str]:
         if unseen := _count_unseen(running):
             sessions = prose.count(unseen, "earlier session")
             found.append(f"to make {sessions} searchable, {host.to_run} `recall import`")
+    if not given.get("learn") and (unseen or _has_any_to_learn_from(running)):
+        given["learn"] = True
+        found.append(f"to draw rules from what you have already said, {host.to_learn}")
     if given.get("reading") != READING and project.settings.capture:
         given["reading"] = READING
         if _has_any_to_reread(running):
@@ -70,6 +75,15 @@ def _count_unseen(running: Running) -> int:
             if time.monotonic() > deadline or _has_a_message(path, host.reader()):
                 count += 1
     return count
+
+
+def _has_any_to_learn_from(running: Running) -> bool:
+    """Whoever has begun to learn needs no offer. Otherwise the latest sessions tell."""
+    if inventory.BATCHES.of(running.project).exists() or not running.project.history.is_dir():
+        return False
+    from recall_md.history.learning import batch
+
+    return batch.has_unread(running.project, besides=running.id, most=_SESSIONS_TO_READ)
 
 
 def _has_any_to_reread(running: Running) -> bool:

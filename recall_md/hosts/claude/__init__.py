@@ -24,6 +24,7 @@ class ClaudeCode:
     name = "claude"
     title = "Claude Code"
     review_command = "/recall-promote"
+    to_learn = "type /recall-learn"
     to_run = "ask Claude to run"
 
     def is_our_caller(self) -> bool:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _DIFFERENCES = (
     "Codex has no /recall commands: the user promotes with `recall review` in their own terminal. "
+    "If they ask you to learn from their history, run `recall learn --guide` and follow it. "
     "If the shell does not find `recall`, it is {}."
 )
 
@@ -35,6 +36,7 @@ class Codex:
     name = "codex"
     title = "Codex"
     review_command = "`recall review`"
+    to_learn = "ask Codex to learn from your history"
     to_run = "run"
 
     def is_our_caller(self) -> bool:

@@ -139,6 +139,20 @@ def test_review_offers_it_while_an_earlier_session_is_unread(scene):
     assert not world.agent("s2").json("review")["unread_history"]
 
 
+@pytest.mark.parametrize("imported", [False, True])
+def test_a_start_offers_it_once(world, imported):
+    def notice(session):
+        return world.hook("SessionStart", session, "briefing").get("systemMessage", "")
+
+    if imported:
+        assert "/recall-learn" not in notice("s0")
+    world.transcript("past").chat("Sign the tags")
+    if imported:
+        world.run("import")
+    assert "/recall-learn" in notice("s1")
+    assert "/recall-learn" not in notice("s2")
+
+
 def test_the_guide_is_the_skills_text(world):
     guide = world.run("learn", "--guide")
     assert "--said ID" in guide and "disable-model-invocation" not in guide
