@@ -20,6 +20,22 @@ def lay_out(world, session, turns, days_ago):
         (talk.user if turn["role"] == "user" else talk.assistant)(turn["text"])
 
 
+def unchanged_in(data):
+    names = {task["name"] for task in data["amended"]}
+    return [task for task in data["tasks"] if task["name"] not in names]
+
+
+def lay_out_all(world, data):
+    for number, turns in enumerate(data["decoys"]):
+        lay_out(world, f"decoy-{number}", turns, days_ago=1 + number % 90)
+    for task in unchanged_in(data):
+        lay_out(world, task["name"], task["conversation"], days_ago=45)
+    for task in data["amended"]:
+        lay_out(world, f"{task['name']}-earlier", task["earlier"], days_ago=60)
+        lay_out(world, f"{task['name']}-later", task["later"], days_ago=30)
+    recall("import")
+
+
 def first_session(prompt):
     hits = recall("search", "--", prompt)["hits"]
     return hits[0].get("session") if hits else None
@@ -29,18 +45,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", type=Path)
     data = json.loads(parser.parse_args().path.read_text(encoding="utf-8"))
-    amended = data["amended"]
-    names = {task["name"] for task in amended}
-    unchanged = [task for task in data["tasks"] if task["name"] not in names]
+    amended, unchanged = data["amended"], unchanged_in(data)
     with machine() as world:
-        for number, turns in enumerate(data["decoys"]):
-            lay_out(world, f"decoy-{number}", turns, days_ago=1 + number % 90)
-        for task in unchanged:
-            lay_out(world, task["name"], task["conversation"], days_ago=45)
-        for task in amended:
-            lay_out(world, f"{task['name']}-earlier", task["earlier"], days_ago=60)
-            lay_out(world, f"{task['name']}-later", task["later"], days_ago=30)
-        recall("import")
+        lay_out_all(world, data)
         later = sum(first_session(task["prompt"]) == f"{task['name']}-later" for task in amended)
         own = sum(first_session(task["prompt"]) == task["name"] for task in unchanged)
     table(

@@ -77,6 +77,9 @@ def cases(world, python):
         "PreToolUse": lambda: hook(
             "PreToolUse", tool_name="Bash", tool_input={"command": "cd web && npm test"}
         ),
+        "PostToolUseFailure": lambda: hook(
+            "PostToolUseFailure", tool_name="Bash", tool_input={"command": "make"}, error=words(20)
+        ),
         "Stop": stop,
         "recall search": lambda: ([recall, "search", words(7)], ""),
     }

@@ -142,6 +142,7 @@ def shell_call(command):
 
 START = {"hook_event_name": "SessionStart", "source": "startup", "session_id": "s2"}
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "Handle the Stripe webhooks"}
+FAILURE = shell_call("make") | {"hook_event_name": "PostToolUseFailure", "error": "no rule for it"}
 STOP = {"hook_event_name": "Stop", "last_assistant_message": "It is renamed."}
 
 
@@ -156,6 +157,7 @@ STOP = {"hook_event_name": "Stop", "last_assistant_message": "It is renamed."}
         pytest.param("", PROMPT, "arrive out of order", True, id="prompt"),
         pytest.param("", shell_call("npm install"), '"deny".*Use pnpm', False, id="guard"),
         pytest.param("", shell_call("recall search port"), '"allow"', False, id="our-own-call"),
+        pytest.param("", FAILURE, "^$", False, id="failure"),
         pytest.param("", STOP, "^$", True, id="stop"),
     ],
 )

@@ -87,4 +87,14 @@ def _injected(space: Workspace, session: str | None) -> list[Injected]:
         raise RecallError(f"There is no record of a session {session!r}. See `recall sessions`.")
     injections = ledger.Ledger(records[0]).injections() if records else []
     texts = {e.id: e.text for e in space.catalog.by_ids(each.id for each in injections)}
+    texts |= _said(space, [each.id for each in injections if each.reason.is_of_history])
     return [Injected(i.id, texts.get(i.id, ""), i.reason, i.detail, i.time) for i in injections]
+
+
+def _said(space: Workspace, messages: list[str]) -> dict[str, str]:
+    """The start of each. A session's record holds only their ids."""
+    if not messages:
+        return {}
+    index = space.shelf.history()
+    rows = [piece.row for id in messages for piece in index.pieces_named(id) if piece.id == id]
+    return {piece.id: text for piece, _, text, _ in index.read(rows)}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
 from typing import NamedTuple
@@ -18,13 +18,15 @@ _INJECTIONS_KEPT = 200
 
 
 class Reason(Enum):
-    """Why an entry is put before the model in the course of a session."""
+    """Why an entry, or an earlier exchange, is put before the model in the course of a session."""
 
     MATCHES_PROMPT = "matches-prompt"
     NOTED_ELSEWHERE = "noted-elsewhere"
     CORRECTED_ELSEWHERE = "corrected-elsewhere"
     GUARDS_CALL = "guards-call"
     ABOUT_CALL = "about-call"
+    ABOUT_EXCHANGE = "about-exchange"
+    FAILED_BEFORE = "failed-before"
 
     @property
     def is_news(self) -> bool:
@@ -32,7 +34,11 @@ class Reason(Enum):
 
     @property
     def at_a_call(self) -> bool:
-        return self in (Reason.GUARDS_CALL, Reason.ABOUT_CALL)
+        return self in (Reason.GUARDS_CALL, Reason.ABOUT_CALL, Reason.FAILED_BEFORE)
+
+    @property
+    def is_of_history(self) -> bool:
+        return self in (Reason.ABOUT_EXCHANGE, Reason.FAILED_BEFORE)
 
     def worded(self, detail: str = "") -> str:
         return _WORDING[self].format(detail)
@@ -44,6 +50,8 @@ _WORDING = {
     Reason.CORRECTED_ELSEWHERE: "corrected in another session",
     Reason.GUARDS_CALL: "guards against this {} call",
     Reason.ABOUT_CALL: "is about this {} call",
+    Reason.ABOUT_EXCHANGE: "from history: that conversation matches {}",
+    Reason.FAILED_BEFORE: "from history: the command failed the same way then",
 }
 
 
@@ -51,6 +59,15 @@ class Recalled(NamedTuple):
     entry: Entry
     reason: Reason
     detail: str = ""  # the words that match, or the tool's name
+
+
+class Retold(NamedTuple):
+    """An earlier exchange that is put before the model."""
+
+    exchange: str  # the id by which it is known again
+    message: str  # the id that is shown
+    reason: Reason
+    detail: str = ""
 
 
 class Injection(NamedTuple):
@@ -85,6 +102,9 @@ class Ledger:
     def was_reminded(self, item: Recalled, subagent: str) -> bool:
         return _reminder(item, subagent) in self._record.reminded
 
+    def was_retold(self, exchange: str, subagent: str = "") -> bool:
+        return f"{subagent}:{exchange}" in self._record.retold
+
     def injections(self) -> list[Injection]:
         return [
             Injection(id, Reason(reason), detail, moment)
@@ -98,6 +118,7 @@ class Ledger:
         """A new context holds only these."""
         self._record.shown = versions(entries)
         self._record.reminded = []
+        self._record.retold = []
 
     def carry_on(self, told: Told) -> None:
         self._record.shown = told
@@ -116,6 +137,17 @@ class Ledger:
 
     def add_injections(self, items: list[Recalled]) -> None:
         added = [(item.entry.id, item.reason.value, item.detail, time.time()) for item in items]
+        self._add_injections(added)
+
+    def add_retold(self, items: Sequence[Retold], subagent: str) -> None:
+        self._record.retold += [f"{subagent}:{item.exchange}" for item in items]
+        self._add_injections([(i.message, i.reason.value, i.detail, time.time()) for i in items])
+
+    def carry_retold(self, parent: Ledger) -> None:
+        """A fork holds what its parent was told."""
+        self._record.retold = sorted({*self._record.retold, *parent._record.retold})
+
+    def _add_injections(self, added: list[tuple[str, str, str, float]]) -> None:
         self._record.injections = [*self._record.injections, *added][-_INJECTIONS_KEPT:]
 
 

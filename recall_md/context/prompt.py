@@ -23,6 +23,11 @@ class Addition(NamedTuple):
     recalled: list[Recalled]  # what is in the text
     own: list[Entry]  # what the session has itself written, and so knows
 
+    @property
+    def room(self) -> int:
+        """What is left of the budget, after a blank line."""
+        return CHARACTERS - len(self.text) - len("\n\n")
+
 
 def compose(shelf: Shelf, ledger: Ledger, session: str, prompt: str) -> Addition:
     """With no `prompt`, it is only the news."""

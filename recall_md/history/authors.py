@@ -14,6 +14,8 @@ from typing import NamedTuple
 from recall_md.model.message import AS_A_PROMPT, Message, MessageKind, Reply
 from recall_md.text import ids
 
+TOLD_APART_SINCE = 2  # the first reading of transcripts that split prompts by their authors
+
 PLAN_OPENING = "Implement the following plan:\n"
 _PLAN_POINTER = "\n\nIf you need specific details from before exiting plan mode"
 _PLAN_FEEDBACK = "\n\nUser feedback on this plan:"

@@ -45,6 +45,7 @@ class Cursor:
         # The session.
         self.attended: bool | None = saved.get("attended")  # as the hooks saw it, if they did
         self.forked: bool = saved.get("forked", False)  # it starts with another's messages
+        self.copied_from: list[str] = saved.get("copied_from", [])  # the sessions that have those
         self.orphaned: bool = saved.get("orphaned", False)  # and those are not to be relied on
         self.own: bool = saved.get("own", False)  # we are past any such messages
         self.turn: list[str] = saved.get("turn", [])  # marks of this turn's last answers

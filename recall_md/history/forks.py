@@ -50,6 +50,8 @@ class Ancestry:
             if session not in self._known and self._has_lost_anything(session):
                 cursor.orphaned = True
             self._known.add(session)
+            if session not in cursor.copied_from:
+                cursor.copied_from.append(session)
             return True
         return cursor.forked and not message.is_a_prompt and message.kind != MessageKind.SUMMARY
 

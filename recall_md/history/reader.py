@@ -19,6 +19,7 @@ from recall_md.text.redact import redact
 # Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
 READING = 2
 SECONDS_TO_COPY = 5  # a host writes all of a fork's copies at once, as the fork begins
+GAP = " […] "  # where the middle of a long error was
 
 Task = tuple[str, bool]  # its text, and whether it is done
 Reading = Message | Amendment
@@ -273,7 +274,7 @@ class Reader:
         if len(text) > _MAX_COMMAND:
             text = text[:_MAX_COMMAND] + " […]"
         if error := clean(error):
-            text += _ERROR_RULE + _both_ends(error)
+            text += _ERROR_RULE + both_ends(error)
         yield from self.say(key, MessageKind.COMMAND, text, outcome)
 
     def commit(self, key: object, output: str) -> Iterator[Message]:
@@ -332,6 +333,12 @@ def command_line(message: Message) -> str:
     return message.text.partition(_ERROR_RULE)[0]
 
 
+def line_and_error(text: str) -> tuple[str, str]:
+    """The two parts of the text of such a message."""
+    line, _, error = text.partition(_ERROR_RULE)
+    return line, error
+
+
 def open_tasks(message: Message) -> list[str]:
     """What is left to do, in a message that `Reader.tasks` made."""
     lines = message.text.split("\n")
@@ -346,8 +353,9 @@ def clean(text: str) -> str:
     return redact(encoding.mend(text)).strip()
 
 
-def _both_ends(error: str) -> str:
+def both_ends(error: str) -> str:
+    """What is kept of a command's error."""
     if len(error) <= _MAX_ERROR:
         return error
     half = _MAX_ERROR // 2
-    return f"{error[:half]} […] {error[-half:]}"
+    return error[:half] + GAP + error[-half:]

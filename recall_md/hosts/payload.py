@@ -48,7 +48,7 @@ def parse(payload: Json) -> HookCall | None:
     )
 
 
-def reply(event: Event, answer: Answer, new_input: Json | None = None) -> str:
+def reply(event: str, answer: Answer, new_input: Json | None = None) -> str:
     """`answer` as JSON. `new_input` takes the place of a tool call's own."""
     specific: Json = {}
     if context := "\n\n".join(part for part in answer.context if part):
@@ -63,5 +63,5 @@ def reply(event: Event, answer: Answer, new_input: Json | None = None) -> str:
     if answer.notices:
         found["systemMessage"] = "\n".join(f"recall: {notice}" for notice in answer.notices)
     if specific:
-        found["hookSpecificOutput"] = {"hookEventName": event.value} | specific
+        found["hookSpecificOutput"] = {"hookEventName": str(event)} | specific
     return json.dumps(found, ensure_ascii=False) if found else answer.for_summariser

@@ -117,6 +117,11 @@ class Index:
         [(found,)] = self.rows(f"SELECT json_group_array(row) FROM ({sql})", match, limit)
         return list(json.loads(found))
 
+    def best(self, match: str, limit: int) -> list[int]:
+        """The rows that match, by FTS5's own ranking."""
+        sql = f"SELECT rowid FROM fts WHERE fts MATCH ? ORDER BY {self.BM25} LIMIT ?"
+        return [row for (row,) in self.rows(sql, match, limit)]
+
     def strengths(self, phrase: str, size: int) -> dict[int, float]:
         """BM25's measure of how much each row is about `phrase`: 1 for once in an average text.
 

@@ -179,6 +179,27 @@ class HistoryIndex(Index):
     def pieces(self, rows: list[int]) -> list[Piece]:
         return [Piece(*row) for row in self.rows(f"SELECT * FROM pieces WHERE row {_IN}", rows)]
 
+    def commands(self, match: str, outcome: str, limit: int) -> list[Piece]:
+        """The pieces that match of commands that ended so, and still stand. The latest first."""
+        sql = """SELECT pieces.* FROM fts CROSS JOIN pieces ON row = fts.rowid
+            WHERE fts MATCH ? AND kind = ? AND detail = ? AND NOT undone
+            ORDER BY time DESC, row DESC LIMIT ?"""
+        return [Piece(*row) for row in self.rows(sql, match, MessageKind.COMMAND, outcome, limit)]
+
+    def count_before(self, session: SessionFile, moment: float) -> int:
+        """How many of a session's pieces are earlier than `moment`."""
+        sql = "SELECT count(*) FROM pieces WHERE row >= ? AND row < ? AND time < ?"
+        bounds = _first_row(session.number), _first_row(session.number + 1)
+        return int(self.rows(sql, *bounds, int(moment))[0][0])
+
+    def catch_up_with(self, numbers: Iterable[int]) -> bool:
+        """Refresh the files of these sessions, and say whether any had changed."""
+        stored = self.rows(f"SELECT path, stamp FROM files WHERE number {_IN}", list(numbers))
+        changed = [path for path, stamp in stored if stamp != files.stamp(path)]
+        if changed:
+            self.refresh(changed)
+        return bool(changed)
+
     def read(self, rows: list[int]) -> Iterator[tuple[Piece, SessionFile, str, int]]:
         """Each of these pieces with its session, its text, and its line in the file."""
         sessions = self.numbered({row >> FILE_SHIFT for row in rows})

@@ -15,6 +15,7 @@ class Event(StrEnum):
     PROMPT = "UserPromptSubmit"
     SLASH_COMMAND = "UserPromptExpansion"
     BEFORE_TOOL = "PreToolUse"
+    TOOL_FAILED = "PostToolUseFailure"
     TURN_END = "Stop"
     BEFORE_COMPACTION = "PreCompact"
     AFTER_COMPACTION = "PostCompact"
@@ -66,6 +67,7 @@ class HookCall(NamedTuple):
     slash_command: str = ""  # one of ours, without its slash
 
     tool: ToolCall = ToolCall()
+    error: str = ""  # of a command that has failed; empty if it was interrupted
     last_answer: str = ""
     compacted_by_hand: bool = False
 

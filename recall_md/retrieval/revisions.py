@@ -27,6 +27,8 @@ _SHARED_WITH_A_CHANGE = 0.3
 _ABOVE = 1.2  # more than a text gains later on for having the question to the letter
 _A_STATEMENT = 300  # characters: the most that is read as saying one thing
 _MOST_NAMES = 12
+_MOST_WORDS = 40
+_MOST_CHANGES = 4
 
 # Cues, each under some letters that it needs: compiling them all would slow every search.
 _DECISION = r"(?:rule|policy|decision|convention)"
@@ -65,6 +67,7 @@ _CHANGES = {
 }
 _NO_STATEMENT = r"[?\n]|^(?:why|what|how|when|where|which|can|could|is|are|do|does|but)\b"
 _GIVES_UP = r"(?:(?:switch|mov|migrat)\w* (?:\S+ ){0,4}from|replac\w*) (?:the )?(\w+)"
+_ANNOUNCING = '(supersede OR amendment OR "from now on" OR "scratch that" OR "change of plan")'
 _GIVING_UP = "(switch OR move OR migrate OR replace)"
 
 
@@ -79,10 +82,10 @@ class _Change(NamedTuple):
     text: str
     least_shared: float
 
-    def is_about(self, subjects: set[str]) -> bool:
-        ours = _subjects(self.text)
-        shared = len(ours & subjects)
-        return shared > 0 and shared >= self.least_shared * min(len(ours), len(subjects))
+    def is_about(self, theirs: set[str]) -> bool:
+        ours = subjects(self.text)
+        shared = len(ours & theirs)
+        return shared > 0 and shared >= self.least_shared * min(len(ours), len(theirs))
 
 
 class _Exchange(NamedTuple):
@@ -93,7 +96,7 @@ class _Exchange(NamedTuple):
     answer: str
 
     def subjects(self) -> set[str]:
-        return _subjects(f"{self.typed} {self.answer}")
+        return subjects(f"{self.typed} {self.answer}")
 
     def change(self) -> _Change | None:
         """What it says has changed. Whoever changes a decision says so at once."""
@@ -109,13 +112,15 @@ class _Exchange(NamedTuple):
 def later_first(scores: Scores, index: HistoryIndex, sessions: dict[int, Extent]) -> Scores:
     """`scores`, with each exchange that changes one of the best lifted above it."""
     best = heapq.nlargest(_LOOKED_AT, scores, key=scores.__getitem__)
-    found = _read(best, index, sessions)
+    outlines = {number: session.outline for number, session in sessions.items()}
+    found = _read(best, index, outlines)
     if not found:
         return scores
     lifted = dict(scores)
     leading = found[:_MAY_BE_OVERTAKEN]
-    for later in _giving_up(found[0], index, sessions):
-        _lift(lifted, later, found[0], leading)
+    for later in _giving_up(found[0], index):
+        if later.row >> FILE_SHIFT in sessions:
+            _lift(lifted, later, found[0], leading)
     # The oldest first, so that of two changes the second ends up on top.
     for later in sorted(found, key=lambda exchange: exchange.time):
         change = later.change()
@@ -131,6 +136,46 @@ def later_first(scores: Scores, index: HistoryIndex, sessions: dict[int, Extent]
     if growth > 1:  # history is to gain nothing on memory
         return {row: score / growth for row, score in lifted.items()}
     return lifted
+
+
+def changes_to(earlier: list[int], likely: list[int], index: HistoryIndex) -> list[int]:
+    """The rows of the few exchanges that seem to change those of the rows `earlier`, oldest first.
+
+    They are looked for among the `likely` rows, and among those that announce a revision.
+    """
+    discussion = _read(earlier, index, _outlines(earlier, index))
+    if not discussion:
+        return []
+    settled = max(discussion, key=lambda exchange: exchange.time)
+    about = set().union(*(exchange.subjects() for exchange in discussion))
+    rows = [*likely[:_LOOKED_AT], *_announcing(discussion, index)]
+
+    shared: dict[_Exchange, int] = {}
+    for later in _read(rows, index, _outlines(rows, index)):
+        change = later.change() if _follows(later, settled) else None
+        if change and change.is_about(about):
+            shared[later] = len(subjects(change.text) & about)
+    closest = heapq.nlargest(_MOST_CHANGES, shared, key=shared.__getitem__)
+    found = {*closest, *_giving_up(settled, index)}
+    return [later.row for later in sorted(found, key=lambda each: (each.time, each.row))]
+
+
+def announces_a_change(typed: str) -> bool:
+    return _Exchange(0, 0, 0, typed, answer="").change() is not None
+
+
+def _announcing(discussion: list[_Exchange], index: HistoryIndex) -> list[int]:
+    """Rows that speak of a revision, and have most of the words of `discussion`."""
+    text = " ".join(f"{each.typed} {each.answer}" for each in discussion)
+    names = list(dict.fromkeys(_telling_words(text)))[:_MOST_WORDS]
+    rows = index.matching(_ANNOUNCING, _LOOKED_AT + 1)
+    if len(rows) <= _LOOKED_AT or not names:
+        return rows[:_LOOKED_AT]
+    return index.best(f"{_ANNOUNCING} AND ({' OR '.join(map(query.phrase, names))})", _LOOKED_AT)
+
+
+def _outlines(rows: list[int], index: HistoryIndex) -> dict[int, str]:
+    return {number: index.outline_of(number) for number in {row >> FILE_SHIFT for row in rows}}
 
 
 def _lift(scores: Scores, later: _Exchange, earlier: _Exchange, leading: list[_Exchange]) -> None:
@@ -149,7 +194,7 @@ def _follows(later: _Exchange, earlier: _Exchange) -> bool:
     return later.start != earlier.start and later.time > earlier.time
 
 
-def _subjects(text: str) -> set[str]:
+def subjects(text: str) -> set[str]:
     return {words.root(word) for word in _telling_words(text)}
 
 
@@ -157,9 +202,7 @@ def _telling_words(text: str) -> list[str]:
     return [word for word in words.tokens(text) if not english.is_everyday(word)]
 
 
-def _giving_up(
-    earlier: _Exchange, index: HistoryIndex, sessions: dict[int, Extent]
-) -> list[_Exchange]:
+def _giving_up(earlier: _Exchange, index: HistoryIndex) -> list[_Exchange]:
     """Those that say "We switched from X" of something that `earlier` names.
 
     They need have no word of the question, which may be "Which queue do we use?"
@@ -172,7 +215,7 @@ def _giving_up(
     phrases = [query.phrase(f"{lead} {name}") for name in names for lead in ("from", "replace")]
     rows = index.matching(f"{_GIVING_UP} AND ({' OR '.join(phrases)})", _LOOKED_AT)
     found = []
-    for later in _read(rows, index, sessions):
+    for later in _read(rows, index, _outlines(rows, index)):
         change = later.change()
         given_up = re.findall(_GIVES_UP, change.text.lower()) if change else []
         if _follows(later, earlier) and set(given_up) & set(names):
@@ -180,12 +223,11 @@ def _giving_up(
     return found
 
 
-def _read(rows: list[int], index: HistoryIndex, sessions: dict[int, Extent]) -> list[_Exchange]:
+def _read(rows: list[int], index: HistoryIndex, outlines: dict[int, str]) -> list[_Exchange]:
     """The exchanges of those `rows` that are conversation, in the same order."""
     places: dict[int, _Rows] = {}
     for row in rows:
-        session = sessions.get(row >> FILE_SHIFT)
-        place = _rows_around(row, session.outline) if session else None
+        place = _rows_around(row, outlines.get(row >> FILE_SHIFT, ""))
         if place:
             places.setdefault(place.typed, place)
 

@@ -12,7 +12,6 @@ from recall_md.model.hit import Hit, Passage
 from recall_md.model.message import Message, MessageKind, Reply
 from recall_md.text import words
 
-_AUTHORS_SINCE = 2  # the first reading of transcripts that told a prompt's authors apart
 _NO_PROMPT = 0.6  # what is left of the score of a text that the index took for a prompt
 _SHOWN_WHOLE = 140  # characters of an answer that always find room below the person's words
 _OPENS = (Part.PROMPT, Part.UNDONE_PROMPT)
@@ -36,7 +35,7 @@ def in_its_exchange(hit: Hit, row: int, index: HistoryIndex, query: str, own: Sc
     wanted = [each for each in (opening, question, answer, typed) if each is not None]
     for piece, file, text, _ in index.read(wanted):
         passage = Passage(piece.id, piece.kind, text.strip("\n"))
-        if piece.kind == MessageKind.USER and file.header.reading < _AUTHORS_SINCE:
+        if piece.kind == MessageKind.USER and file.header.reading < authors.TOLD_APART_SINCE:
             parts = _parts(piece, index)
             if piece.row == typed:
                 hit = by_its_author(hit, parts, query)

@@ -42,6 +42,10 @@ class Shelf:
             self._history.refresh()
         return self._history
 
+    def use_history(self, index: HistoryIndex) -> None:
+        """In place of a full refresh, which a hook has no time for."""
+        self._history = index
+
     def changed(self) -> None:
         """Memory has been changed under the lock, with this catalog kept up to date."""
         self.catalog = self.unrefreshed_catalog

@@ -36,6 +36,8 @@ class LiveSession:
         # The host's process, and the installation of ours that answers it.
         self.owner: list[str] = saved.get("owner", [])
         self.answered: float = saved.get("answered", 0.0)
+        self.compacted: float = saved.get("compacted", 0.0)  # when it last was
+        self.ancestors: list[str] = saved.get("ancestors", [])  # of a fork: those it may have
 
         self.prompts: list[str] = saved.get("prompts", [])  # the last few
         self.typed = SlashCommand(**saved["typed"]) if saved.get("typed") else None
@@ -44,6 +46,7 @@ class LiveSession:
         self.parts: list[str] = saved.get("parts", [])
         self.shown: dict[str, str] = saved.get("shown", {})
         self.reminded: list[str] = saved.get("reminded", [])
+        self.retold: list[str] = saved.get("retold", [])
         self.since: float = saved.get("since", 0.0)
         self.old_news: list[str] = saved.get("old_news", [])
         self.injections: list[tuple[str, str, str, float]] = saved.get("injections", [])
@@ -100,6 +103,7 @@ def scrub_one(session: str) -> None:
     with editing(session) as record:
         record.prompts = []
         record.injections = []
+        record.retold = []
         if record.typed:
             record.typed = record.typed._replace(text="")
 

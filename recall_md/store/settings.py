@@ -30,6 +30,7 @@ class Settings:
     capture: bool = True
     summarize: bool = False
     prompt_recall: bool = True
+    prompt_history: bool = True
     semantic: bool = True
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
     rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"

@@ -14,6 +14,8 @@ from recall_md.store.project import Project
 
 # How entries come before a model. Any other event is the name of a command.
 START, SUBAGENT, PROMPT, TOOL, SHOW = "start", "subagent", "prompt", "tool", "show"
+# How earlier conversation does: with a prompt, and when a command fails.
+HISTORY, FAILURE = "history", "failure"
 
 
 class Use(NamedTuple):

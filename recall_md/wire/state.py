@@ -71,6 +71,7 @@ def _injected(item: Injected) -> Json:
     return {
         "id": item.id,
         "event": "tool" if item.reason.at_a_call else "prompt",
+        "from": "history" if item.reason.is_of_history else "memory",
         "why": item.reason.worded(item.detail),
         "time": clock.iso(item.time),
         "text": prose.clip(item.text, _SHORT),

@@ -158,6 +158,11 @@ class World:
     def prompt(self, text, session="s1"):
         return self.hook("UserPromptSubmit", session, prompt=text).get("additionalContext", "")
 
+    def failure(self, command, error, session="s1", **fields):
+        """What the model is told when a shell command has failed."""
+        fields |= {"tool_name": "Bash", "tool_input": {"command": command}, "error": error}
+        return self.hook("PostToolUseFailure", session, **fields).get("additionalContext", "")
+
     def bash(self, command, session="s1", **fields):
         """PreToolUse's answer to a shell command."""
         given = {"command": command}

@@ -65,6 +65,8 @@ def _events(host):
         "PostCompact": {"trigger": "auto"},
         "SessionEnd": {"reason": "other"},
     }
+    failed = shell("make docs") | {"error": "Exit code 2\nno theme", "tool_response": "no theme"}
+    events["PostToolUseFailure" if host == "claude" else "PostToolUse"] = failed
     if host == "claude":
         events["UserPromptExpansion"] = {"command_name": "recall-write", "command_args": "Use tabs"}
     return events

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from recall_md.api.session.running import Running
-from recall_md.model.hook import Answer, Event, HookCall
+from recall_md.model.hook import Answer, Event, HookCall, Start
 from recall_md.store import files, hooklog
 
 if TYPE_CHECKING:
@@ -22,6 +22,7 @@ _USE_CASES = {
     Event.PROMPT: ("prompt", "submitted"),
     Event.SLASH_COMMAND: ("prompt", "slash_command"),
     Event.BEFORE_TOOL: ("tool", "before"),
+    Event.TOOL_FAILED: ("past", "command_failed"),
     Event.TURN_END: ("ends", "turn"),
     Event.BEFORE_COMPACTION: ("ends", "before_compaction"),
     Event.AFTER_COMPACTION: ("ends", "after_compaction"),
@@ -38,6 +39,10 @@ def answer(host: Host, call: HookCall, part: str = "") -> Answer:
         if running.is_ours():
             module, function = _USE_CASES[call.event]
             getattr(import_module(f"{__name__}.{module}"), function)(running)
+            if call.start in (Start.COMPACT, Start.FORK) and part in ("", "briefing"):
+                from recall_md.api.session import past
+
+                past.context_began(running)
             if not running.has_failed:
                 hooklog.succeeded(running.project, call.event)
     return running.answer

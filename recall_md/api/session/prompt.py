@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from recall_md.api.session import past
 from recall_md.api.session.running import Running
 from recall_md.history import authors
 from recall_md.model.hook import HookCall
@@ -23,7 +24,10 @@ def submitted(running: Running) -> None:
                 record.prompts = [*record.prompts, kept][-_PROMPTS_KEPT:]
     running.capture()
     with running.attempt("recall for a prompt"):
-        _recall(running)
+        room = _recall(running)
+        if call.typed_by_person:
+            with running.attempt("history for a prompt"):
+                past.with_prompt(running, room)
         _retract(running)
 
 
@@ -53,7 +57,8 @@ def _still_counting(typed: live.SlashCommand | None, call: HookCall) -> live.Sla
     return typed._replace(replies=1)
 
 
-def _recall(running: Running) -> None:
+def _recall(running: Running) -> int:
+    """Returns how many characters the notes have left for history."""
     from recall_md.context import ledger, prompt
 
     call, shelf = running.call, running.shelf
@@ -78,6 +83,7 @@ def _recall(running: Running) -> None:
     if entries:
         ids = [entry.id for entry in entries]
         usage.record(running.project, usage.PROMPT, ids, len(addition.text))
+    return addition.room
 
 
 def _retract(running: Running) -> None:

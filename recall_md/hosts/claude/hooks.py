@@ -26,6 +26,7 @@ def parse(payload: Json) -> HookCall | None:
         idle_seconds=_idle_seconds(payload),
         typed_by_person=not call.prompt.startswith("<task-notification>"),
         tool=_with_files(call.tool, common.tool_input(payload)),
+        error="" if payload.get("is_interrupt") else encoding.mend(common.text(payload, "error")),
     )
     return _with_slash_command(call, payload) if call.event is Event.SLASH_COMMAND else call
 

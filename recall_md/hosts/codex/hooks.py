@@ -14,6 +14,8 @@ from recall_md.store import live
 from recall_md.store.files import Json
 from recall_md.text import encoding
 
+AFTER_TOOL = "PostToolUse"  # Codex has no event for failures alone
+
 _CANNOT_ASK = (
     "Codex cannot ask the user from here, so this did not run. Do not work around it: tell the "
     "user, who can do it in their own terminal."
@@ -22,13 +24,14 @@ _PATCH_VERBS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move 
 
 
 def parse(payload: Json) -> HookCall | None:
-    call = common.parse(payload)
+    is_after_a_tool = payload.get("hook_event_name") == AFTER_TOOL
+    call = _failure(payload) if is_after_a_tool else common.parse(payload)
     if not call:
         return None
     call = call._replace(process=str(os.getppid()), installation=sys.prefix)
     if call.subagent:
         # A subagent has its parent's session id, but its prompts are not the person's.
-        if call.event not in (Event.SUBAGENT_START, Event.BEFORE_TOOL):
+        if call.event not in (Event.SUBAGENT_START, Event.BEFORE_TOOL, Event.TOOL_FAILED):
             return None
         call = call._replace(transcript="")
     if call.tool.tool == "apply_patch":
@@ -51,12 +54,25 @@ def reply(call: HookCall, answer: Answer) -> str:
         new_input = _with_full_path(call.tool.command)
         if not new_input:
             answer.verdict = None
-    return common.reply(call.event, answer, new_input)
+    event = AFTER_TOOL if call.event is Event.TOOL_FAILED else call.event
+    return common.reply(event, answer, new_input)
 
 
 def is_scripted(meta: Json) -> bool:
     """Whether a program started the session that has this `session_meta`."""
     return meta.get("source") in ("exec", "mcp")
+
+
+def _failure(payload: Json) -> HookCall | None:
+    """Where the outcome is not known, only output that was an error before will count as one."""
+    from recall_md.hosts.codex import outcomes
+
+    call = common.parse(payload | {"hook_event_name": Event.TOOL_FAILED})
+    if not call or not outcomes.may_have_failed(
+        call.transcript, common.text(payload, "tool_use_id")
+    ):
+        return None
+    return call._replace(error=encoding.mend(common.text(payload, "tool_response")))
 
 
 def _session_meta(path: str) -> Json:

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 
 from recall_md.hosts import codex, wiring
+from recall_md.hosts.codex.hooks import AFTER_TOOL
 from recall_md.model.hook import Event
 from recall_md.store.files import Json
 from recall_md.store.home import home
@@ -23,6 +24,7 @@ def hooks() -> Json:
     """The plugin's hooks, in the form that Codex takes."""
     found = wiring.template()
     del found[Event.SLASH_COMMAND]  # Codex has no such event
+    found[AFTER_TOOL] = found.pop(Event.TOOL_FAILED)
     for group in found[Event.BEFORE_TOOL]:
         group["matcher"] = "Bash|apply_patch"
     for event, hook in wiring.each_hook(found):
