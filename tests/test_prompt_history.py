@@ -58,7 +58,7 @@ def test_a_context_is_told_once_and_a_new_one_again(past):
 def test_silence_is_the_usual_answer(past):
     prompts = ["yes", "thanks!", "commit and push", "Add a worker for the newsletter"]
     prompts += [f"/recall-search {PROMPT}", f"Implement the following plan:\n\n# Plan\n{PROMPT}"]
-    prompts += [f"<task-notification>{PROMPT}</task-notification>"]
+    prompts += [f"Yes, go on: {PROMPT}", f"<task-notification>{PROMPT}</task-notification>"]
     assert [past.prompt(prompt) for prompt in prompts] == [""] * len(prompts)
 
 
@@ -143,6 +143,13 @@ def test_a_prompt_is_routine_from_its_third_time_but_a_question_never(shop):
     assert "glacier-7" in shop.prompt(question)
 
 
+def test_the_small_words_of_another_language_are_no_reason(shop):
+    asked = "Wir haben das Logo auf der Seite, und die Farbe ist mit dem Druck kaputt"
+    earlier(shop, "logo", asked, "Es ist ein Fehler im Farbprofil.")
+    assert shop.prompt("Wir wollen das Passwort auf der Konsole und die Mail mit dem Token") == ""
+    assert "Farbprofil" in shop.prompt("Die Farbe vom Logo ist im Druck wieder kaputt")
+
+
 def test_what_suits_many_sessions_alike_is_about_none(shop):
     for number in range(5):
         earlier(shop, f"s{number}x", f"Case {number}: {RAISED}", f"Restarted it {number} times.")
@@ -158,6 +165,11 @@ def test_only_the_persons_words_are_given_as_theirs(shop):
     earlier(other, "scripted", RAISED, SETTLED, attended=False)
     told = other.prompt(PROMPT, "s2")
     assert "A script: " in told and "User: " not in told
+
+
+def test_pages_that_a_script_has_handed_over_do_not_come_back(shop):
+    earlier(shop, "piped", f"{RAISED}\n\n" + "Some log line.\n" * 600, SETTLED, attended=False)
+    assert shop.prompt(PROMPT) == ""
 
 
 def test_another_agents_report_does_not_come_back(shop):
@@ -178,6 +190,12 @@ def test_its_own_turns_come_back_only_once_compacted_away(shop):
     shop.start(source="compact")
     assert "256 rows" in shop.prompt(PROMPT)
     assert shop.prompt("Which typeface did the paper receipts use?") == ""
+
+
+def test_nor_does_the_end_of_a_turn_that_a_compaction_has_split(shop):
+    talk = shop.transcript().user(RAISED).user("We look at pictures.", isCompactSummary=True)
+    talk.assistant(SETTLED)
+    assert shop.prompt(PROMPT) == ""
 
 
 def test_a_compaction_that_leaves_no_summary_counts_too(shop):
@@ -256,10 +274,11 @@ def test_what_states_the_correction_still_comes(past):
     assert "From history" in past.prompt(PROMPT, "s2")
 
 
-def test_the_exchange_that_a_forgotten_note_quoted_never_comes(past):
+def test_the_exchange_that_a_forgotten_note_quoted_never_comes(shop):
+    earlier(shop, "strips", RAISED, PROPOSED, OBJECTED, SETTLED, days_ago=0.01)
     options = ("--gate", "fact", "--quote", "the worker stays small")
-    past.run("forget", past.agent("strips").note("No bigger machines", *options))
-    assert past.prompt(PROMPT) == ""
+    shop.run("forget", shop.agent("strips").note("No bigger machines", *options))
+    assert shop.prompt(PROMPT) == ""
 
 
 @pytest.mark.parametrize(

@@ -163,6 +163,11 @@ class HistoryIndex(Index):
         found = self.rows("SELECT outline FROM files WHERE number = ?", number)
         return str(found[0][0]) if found else ""
 
+    def outlines_of(self, rows: Iterable[int]) -> dict[int, str]:
+        """Those of the sessions of `rows`, by their numbers."""
+        numbers = list({row >> FILE_SHIFT for row in rows})
+        return dict(self.rows(f"SELECT number, outline FROM files WHERE number {_IN}", numbers))
+
     def best_by_session(self, scores: Scores) -> Scores:
         """The best of each session's scores, by its number."""
         best: Scores = {}

@@ -53,6 +53,8 @@ _BY_KIND: dict[str, Part] = {
 }
 ANSWERS = (Part.ANSWER, Part.SHORT_ANSWER)
 SUBSTANTIAL = (*ANSWERS, Part.REMARK)
+# A script that hands the agent pages of text, such as another conversation, only repeats them.
+HANDED_OVER = Part.PROMPT + Part.LONG_PROMPT * 3
 _WORK = (Part.COMMAND, Part.FILE, Part.TASKS)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from recall_md.index.base import Index, Scores
@@ -33,6 +34,7 @@ _LOOKING_BACK = r"""(?x)\b(?:
   | last\ (?:time|week|month|session) | (?:earlier|previous|another)\ (?:session|conversation|chat)
   | (?:do\ you\ remember|remember\ when|remind\ me) | (?:days|weeks|months|while)\ (?:ago|back)
 )\b"""
+_REPLYING = r"(?:yes|yeah|yep|no|nope)[,.!]"  # so it is about the present conversation
 # A prompt that suits so many sessions nearly as well is about none of them.
 _A_CROWD = 4
 _NEARLY = 0.8  # of the best amount
@@ -89,6 +91,8 @@ class Earlier(Bar):
         return standing
 
     def _leads(self, index: HistoryIndex) -> list[Lead]:
+        if re.match(_REPLYING, self.text.lower()) and not self._looks_back:
+            return []
         held = self._held(index)
         evidence = Evidence(index)
         alike = evidence.weigh(self.text)
@@ -112,7 +116,8 @@ class Earlier(Bar):
             others = [each for each in alike if each.row not in held]
             leads = [first, *_runner_up(best, first, others, evidence)]
         leads.sort(key=lambda lead: (lead.talk.time, lead.talk.start), reverse=True)
-        return [] if leads[0].talk.start in held else leads
+        # A turn may have gone on after a compaction, so that the context has its end.
+        return list(takewhile(lambda lead: lead.talk.lines[-1].row not in held, leads))
 
     def _clear_best(self, alike: list[Likeness], evidence: Evidence, held: Held) -> Likeness | None:
         elsewhere = [each for each in alike if each.row not in held]

@@ -14,6 +14,8 @@ from recall_md.retrieval.query import Term
 from recall_md.text.english import STOP_WORDS, is_everyday
 
 _EVERYDAY = 0.35  # where a word that only one message has is worth 1
+_A_SMALL_WORD = 3  # letters
+_STOP_WORDS_IN_ENGLISH = 0.1  # the least share
 _COMMONEST = 1000  # rows; a word that is in more says too little to be worth fetching them
 # In a history of two sessions no word is rare, so we reckon with more.
 _FEWEST_ROWS = 1000
@@ -44,12 +46,12 @@ class Evidence:
         self._size = max(index.size(), _FEWEST_ROWS)
         self._sessions = max(index.session_count(), _FEWEST_SESSIONS)
         self._rows: dict[str, list[int]] = {}  # by word
-        self._outlines: dict[int, str] = {}
         self.worth: dict[str, float] = {}  # of each word of the text that was last weighed
 
     def weigh(self, text: str) -> list[Likeness]:
         """The exchanges that have most of `text`, the best first."""
         self.worth = {}
+        in_english = _is_english(text)
         shared: dict[int, list[str]] = defaultdict(list)
         amounts: dict[int, float] = defaultdict(float)
         for term in query.parse(text):
@@ -57,16 +59,16 @@ class Evidence:
                 continue
             rows = self._rows_with(term)
             if len(rows) <= _COMMONEST:
-                self.worth[term.word] = worth = self._worth(term.word, rows)
+                worth = self._rarity(rows)
+                if _says_little(term.word, in_english=in_english):
+                    worth *= _EVERYDAY
+                self.worth[term.word] = worth
                 for row in rows:
                     shared[row].append(term.word)
                     amounts[row] += worth
 
-        starts = {}
-        for row in sorted(amounts, key=amounts.__getitem__, reverse=True)[:_ROWS_LOOKED_AT]:
-            if (start := self._start_if_talk(row)) is not None:
-                starts[row] = start
-        return self._best_of_each(starts, shared)
+        likeliest = sorted(amounts, key=amounts.__getitem__, reverse=True)[:_ROWS_LOOKED_AT]
+        return self._best_of_each(self._starts_of_talk(likeliest), shared)
 
     def _best_of_each(self, starts: dict[int, int], shared: dict[int, list[str]]) -> list[Likeness]:
         pieces = {piece.row: piece for piece in self.index.pieces([*starts, *starts.values()])}
@@ -88,21 +90,36 @@ class Evidence:
             self._rows[term.word] = self.index.matching(term.match, _COMMONEST + 1)
         return self._rows[term.word]
 
-    def _worth(self, word: str, rows: list[int]) -> float:
+    def _rarity(self, rows: list[int]) -> float:
         """A word that is rare among messages says less if it comes up in every session."""
         sessions = {row >> FILE_SHIFT for row in rows}
-        worth = (_rarity(len(rows), self._size) + _rarity(len(sessions), self._sessions)) / 2
-        is_a_small_number = word.isdigit() and len(word) < 3
-        return worth * _EVERYDAY if is_everyday(word) or is_a_small_number else worth
+        return (_rarity(len(rows), self._size) + _rarity(len(sessions), self._sessions)) / 2
 
-    def _start_if_talk(self, row: int) -> int | None:
-        number, place = row >> FILE_SHIFT, row & PLACE_MASK
-        if number not in self._outlines:
-            self._outlines[number] = self.index.outline_of(number)
-        shape = self._outlines[number]
-        if shape[place : place + 1] not in _TALK:
-            return None
-        return row - place + outline.exchange_start(shape, place)
+    def _starts_of_talk(self, rows: list[int]) -> dict[int, int]:
+        """For those of `rows` that are conversation, the first row of the exchange."""
+        outlines = self.index.outlines_of(rows)
+        long = [number for number, shape in outlines.items() if outline.HANDED_OVER in shape]
+        for number, file in self.index.numbered(long).items():
+            if not file.header.attended:
+                del outlines[number]
+        starts = {}
+        for row in rows:
+            shape, place = outlines.get(row >> FILE_SHIFT, ""), row & PLACE_MASK
+            if shape[place : place + 1] in _TALK:
+                starts[row] = row - place + outline.exchange_start(shape, place)
+        return starts
+
+
+def _is_english(text: str) -> bool:
+    found = text.lower().split()
+    return sum(word in STOP_WORDS for word in found) >= _STOP_WORDS_IN_ENGLISH * len(found)
+
+
+def _says_little(word: str, *, in_english: bool) -> bool:
+    """We have no list of another language's small words, so there we go by their length."""
+    if word.isdigit():
+        return len(word) < 3
+    return is_everyday(word) or (not in_english and len(word) <= _A_SMALL_WORD)
 
 
 def _discount(length: int) -> float:

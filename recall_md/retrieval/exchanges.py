@@ -45,8 +45,6 @@ _WORTH: dict[str, float] = {
     Part.UNDONE_PROMPT: 0.2,
     Part.UNDONE: 0.2,
 }
-# A script that hands the agent pages of text, such as another conversation, only repeats them.
-_HANDED_OVER = Part.PROMPT + Part.LONG_PROMPT * 3
 _SECOND_HAND = 0.5
 
 # What a message lends to those around it, by their distance from it. An answer follows its
@@ -249,4 +247,4 @@ def with_the_rest(scores: Scores, own: Scores, sessions: dict[int, Extent]) -> S
 
 
 def _is_second_hand(session: Extent) -> bool:
-    return not session.attended and _HANDED_OVER in session.outline
+    return not session.attended and outline.HANDED_OVER in session.outline

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import re
 
+from recall_md.memory.catalog import CLAIMS
 from recall_md.model.entry import Entry
 from recall_md.retrieval import query
 from recall_md.retrieval.shelf import Shelf
 from recall_md.retrieval.talk import Line
-from recall_md.text import english, words
+from recall_md.text import clock, english, words
 from recall_md.text.prose import ERASED
 
 # What we inject or print has our name or an id in it, and so has an answer that quotes it.
@@ -30,7 +31,7 @@ def any_among(lines: list[Line], shelf: Shelf) -> bool:
     text = "\n".join(line.text for line in lines)
     if ERASED in text or re.search(_OURS, text):
         return True
-    likest = _likest(text, shelf)
+    likest = _likest(text, shelf) + _noted_after(lines, shelf)
     if not likest:
         return False
     if any(shelf.labels.outdating(line.text, line.time) for line in lines):
@@ -53,6 +54,13 @@ def _likest(text: str, shelf: Shelf) -> list[Entry]:
     any_word = " OR ".join(map(query.phrase, telling[:_MOST_WORDS]))
     entries = shelf.catalog.by_rows(shelf.catalog.index.best(any_word, _LIKEST)).values()
     return [entry for entry in entries if not entry.is_record]
+
+
+def _noted_after(lines: list[Line], shelf: Shelf) -> list[Entry]:
+    """A note that was taken of an exchange need have none of its words."""
+    index, times = shelf.catalog.index, [line.time for line in lines]
+    since = set(index.ids_logged(list(CLAIMS), min(times) - clock.MINUTE))
+    return shelf.catalog.by_ids(since - set(index.ids_logged(list(CLAIMS), max(times) + clock.DAY)))
 
 
 def _states(said: set[str], entry: Entry, shelf: Shelf) -> bool:

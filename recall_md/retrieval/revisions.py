@@ -143,7 +143,7 @@ def changes_to(earlier: list[int], likely: list[int], index: HistoryIndex) -> li
 
     They are looked for among the `likely` rows, and among those that announce a revision.
     """
-    discussion = _read(earlier, index, _outlines(earlier, index))
+    discussion = _read(earlier, index, index.outlines_of(earlier))
     if not discussion:
         return []
     settled = max(discussion, key=lambda exchange: exchange.time)
@@ -151,7 +151,7 @@ def changes_to(earlier: list[int], likely: list[int], index: HistoryIndex) -> li
     rows = [*likely[:_LOOKED_AT], *_announcing(discussion, index)]
 
     shared: dict[_Exchange, int] = {}
-    for later in _read(rows, index, _outlines(rows, index)):
+    for later in _read(rows, index, index.outlines_of(rows)):
         change = later.change() if _follows(later, settled) else None
         if change and change.is_about(about):
             shared[later] = len(subjects(change.text) & about)
@@ -172,10 +172,6 @@ def _announcing(discussion: list[_Exchange], index: HistoryIndex) -> list[int]:
     if len(rows) <= _LOOKED_AT or not names:
         return rows[:_LOOKED_AT]
     return index.best(f"{_ANNOUNCING} AND ({' OR '.join(map(query.phrase, names))})", _LOOKED_AT)
-
-
-def _outlines(rows: list[int], index: HistoryIndex) -> dict[int, str]:
-    return {number: index.outline_of(number) for number in {row >> FILE_SHIFT for row in rows}}
 
 
 def _lift(scores: Scores, later: _Exchange, earlier: _Exchange, leading: list[_Exchange]) -> None:
@@ -215,7 +211,7 @@ def _giving_up(earlier: _Exchange, index: HistoryIndex) -> list[_Exchange]:
     phrases = [query.phrase(f"{lead} {name}") for name in names for lead in ("from", "replace")]
     rows = index.matching(f"{_GIVING_UP} AND ({' OR '.join(phrases)})", _LOOKED_AT)
     found = []
-    for later in _read(rows, index, _outlines(rows, index)):
+    for later in _read(rows, index, index.outlines_of(rows)):
         change = later.change()
         given_up = re.findall(_GIVES_UP, change.text.lower()) if change else []
         if _follows(later, earlier) and set(given_up) & set(names):

@@ -13,6 +13,7 @@ from recall_md.model.message import Message, MessageKind
 
 _MOST_ANSWERS = 6  # pieces, from the end of an exchange
 _MOST_REPLIES = 2
+_MOST_LOOKS = 2  # commands and reports
 
 
 class Line(NamedTuple):
@@ -34,7 +35,7 @@ class Talk(NamedTuple):
     start: int  # its first row
     end: int  # that of the next
     attended: bool  # if not, a script wrote the prompt
-    has_edits: bool
+    has_work: bool  # more than a look around
     opening: Line | None  # a prompt, a paste or a plan
     dialogs: list[Dialog]
     answers: list[Line]
@@ -93,9 +94,11 @@ def read(index: HistoryIndex, row: int) -> Talk | None:
             dialogs.append(Dialog(lines[reply - 1].text if was_asked else "", lines[reply]))
     opening = lines.get(start) if exchange.startswith(Part.PROMPT) else None
     attended = index.numbered([row >> FILE_SHIFT])[row >> FILE_SHIFT].header.attended
-    has_edits = any(piece.kind == MessageKind.EDIT for piece in index.pieces(rows_of(Part.FILE)))
+    has_work = len(rows_of(Part.COMMAND, Part.REPORT)) > _MOST_LOOKS or any(
+        piece.kind != MessageKind.READ for piece in index.pieces(rows_of(Part.FILE, Part.COMMIT))
+    )
     found = [lines[each] for each in answers if each in lines]
-    return Talk(start, start + len(exchange), attended, has_edits, opening, dialogs, found)
+    return Talk(start, start + len(exchange), attended, has_work, opening, dialogs, found)
 
 
 def lines_of(index: HistoryIndex, rows: Iterable[int]) -> dict[int, Line]:

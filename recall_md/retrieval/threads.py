@@ -23,7 +23,7 @@ _OBJECTING = frozenset("no nope not don't wrong but wait hold actually".split())
 def conclusion(first: Talk, matched: tuple[str, ...], index: HistoryIndex) -> Talk:
     """The last exchange in which the person had a say on the subject of `first`.
 
-    Once the agent has changed files the talk soon moves on, in much the same words. From then on
+    Once the agent has set to work the talk soon moves on, in much the same words. From then on
     it takes the `matched` words to show that the subject is still the same.
     """
     subjects = revisions.subjects(first.text)
@@ -41,7 +41,9 @@ def conclusion(first: Talk, matched: tuple[str, ...], index: HistoryIndex) -> Ta
         if prompt.changes_the_subject() or (prompt.takes_something_up() and not is_on_it):
             break
 
-        is_a_discussion = is_a_discussion and not previous.has_edits
+        sets_to_work = later.has_work and prompt.intent() is Intent.GO_AHEAD
+        if previous.has_work or (sets_to_work and previous is not first):
+            is_a_discussion = False
         if is_a_discussion:
             # What answers a question need have few of its words.
             is_on_it |= shared > 0 and previous is last and _ends_with_a_question(last)
