@@ -75,9 +75,10 @@ def failures_in(transcript):
                     yield commands.pop(block["tool_use_id"]), error
 
 
-def holds_decision(text, task):
-    """Whether `text` has half the words of the conversation's last turn, less the prompt's."""
-    wanted = telling_words(task["conversation"][-1]["text"]) - telling_words(task["prompt"])
+def has_last_answer(text, prompt, conversation):
+    """Whether `text` has half the words of the agent's last turn, other than the prompt's."""
+    answers = [turn["text"] for turn in conversation if turn["role"] != "user"]
+    wanted = telling_words(answers[-1]) - telling_words(prompt)
     return 2 * len(wanted & telling_words(text)) >= len(wanted)
 
 
@@ -94,7 +95,7 @@ def read(archive):
 
 
 def among_decoys(data, projects, show):
-    changed = {task["name"] for task in data["amended"]}
+    changed = {task["name"]: task["later"] for task in data["amended"]}
     found, shown, later_first = [], [], []
     with machine() as world:
         lay_out_all(world, data)
@@ -102,12 +103,13 @@ def among_decoys(data, projects, show):
             text = show(task["prompt"], on_prompt(world, task["prompt"]))
             wanted = task["name"] + "-later" * (task["name"] in changed)
             found.append(wanted in sessions_in(text))
-            shown.append(found[-1] and holds_decision(text, task))
+            conversation = changed.get(task["name"], task["conversation"])
+            shown.append(found[-1] and has_last_answer(text, task["prompt"], conversation))
         for task in data["amended"]:
             sessions = sessions_in(on_prompt(world, task["prompt"]))
             later_first.append(sessions[:1] == [f"{task['name']}-later"])
         yield "Tasks that bring back the conversation with the decision", share(found)
-        yield "Tasks for which the text shown holds the decision", share(shown)
+        yield "Tasks for which its last answer is shown", share(shown)
         yield "The later of two decisions comes first", share(later_first)
         for project in projects:
             prompts = prompts_of(project.sessions)

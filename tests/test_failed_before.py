@@ -81,6 +81,7 @@ def test_a_long_run_of_tests_is_the_same_only_if_the_same_test_is_known_to_have_
     shop.run("import")
     assert shop.failure("make test", run_of_tests("TestTip", named_at_the_end=True)) == ""
     assert shop.failure("make check", run_of_tests("TestTip", named_at_the_end=False)) == ""
+    assert shop.failure("make check", run_of_tests("shop/some", named_at_the_end=False)) == ""
     assert shop.failure("make test", run_of_tests("TestTax", named_at_the_end=True))
 
 

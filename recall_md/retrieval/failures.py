@@ -32,7 +32,7 @@ _PASSING = r"""(?x)
 _A_FAULT = (
     r"(?i)err|fail|fatal|panic|exception|denied|refused|invalid|unknown|\b(?:no|not|cannot)\b"
 )
-_A_VERDICT = r"(?m)^\W{0,20}(?:FAIL(?:ED)?|not ok|[✗✕×●])(?:[: \t].*|$)"
+_A_VERDICT = r"(?m)^\W{0,20}(?:FAIL(?:ED)?|not ok|[✗✕×●])([: \t].*|$)"
 _A_PLACE = r"\b([\w-]{1,80}\.[a-z]{1,4})[:(]\d"
 _NO_SUCH_FOLDER = r"\bcd:"
 # That one of these fails is an answer, and no trouble.
@@ -71,11 +71,9 @@ class Failure(NamedTuple):
 
     def _has_its_cause(self, ends: str) -> bool:
         """The ends of two long runs may be alike, with what went wrong in the middle."""
-        verdicts = re.findall(_A_VERDICT, self.error)[:_MOST_NAMED]
-        if tests := {_test_named(verdict) for verdict in verdicts} - {""}:
-            return all(test in ends for test in tests)
-        if verdicts:
-            return False
+        if re.search(_A_VERDICT, self.error):
+            tests = set(_failed_tests(self.error)[:_MOST_NAMED])
+            return bool(tests) and tests <= set(_failed_tests(ends))
         if places := re.findall(_A_PLACE, self.error)[:_MOST_NAMED]:
             return any(place in ends for place in places)
         return bool(re.search(_A_FAULT, ends))
@@ -131,10 +129,13 @@ def _is_a_name(argument: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z][\w:-]*", argument))
 
 
-def _test_named(verdict: str) -> str:
-    """The longest word after `FAIL`."""
-    named = re.sub(_PASSING, " ", verdict.partition(" - ")[0]).split()[1:]
-    return max(named, key=len, default="")
+def _failed_tests(error: str) -> list[str]:
+    """The longest word after each `FAIL`."""
+    found = []
+    for verdict in re.findall(_A_VERDICT, error):
+        if named := re.sub(_PASSING, " ", verdict.lstrip(":").partition(" - ")[0]).split():
+            found.append(max(named, key=len))
+    return found
 
 
 def _words(error: str) -> set[str]:
