@@ -13,6 +13,7 @@ from recall_md.index import codec, unsettled
 from recall_md.index.base import Index
 from recall_md.index.codec import Line
 from recall_md.model.entry import Entry
+from recall_md.model.log import Mark
 from recall_md.model.problem import Fault, Problem
 from recall_md.store import branches, inventory, layout
 from recall_md.store.project import Project
@@ -131,6 +132,11 @@ class EntryIndex(Index):
     def ids_logged(self, tags: list[str], since: float) -> list[str]:
         sql = f"SELECT id FROM entries WHERE tag {_IN} AND time >= ? AND form = 'note'"
         return [id for (id,) in self.rows(sql, tags, since)]
+
+    def ids_citing(self, messages: list[str]) -> list[str]:
+        """Of the entries that have one of these messages as evidence."""
+        sql = f"SELECT id FROM entries WHERE tag = ? AND json_extract(line, '$.message') {_IN}"
+        return [id for (id,) in self.rows(sql, Mark.REPEATED, messages)]
 
     def about(self, wanted: list[str], besides: Iterable[int] = ()) -> list[Line]:
         """Every line that has one of these ids, or the id of something that supersedes one."""

@@ -22,6 +22,7 @@ _USE_CASES = {
     Event.PROMPT: ("prompt", "submitted"),
     Event.SLASH_COMMAND: ("prompt", "slash_command"),
     Event.BEFORE_TOOL: ("tool", "before"),
+    Event.TOOL_FAILED: ("past", "command_failed"),
     Event.TURN_END: ("ends", "turn"),
     Event.BEFORE_COMPACTION: ("ends", "before_compaction"),
     Event.AFTER_COMPACTION: ("ends", "after_compaction"),

@@ -31,6 +31,11 @@ def session(running: Running) -> None:
         _keep_house(running)
     with running.attempt("injecting memory"):
         _inject(running, leads)
+    if leads and running.call.start in (Start.COMPACT, Start.FORK):
+        from recall_md.api.session import past
+
+        with running.attempt("noting what the context holds"):
+            past.context_began(running)
     if leads:
         with running.attempt("telling the user"):
             if running.call.attended:

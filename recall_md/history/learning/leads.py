@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from recall_md.history import runs
 from recall_md.history.learning.sayings import Conversation
-from recall_md.history.reader import command_error, command_line
+from recall_md.history.reader import command_line, line_and_error
+from recall_md.history.work import work_in
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.text import prose
 
 _LONGEST_COMMAND = 200
 _LONGEST_ERROR = 160
-# That they find nothing is an answer.
-_LOOKING = frozenset("[ cat diff find grep head ls lsof pgrep rg tail test wc which".split())
 _INTO_A_FOLDER = r"^cd \S+ *(?:&&|;) *"
 _QUOTED = r"""(?s)"[^"]*"|'[^']*'"""
 _EXIT_CODE = r"(?i)^(?:error: )?exit(?:ed with)? code:? \d+\s*"
@@ -47,8 +46,9 @@ def failures_in(conversation: Conversation) -> Iterator[Failure]:
     ran = [message for message in conversation.messages if _was_run(message)]
     for place, message in enumerate(ran):
         command = _bare(message)
-        if message.detail == Outcome.FAILED and not _only_looks(command):
-            error = prose.clip(re.sub(_EXIT_CODE, "", command_error(message)), _LONGEST_ERROR)
+        if message.detail == Outcome.FAILED and work_in(command):
+            _, printed = line_and_error(message.text)
+            error = prose.clip(re.sub(_EXIT_CODE, "", printed), _LONGEST_ERROR)
             following = _next(command, ran[place + 1 : place + 6])
             yield Failure(message.id, conversation.session, command, error, following)
 
@@ -83,14 +83,10 @@ def _bare(message: Message) -> str:
     return prose.clip(runs.without_filters(line), _LONGEST_COMMAND)
 
 
-def _only_looks(command: str) -> bool:
-    return command.partition(" ")[0] in _LOOKING
-
-
 def _next(failed: str, later: list[Message]) -> str:
     """The first other command that did something and worked."""
     for message in later:
         command = _bare(message)
-        if message.detail == Outcome.OK and not _only_looks(command):
+        if message.detail == Outcome.OK and work_in(command):
             return "" if command == failed else command
     return ""
