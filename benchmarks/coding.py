@@ -1,6 +1,8 @@
 """Search and prompt recall on a project's notes: python -m benchmarks.coding [--semantic]
 
 Both sets are model-written and model-labelled. Ranking was tuned on one, and not on the other.
+Each is measured with and without its notes' cues. With --histories, real prompts of other projects
+are put to the notes as well, from a folder such as benchmarks/labelled.py describes.
 """
 
 import argparse
@@ -9,6 +11,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks import labelled
 from benchmarks.common import (
     PlainBM25,
     add_model_options,
@@ -28,9 +31,8 @@ def load(notes):
     """Write and promote every note. Returns each one's key, by its id."""
     keys = {}
     for note in notes:
-        id = recall(
-            "write", "--gate", note["gate"], "--why", note.get("why", ""), "--", note["text"]
-        )["id"]
+        options = ["--gate", note["gate"], "--why", note.get("why", "")]
+        id = recall("write", *options, "--cues", note.get("cues", ""), "--", note["text"])["id"]
         keys[id] = note["key"]
         recall("promote", id, "--to", note["register"])
     recall("reindex")
@@ -47,11 +49,27 @@ def injected(prompt, session, keys):
     }
 
 
-def measure(data, options):
+def without_cues(data):
+    return data | {"notes": [note | {"cues": ""} for note in data["notes"]]}
+
+
+def searchable(note):
+    return " ".join(note.get(field, "") for field in ("text", "why", "cues"))
+
+
+def real_prompts(folder):
+    prompts = []
+    for archive in sorted(folder.resolve().glob("*.tar.xz")):
+        with labelled.imported(archive) as history:
+            prompts += [prompt["text"] for prompt in history.prompts()]
+    return prompts
+
+
+def measure(data, real, options):
     found = defaultdict(list)
     with machine(settings(options)):
         keys = load(data["notes"])
-        baseline = PlainBM25({n["key"]: f"{n['text']} {n.get('why', '')}" for n in data["notes"]})
+        baseline = PlainBM25({note["key"]: searchable(note) for note in data["notes"]})
         for question in data["questions"]:
             hits = recall("search", "--limit", 3, "--", question["text"])["hits"]
             answers = set(question["answers"])
@@ -64,12 +82,16 @@ def measure(data, options):
             )
         for n, prompt in enumerate(data["unrelated_prompts"]):
             found["disturbed"].append(bool(injected(prompt, f"u{n}", keys)))
-    return [percent(found[name]) for name in ("bm25", "all", *KINDS, "served", "disturbed")]
+        for n, prompt in enumerate(real):
+            found["real"].append(bool(injected(prompt, f"h{n}", keys)))
+    columns = ("bm25", "all", *KINDS, "served", "disturbed", "real")
+    return [percent(found[name]) for name in columns if found[name]]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--set", choices=["tuning", "held-out"], help="only this set")
+    parser.add_argument("--histories", type=Path, metavar="FOLDER", help="real prompts too")
     add_model_options(parser)
     options = parser.parse_args()
     names = [options.set] if options.set else ["tuning", "held-out"]
@@ -79,13 +101,21 @@ def main():
     }
     header = [
         "Set",
+        "Cues",
         "Plain bm25 hit@3",
         "Hit@3",
         *KINDS,
         "Relevant prompts served",
         "Unrelated disturbed",
     ]
-    table(header, *([name, *measure(data, options)] for name, data in sets.items()))
+    real = real_prompts(options.histories) if options.histories else []
+    if real:
+        header.append(f"Real prompts given a note ({len(real)})")
+    rows = []
+    for name, data in sets.items():
+        rows.append([name, "without", *measure(without_cues(data), real, options)])
+        rows.append([name, "with", *measure(data, real, options)])
+    table(header, *rows)
 
 
 if __name__ == "__main__":

@@ -34,10 +34,14 @@ SEARCH_FLOORS = {
         "identifier": 94,
         "typo": 99,
     },
+    "tuning, with cues": {"first": 89, "in three": 97, "plain": 99, "paraphrase": 85},
+    "held-out, with cues": {"first": 90, "in three": 92, "plain": 96, "paraphrase": 83},
 }
 PROMPT_FLOORS = {
-    "tuning": {"served": 81, "notes that belong": 75, "left alone": 95},
-    "held-out": {"served": 77, "notes that belong": 72, "left alone": 94},
+    "tuning": {"served": 79, "notes that belong": 77, "left alone": 97},
+    "held-out": {"served": 79, "notes that belong": 76, "left alone": 97},
+    "tuning, with cues": {"served": 86, "notes that belong": 74, "left alone": 98},
+    "held-out, with cues": {"served": 86, "notes that belong": 80, "left alone": 96},
 }
 
 
@@ -49,13 +53,17 @@ def by_words_alone(world):
 
 def coding_set(world, name):
     """Fill a project with a set's notes. Ids and dates break ties, so both are fixed."""
+    name, _, with_cues = name.partition(", ")
     data = json.loads((REPOSITORY / f"benchmarks/data/coding-{name}.json").read_bytes())
     by_words_alone(world)
     keys = {}
     for number, note in enumerate(data["notes"]):
         id = f"note{number:04}"
         keys[id] = note["key"]
-        text = f"---\nid: {id}\ngate: {note['gate']}\ncreated: 2020-01-01\n---\n{note['text']}\n"
+        header = f"id: {id}\ngate: {note['gate']}\ncreated: 2020-01-01\n"
+        if with_cues:
+            header += f"cues: {json.dumps(note['cues'].split(', '))}\n"
+        text = f"---\n{header}---\n{note['text']}\n"
         if "why" in note:
             text += f"\nWhy: {note['why']}\n"
         world.put(f"memory/registers/{note['register']}/{id}.md", text)
@@ -138,6 +146,8 @@ ENTRIES = {
     "october": ("created: 2025-06-01", "October is quiet"),
     "claim": ("created: 2025-01-01", "Prefer Redis\n\nWhy: Valkey lags"),
     "reason": ("created: 2025-06-01", "Prefer Postgres\n\nWhy: Redis forgets"),
+    "worded": ("created: 2025-01-01", "Thanks to a contractor, each night we rotate the keystore"),
+    "cued": ("created: 2025-06-01\ncues: [keystore, vault]", "Secrets expire"),
     "jenkins": ("created: 2025-01-01", "We build on Jenkins"),
 }
 LOG = """- 09:00 [fact] Coupons lapse after sixty days ^unreviewed
@@ -217,6 +227,11 @@ def test_the_topic_beats_the_name_of_the_month(past):
 
 def test_a_word_in_the_claim_beats_one_in_the_reason(past):
     assert order(past, "redis") == ["claim", "reason"]
+
+
+def test_a_cue_alone_finds_a_note_and_counts_for_less_than_a_word_in_the_text(past):
+    assert order(past, "vault") == ["cued"]
+    assert order(past, "keystore") == ["worded", "cued"]
 
 
 def test_among_many_notes_a_short_question_needs_only_its_one_word(world):

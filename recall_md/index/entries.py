@@ -50,7 +50,7 @@ class EntryIndex(Index):
         CREATE VIRTUAL TABLE IF NOT EXISTS fts
             USING fts5(text, about, why, cues, tokenize = '{words.TOKENIZER}');
     """
-    BM25 = "bm25(fts, 1.0, 0.8, 0.6, 0.7)"  # the weights of text, about, why and cues
+    BM25 = "bm25(fts, 1.0, 0.8, 0.6, 0.4)"  # the weights of text, about, why and cues
 
     def __init__(
         self, project: Project, claim_key: Callable[[str], str], seconds: float | None = None

@@ -47,6 +47,38 @@ def test_one_word_of_two_is_enough_only_among_few_notes(scene):
     assert recalled(scene, "heron plumage") == []
 
 
+def among_many(scene):
+    scene.page(
+        "registers/other.md", *(f"- Invoice {n} was paid by the shop in May" for n in range(99))
+    )
+
+
+def test_two_forms_of_a_word_are_one_piece_of_evidence(scene):
+    among_many(scene)
+    scene.file("birds1", "Dana's nightly cron counts the herons")
+    assert recalled(scene, "Draw a heron beside the other herons, with reeds and frogs") == []
+
+
+def test_among_many_notes_two_common_words_say_less_than_two_of_the_project(scene):
+    among_many(scene)
+    scene.file("common", "Dana's nightly cron wraps each object, or integer")
+    scene.file("proper", "Dana's nightly cron wraps each voucher, or parcel")
+    assert recalled(scene, "Redraw the integer beside the object in teal") == []
+    assert ids(recalled(scene, "Redraw the parcel beside the voucher in teal")) == ["proper"]
+
+
+def test_a_note_about_the_words_comes_before_one_that_mentions_them(scene):
+    scene.file("passing", "Dana's nightly cron skips parcels and vouchers")
+    scene.file("subject", "Parcels and vouchers skip Dana's nightly cron")
+    first, second = recalled(scene, "Print the voucher on the parcel")
+    assert first.id == "subject" and first.score > 1.2 * second.score
+
+
+def test_cues_recall_an_entry_that_has_none_of_the_words(scene):
+    scene.file("pnpm01", "Use pnpm", cues=["yarn", "lockfile"])
+    assert ids(recalled(scene, "Regenerate the lockfile with yarn")) == ["pnpm01"]
+
+
 def test_a_word_that_many_entries_have_tells_nothing(scene):
     scene.page("registers/birds.md", *(f"- Heron {n} wades" for n in range(60)))
     assert recalled(scene, "heron") == []
