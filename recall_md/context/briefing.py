@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.context import instructions, lines, sections
+from recall_md.context import lasting, lines, sections
 from recall_md.context.sections import Item, listed
 from recall_md.history import capture, digest, follow
 from recall_md.history.state import State
@@ -59,9 +59,9 @@ def compose(
     """`paged` is the working memory that is given beside the briefing."""
     project, catalog = shelf.project, shelf.catalog
     budget = min(project.settings.briefing_chars, _LARGEST)
-    told = instructions.items(shelf)
+    told = lasting.items(shelf)
     # The rest of them get whatever room is left at the end.
-    told_first = instructions.leading(told, budget * 2 // 5 if compacted else budget * 2 // 3)
+    told_first = lasting.leading(told, budget * 2 // 5 if compacted else budget * 2 // 3)
     items: list[Item] = []
     if compacted:
         room = budget - _LAST_LINES - _HEADINGS - prose.units(sections.render(told_first))

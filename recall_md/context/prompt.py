@@ -23,13 +23,15 @@ class Addition(NamedTuple):
     recalled: list[Recalled]  # what is in the text
     own: list[Entry]  # what the session has itself written, and so knows
 
-    @property
-    def room(self) -> int:
-        """What is left of the budget, after a blank line."""
-        return CHARACTERS - len(self.text) - len("\n\n")
+
+def room_beside(texts: list[str]) -> int:
+    """What they leave of the budget, with a blank line after each."""
+    return CHARACTERS - sum(len(text) + len("\n\n") for text in texts if text)
 
 
-def compose(shelf: Shelf, ledger: Ledger, session: str, prompt: str) -> Addition:
+def compose(
+    shelf: Shelf, ledger: Ledger, session: str, prompt: str, room: int = CHARACTERS
+) -> Addition:
     """With no `prompt`, it is only the news."""
     own, others = [], []
     for entry in logged_since(shelf.catalog, ledger.news_since):
@@ -44,7 +46,7 @@ def compose(shelf: Shelf, ledger: Ledger, session: str, prompt: str) -> Addition
     known = {*ledger.told, *(entry.id for entry in own + others)}
     if prompt:
         found += [item for item in _relevant(shelf, prompt) if item.entry.id not in known]
-    return Addition(_render(found[:MOST]), found[:MOST], own)
+    return Addition(_render(found[:MOST], room), found[:MOST], own)
 
 
 def logged_since(catalog: Catalog, moment: float) -> list[Entry]:
@@ -66,11 +68,11 @@ def _relevant(shelf: Shelf, prompt: str) -> list[Recalled]:
     return found
 
 
-def _render(items: list[Recalled]) -> str:
+def _render(items: list[Recalled], room: int) -> str:
     if not items:
         return ""
-    room = (CHARACTERS - len(_TITLE)) // len(items) - 1
-    return "\n".join([_TITLE, *(_line(item, room) for item in items)])
+    each = (room - len(_TITLE)) // len(items) - 1
+    return "\n".join([_TITLE, *(_line(item, each) for item in items)])
 
 
 def _line(item: Recalled, room: int) -> str:

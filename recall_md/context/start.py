@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from recall_md.context import briefing, changes, instructions, lines, pages
+from recall_md.context import briefing, changes, lasting, lines, pages
 from recall_md.context.ledger import Told
 from recall_md.memory import working
 from recall_md.model.entry import Entry
@@ -67,7 +67,7 @@ class Opening:
     def update(self, told: Told, room: int = lines.MAX_UNITS) -> changes.Update:
         """In place of all that, for a context that was already told some of it."""
         budget = self.shelf.project.settings.briefing_chars
-        standing = instructions.leading(instructions.items(self.shelf), budget // 2)
+        standing = lasting.leading(lasting.items(self.shelf), budget // 2)
         wanted = self.pages.shown + self._loops + [item.entry for item in standing if item.entry]
         return changes.since(self.shelf, told, wanted, room)
 
@@ -96,5 +96,5 @@ def for_subagent(shelf: Shelf, count: int) -> pages.Pages:
     texts = list(found.texts)
     last_page = texts.pop() if len(texts) == count else ""
     room = min(lines.MAX_UNITS - prose.units(last_page + _GAP), settings.briefing_chars)
-    texts.append(_GAP.join(filter(None, [last_page, instructions.for_subagent(shelf, room)])))
+    texts.append(_GAP.join(filter(None, [last_page, lasting.for_subagent(shelf, room)])))
     return found._replace(texts=list(filter(None, texts)))

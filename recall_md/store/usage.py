@@ -16,6 +16,7 @@ from recall_md.store.project import Project
 START, SUBAGENT, PROMPT, TOOL, SHOW = "start", "subagent", "prompt", "tool", "show"
 # How earlier conversation does: with a prompt, and when a command fails.
 HISTORY, FAILURE = "history", "failure"
+REMINDER = "reminder"  # to write down what a prompt has said
 
 
 class Use(NamedTuple):

@@ -6,6 +6,7 @@ import time
 
 from recall_md.api.session import past
 from recall_md.api.session.running import Running
+from recall_md.context import ledger, prompt, reminder
 from recall_md.history import authors
 from recall_md.model.hook import HookCall
 from recall_md.store import live, usage
@@ -17,17 +18,21 @@ _PROMPTS_KEPT = 3
 
 def submitted(running: Running) -> None:
     call = running.call
-    if call.typed_by_person and not authors.is_from_teammates(call.prompt):
+    is_the_persons = call.typed_by_person and not authors.is_from_teammates(call.prompt)
+    if is_the_persons:
         with running.attempt("noting the prompt"), live.editing(running.id) as record:
             record.typed = _still_counting(record.typed, call)
             if running.project.settings.capture and (kept := _own_words(call.prompt)):
                 record.prompts = [*record.prompts, kept][-_PROMPTS_KEPT:]
     running.capture()
+    if is_the_persons:
+        with running.attempt("the reminder"):
+            _remind(running)
     with running.attempt("recall for a prompt"):
-        room = _recall(running)
-        if call.typed_by_person:
+        _recall(running)
+        if is_the_persons:
             with running.attempt("history for a prompt"):
-                past.with_prompt(running, room)
+                past.with_prompt(running, prompt.room_beside(running.answer.context))
         _retract(running)
 
 
@@ -57,10 +62,14 @@ def _still_counting(typed: live.SlashCommand | None, call: HookCall) -> live.Sla
     return typed._replace(replies=1)
 
 
-def _recall(running: Running) -> int:
-    """Returns how many characters the notes have left for history."""
-    from recall_md.context import ledger, prompt
+def _remind(running: Running) -> None:
+    typed = authors.typed(running.call.prompt)
+    if text := reminder.for_prompt(typed, running.project.settings):
+        running.answer.context.append(text)
+        usage.record(running.project, usage.REMINDER, characters=len(text))
 
+
+def _recall(running: Running) -> None:
     call, shelf = running.call, running.shelf
     held = ledger.Ledger(running.record)
     if not held.news_since:  # we missed its start, or the cache was deleted
@@ -72,7 +81,8 @@ def _recall(running: Running) -> int:
     wants_recall = running.project.settings.prompt_recall and call.typed_by_person
     request = authors.request(call.prompt)
     text = request if wants_recall and not request.startswith("/recall") else ""
-    addition = prompt.compose(shelf, held, running.id, text)
+    room = prompt.room_beside(running.answer.context)
+    addition = prompt.compose(shelf, held, running.id, text, room)
     running.answer.context.append(addition.text)
 
     entries = [item.entry for item in addition.recalled]
@@ -83,12 +93,11 @@ def _recall(running: Running) -> int:
     if entries:
         ids = [entry.id for entry in entries]
         usage.record(running.project, usage.PROMPT, ids, len(addition.text))
-    return addition.room
 
 
 def _retract(running: Running) -> None:
     """Tell the session, once, of what it holds that has since been retired or reworded."""
-    from recall_md.context import changes, ledger
+    from recall_md.context import changes
 
     told = ledger.Ledger(live.load(running.id)).told
     if not changes.has_changed(running.shelf, told):
