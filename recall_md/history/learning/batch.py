@@ -95,7 +95,7 @@ def has_unread(project: Project, besides: str = "", most: int | None = None) -> 
 def _unread(said: list[Saying], read: set[str]) -> list[_Unread]:
     by_wording: dict[str, list[Saying]] = {}
     for saying in sorted(said, key=lambda saying: saying.message.time):
-        by_wording.setdefault(saying.wording, []).append(saying)
+        by_wording.setdefault(sayings.wording(saying.message), []).append(saying)
     found = []
     for copies in by_wording.values():
         if ids := [copy.message.id for copy in copies if copy.message.id not in read]:

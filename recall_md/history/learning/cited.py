@@ -9,7 +9,7 @@ from datetime import date
 from recall_md.errors import NotFound, RecallError
 from recall_md.history import receipts
 from recall_md.history.learning import sayings
-from recall_md.history.learning.sayings import Saying
+from recall_md.history.learning.sayings import Conversation, Saying
 from recall_md.model.entry import Evidence
 from recall_md.model.message import Message, MessageKind
 from recall_md.store.project import Project
@@ -53,18 +53,23 @@ def _quoted(saying: Saying, claim: str) -> Evidence:
 class _History:
     def __init__(self, project: Project) -> None:
         self._by_id: dict[str, Saying] = {}  # whoever said it
-        self._by_wording: dict[str, list[Saying]] = {}
+        self._having: dict[str, dict[str, Conversation]] = {}  # by wording, then by session
         for conversation in sayings.conversations(project):
             for message in conversation.messages:
                 self._by_id[message.id] = Saying(message, conversation.session, None)
-            for saying in sayings.in_conversation(conversation):
-                self._by_wording.setdefault(saying.wording, []).append(saying)
+                if message.kind == MessageKind.USER:
+                    having = self._having.setdefault(sayings.wording(message), {})
+                    having[conversation.session] = conversation
 
     def with_copies(self, name: str) -> list[Saying]:
         named = self._named(name)
         _require_the_persons(named.message)
-        same = self._by_wording.get(named.wording, [])
-        copies = [other for other in same if other.message.id != named.message.id]
+        wording = sayings.wording(named.message)
+        copies = []
+        for conversation in self._having[wording].values():
+            for other in sayings.in_conversation(conversation):
+                if other.message != named.message and sayings.wording(other.message) == wording:
+                    copies.append(other)
         return [named, *sorted(copies, key=lambda copy: copy.message.time)]
 
     def _named(self, name: str) -> Saying:

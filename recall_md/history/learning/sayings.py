@@ -32,10 +32,10 @@ class Saying(NamedTuple):
     session: str
     after: Message | None  # the agent's last word or deed
 
-    @property
-    def wording(self) -> str:
-        """What its copies have in common."""
-        return " ".join(self.message.text.casefold().split()).rstrip(".!")
+
+def wording(message: Message) -> str:
+    """What its copies have in common."""
+    return " ".join(message.text.casefold().split()).rstrip(".!")
 
 
 def conversations(project: Project) -> Iterator[Conversation]:
