@@ -14,6 +14,7 @@ from typing import NamedTuple
 from benchmarks.common import machine, recall, table
 from benchmarks.decisions import lay_out_all
 from benchmarks.histories import telling_words, unpack
+from recall_md.context import past
 from recall_md.history.transcript import records
 from recall_md.hooks.main import handle
 from recall_md.hosts.claude.content import text_of
@@ -42,7 +43,9 @@ def told(world, event, session="", **fields):
 
 
 def on_prompt(world, prompt):
-    return told(world, "UserPromptSubmit", prompt=prompt)
+    """The history that comes with it, less any reminder."""
+    _, title, exchanges = told(world, "UserPromptSubmit", prompt=prompt).partition(past.TITLE)
+    return title + exchanges
 
 
 def sessions_in(text):

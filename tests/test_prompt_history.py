@@ -37,6 +37,37 @@ def test_what_was_settled_comes_back_dated_with_an_id_that_opens(past):
     assert past.json("show", line.rpartition("^")[2])["text"] == SETTLED
 
 
+@pytest.mark.parametrize(
+    "verdict",
+    ["No, tiles.", "Too dear. Tiles are enough.", "Use tiles, we have no budget", "Tiles please"],
+)
+def test_a_proposal_never_comes_without_the_reply_however_short_that_is(shop, verdict):
+    earlier(shop, "tiles", RAISED, PROPOSED, verdict, "Will do.")
+    _, reply, proposal = shop.prompt(PROMPT).split("\n")
+    assert f'User: "{verdict}"' in reply
+    assert "perhaps changed since" in proposal and "more memory" in proposal
+
+
+def test_a_later_change_that_names_the_subject_comes_first_whatever_else_it_says(past):
+    change = "The panorama resizer drags badly when weekend photographers flood us. Raise it to 512"
+    earlier(past, "raise", change, "Done.", days_ago=2)
+    assert "512" in past.prompt(PROMPT).split("\n")[1]
+
+
+def test_a_new_task_after_a_proposal_is_no_reply_to_it(shop):
+    earlier(shop, "tiles", RAISED, PROPOSED, "Fix the typo in the footer", "Fixed.")
+    assert "footer" not in shop.prompt(PROMPT)
+
+
+def test_one_telling_word_is_enough_in_a_question_about_what_was_decided(past):
+    assert "Garamond" in past.prompt("What did we decide about receipts?")
+
+
+def test_an_answer_that_says_it_has_saved_a_note_is_no_echo(shop):
+    earlier(shop, "strips", RAISED, f"{SETTLED} I saved that with `recall write`.")
+    assert "256 rows" in shop.prompt(PROMPT)
+
+
 def test_context_says_why_and_stats_count_it(past):
     told = past.prompt(PROMPT)
     [injected] = past.json("context")["injected"]
@@ -48,7 +79,7 @@ def test_context_says_why_and_stats_count_it(past):
 
 def test_a_context_is_told_once_and_a_new_one_again(past):
     assert past.prompt(PROMPT)
-    assert past.prompt(f"As I said: {PROMPT}") == ""
+    assert past.prompt(f"Once more: {PROMPT}") == ""
     past.start(source="resume")
     assert past.prompt(PROMPT) == ""
     past.start(source="compact")

@@ -138,10 +138,11 @@ def later_first(scores: Scores, index: HistoryIndex, sessions: dict[int, Extent]
     return lifted
 
 
-def changes_to(earlier: list[int], likely: list[int], index: HistoryIndex) -> list[int]:
+def changes_to(earlier: list[int], asked: str, likely: list[int], index: HistoryIndex) -> list[int]:
     """The rows of the few exchanges that seem to change those of the rows `earlier`, oldest first.
 
-    They are looked for among the `likely` rows, and among those that announce a revision.
+    They are looked for among the `likely` rows, and among those that announce a revision. `asked`
+    has the words for which `earlier` is wanted, and a change that names two of them is about it.
     """
     discussion = _read(earlier, index, index.outlines_of(earlier))
     if not discussion:
@@ -153,7 +154,7 @@ def changes_to(earlier: list[int], likely: list[int], index: HistoryIndex) -> li
     shared: dict[_Exchange, int] = {}
     for later in _read(rows, index, index.outlines_of(rows)):
         change = later.change() if _follows(later, settled) else None
-        if change and change.is_about(about):
+        if change and (change.is_about(about) or len(subjects(change.text) & subjects(asked)) > 1):
             shared[later] = len(subjects(change.text) & about)
     closest = heapq.nlargest(_MOST_CHANGES, shared, key=shared.__getitem__)
     found = {*closest, *_giving_up(settled, index)}

@@ -26,7 +26,7 @@ class _Enough(NamedTuple):
 
 # Many of a long prompt's words, or most of a short one's.
 _ENOUGH = (_Enough(3.5, 0.18), _Enough(1.6, 0.5))
-_ENOUGH_LOOKING_BACK = _Enough(1.2, 0.25)
+_ENOUGH_LOOKING_BACK = (_Enough(1.2, 0.25), _Enough(0.8, 0.75))
 # With these the person says that it has come up before.
 _LOOKING_BACK = r"""(?x)\b(?:
     (?:why|what|how|when|where|which|who)\b[^.?!\n]{0,40}\b(?:did|was|were|had|became)
@@ -35,6 +35,8 @@ _LOOKING_BACK = r"""(?x)\b(?:
   | last\ (?:time|week|month|session) | (?:earlier|previous|another)\ (?:session|conversation|chat)
   | (?:do\ you\ remember|remember\ when|remind\ me) | (?:days|weeks|months|while)\ (?:ago|back)
 )\b"""
+# In such a prompt these are no part of the subject.
+_DECIDING = r"(?i)\b(?:decid(?:e|ed)|discuss(?:ed)?|agreed?|settled?|cho(?:o)?se|pick(?:ed)?)\b"
 _REPLYING = r"(?:yes|yeah|yep|no|nope)[,.!]"  # so it is about the present conversation
 # A prompt that suits so many sessions nearly as well is about none of them.
 _A_CROWD = 4
@@ -58,6 +60,8 @@ class Earlier(Bar):
     def __init__(self, prompt: str, shelf: Shelf, held: Callable[[HistoryIndex], Held]) -> None:
         super().__init__(prompt[:_LONGEST_PROMPT])
         self._looks_back = bool(re.search(_LOOKING_BACK, self.text[:_A_QUESTION].lower()))
+        if self._looks_back:
+            self.text = re.sub(_DECIDING, "", self.text)
         self._shelf = shelf
         self._held = held
         self._by_row: dict[int, Lead] = {}
@@ -111,6 +115,8 @@ class Earlier(Bar):
         first = _lead(raised, best, index)
         if revision := _revision(best, first, alike, scale):
             leads = [revision, first._replace(changed_later=True)]
+        elif first.talk != raised and threads.is_terse(first.talk, best.words):
+            leads = [first, Lead(raised, best.words, changed_later=True)]
         elif first.talk != raised and (self._looks_back or threads.adds_to(raised, first.talk)):
             leads = [first, Lead(raised, best.words)]
         else:
@@ -126,7 +132,7 @@ class Earlier(Bar):
             return None
         best = elsewhere[0]
         share = best.amount / sum(scale.worth.values())
-        bars = (*_ENOUGH, _ENOUGH_LOOKING_BACK) if self._looks_back else _ENOUGH
+        bars = _ENOUGH + _ENOUGH_LOOKING_BACK if self._looks_back else _ENOUGH
         if not any(best.amount >= enough.amount and share >= enough.share for enough in bars):
             return None
         rivals = {each.session for each in _nearly_best(elsewhere)}
@@ -143,7 +149,8 @@ def _revision(best: Likeness, first: Lead, alike: list[Likeness], scale: Scale) 
     discussion = [best.row, first.talk.lines[-1].row]
     sessions = {best.session}
     last = None
-    for row in revisions.changes_to(discussion, [each.row for each in alike], index):
+    likely = [each.row for each in alike]
+    for row in revisions.changes_to(discussion, " ".join(best.words), likely, index):
         change = talk.read(index, row)
         if change and _is_a_sequel_to(sessions, change, scale):
             sessions.add(change.session)

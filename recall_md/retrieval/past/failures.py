@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from recall_md.history import reader
-from recall_md.history.work import work_in
+from recall_md.history.work import Work, overlaps, work_in
 from recall_md.index.history import FILE_SHIFT, HistoryIndex
 from recall_md.model.message import Outcome
 from recall_md.retrieval import query
@@ -41,7 +41,7 @@ _NO_SUCH_FOLDER = r"\bcd:"
 class Failure(NamedTuple):
     line: str
     error: str  # whole
-    work: frozenset[tuple[str, ...]]
+    work: Work
 
     @classmethod
     def of(cls, line: str, error: str) -> Failure | None:
@@ -97,7 +97,9 @@ def _occurrences(failure: Failure, index: HistoryIndex, held: Held) -> list[Occu
     found = []
     for piece in index.commands(all_of_them, Outcome.FAILED, _LOOKED_AT):
         line, error = reader.line_and_error(index.whole(piece).strip())
-        if piece.row not in held and failure.had_the_error(error) and failure.work & work_in(line):
+        if piece.row in held or not failure.had_the_error(error):
+            continue
+        if overlaps(failure.work, work_in(line)):
             found.append(Occurrence(piece.message, piece.row, piece.time, line, error))
     return found
 

@@ -19,7 +19,7 @@ from recall_md.text.prose import ERASED
 # What we inject or print has our name or an id in it, and so has an answer that quotes it.
 _OURS = (
     r"\(recall-md\)|(?<![\w\[])\^[a-z0-9]{6,12}\b|(?<![\w/])/recall[-:]"
-    r"|(?:`|\$ )recall [a-z]"
+    r"|(?:`|\$ )recall (?!write\b)[a-z]"
 )
 _STATED = 0.6  # the share of a claim's words that a text needs, to be taken as saying it
 _MOST_WORDS = 150

@@ -6,6 +6,8 @@ proposal that the person went on to turn down, and what was settled comes some t
 
 from __future__ import annotations
 
+import re
+
 from recall_md.history.prompts import Intent, Prompt
 from recall_md.index import outline
 from recall_md.index.history import PLACE_MASK, HistoryIndex
@@ -19,6 +21,8 @@ _SHARED = 0.15  # of a later exchange's telling words, with the one that raised 
 _FEWEST_SHARED = 2
 _MATCHED_AFTER_WORK = 0.5  # of the prompt's words that the first has
 _OBJECTING = frozenset("no nope not don't wrong but wait hold actually".split())
+_REFUSING = ("no", "nope", "wrong")
+_PROPOSING = r"\b(?:i|we)(?:'d|'ll| would| will| can| could| should| suggest| recommend| propose)\b"
 
 
 def conclusion(first: Talk, matched: tuple[str, ...], index: HistoryIndex) -> Talk:
@@ -50,15 +54,33 @@ def conclusion(first: Talk, matched: tuple[str, ...], index: HistoryIndex) -> Ta
             is_on_it |= shared > 0 and previous is last and _ends_with_a_question(last)
         elif previous is not last or not _objects(prompt):
             is_on_it &= len(theirs & wanted) >= _MATCHED_AFTER_WORK * len(wanted)
-        if is_on_it and _has_a_say(later, prompt):
+        is_a_verdict = previous is last and _is_a_verdict_on(last, later, prompt)
+        if is_a_verdict or (is_on_it and _has_a_say(later, prompt)):
             last = later
         previous = later
     return last
 
 
+def is_terse(reply: Talk, matched: tuple[str, ...]) -> bool:
+    """Whether it would not be known, by itself, to be about those words."""
+    return revisions.subjects(reply.text).isdisjoint(revisions.subjects(" ".join(matched)))
+
+
 def adds_to(first: Talk, last: Talk) -> bool:
     """Whether `last` only follows `first` up, so that the answer may be in either."""
     return last.start == first.end and not _objects(Prompt(last.typed))
+
+
+def _is_a_verdict_on(before: Talk, later: Talk, prompt: Prompt) -> bool:
+    """What the person says straight after a proposal settles it, in however few of its words."""
+    if not later.typed or prompt.intent() is not Intent.REQUEST or prompt.is_a_question():
+        return False
+    if prompt.words[0] in _REFUSING:
+        return True
+    if before.has_work or prompt.moves_on() or prompt.is_an_order():
+        return False
+    proposal = before.answers[-1].text.lower().replace("’", "'") if before.answers else ""
+    return _ends_with_a_question(before) or bool(re.search(_PROPOSING, proposal))
 
 
 def _objects(prompt: Prompt) -> bool:
