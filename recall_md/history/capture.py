@@ -64,7 +64,7 @@ def capturing(
     if captured.writer.undone:
         from recall_md.history import quotes
 
-        quotes.withdraw(project, captured.writer.undone)
+        quotes.withdraw(project, session, captured.writer.undone)
 
 
 class Capture:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from recall_md.history import agenda, erasing, follow
@@ -58,7 +58,15 @@ def log_without(text: str, erased: set[str]) -> str:
         is_a_digest = isinstance(logged, Entry) and logged.kind in (Kind.DIGEST, Kind.CHECKPOINT)
         if is_a_digest and logged.session in erased:
             del lines[logged.line - 1 : logged.end]
-        elif logged.quote and (logged.session in erased or logged.message in erased):
+    return log_without_quotes(
+        "\n".join(lines), lambda logged: logged.session in erased or logged.message in erased
+    )
+
+
+def log_without_quotes(text: str, is_withdrawn: Callable[[Entry | LogEvent], bool]) -> str:
+    lines = text.split("\n")
+    for logged in reversed(listfile.parse(text, log=True).in_order()):
+        if logged.quote and is_withdrawn(logged):
             _first, *below, _end = _without_quote(logged).split("\n")
             lines[logged.line : logged.end] = below
     return "\n".join(lines)

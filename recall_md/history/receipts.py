@@ -58,6 +58,11 @@ def find_clause(project: Project, session: str, quote: str) -> Typed | None:
     return None
 
 
+def is_in(quote: str, text: str) -> bool:
+    """Whether a stored quote, which may have been cut at either end, is from `text`."""
+    return _bare(quote.strip("…")) in _flat(text)
+
+
 def in_session(project: Project, session: str) -> list[Typed]:
     """What the person has typed in a session, the prompt of this very turn included."""
     path = capture.history_path(project, session)
@@ -67,24 +72,28 @@ def in_session(project: Project, session: str) -> list[Typed]:
     typed = list(_typed(entered, session))
 
     memo = cursor.load(project, session).memo
-    for prompt in map(authors.typed, live.load(session).prompts):
-        if prompt and not memo.was_not_typed(prompt) and not _is_captured(prompt, entered):
+    unmatched = list(entered)  # so that a prompt is not taken for an earlier copy of itself
+    for prompt in filter(None, map(authors.typed, live.load(session).prompts)):
+        place = _place_of(prompt, unmatched)
+        if place is not None:
+            del unmatched[: place + 1]
+        elif not memo.was_not_typed(prompt):
             typed.append(Typed(prompt, session))
     return typed
 
 
-def _is_captured(prompt: str, entered: Iterable[Message]) -> bool:
-    """A prompt as its hook heard it. The transcript knows better what was pasted, or undone."""
+def _place_of(prompt: str, entered: list[Message]) -> int | None:
+    """Of a prompt as its hook heard it. The transcript knows better what was pasted or undone."""
     heard = _flat(_without_command(prompt))
-    for message in entered:
+    for place, message in enumerate(entered):
         stored = _flat(_without_command(message.text))
         if stored == heard:
-            return True
+            return place
         is_long = len(stored) > _TELLING  # the hook keeps only the start of a very long one
         is_no_evidence = message.kind == MessageKind.PASTE or (message.undone and is_long)
         if is_no_evidence and stored[:_TELLING] in heard:
-            return True
-    return False
+            return place
+    return None
 
 
 def _candidates(project: Project, session: str, quote: str) -> Iterator[Typed]:

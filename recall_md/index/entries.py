@@ -133,6 +133,10 @@ class EntryIndex(Index):
         sql = f"SELECT id FROM entries WHERE tag {_IN} AND time >= ? AND form = 'note'"
         return [id for (id,) in self.rows(sql, tags, since)]
 
+    def ids_repeated_as(self, gates: list[str]) -> list[str]:
+        sql = f"SELECT id FROM entries WHERE tag = ? AND json_extract(line, '$.gate') {_IN}"
+        return [id for (id,) in self.rows(sql, Mark.REPEATED, gates)]
+
     def ids_citing(self, messages: list[str]) -> list[str]:
         """Of the entries that have one of these messages as evidence."""
         sql = f"SELECT id FROM entries WHERE tag = ? AND json_extract(line, '$.message') {_IN}"

@@ -20,7 +20,9 @@ def gathered(lines: Iterable[Entry | LogEvent]) -> tuple[Evidence, ...]:
             day = line.created if isinstance(line, LogEvent) else None
             evidence = Evidence(line.message, line.session, line.quote, day)
             found[evidence.key] = evidence
-    return tuple(found.values())
+    # One that was cited before the transcript had it may since have been cited by its id.
+    named = {(each.session, each.quote) for each in found.values() if each.message}
+    return tuple(e for e in found.values() if e.message or (e.session, e.quote) not in named)
 
 
 def missing_from(entry: Entry, note: Entry) -> list[LogEvent]:

@@ -207,7 +207,12 @@ def _repeat(change: Change, original: Entry, note: Entry) -> Entry:
     )
     if note.source is Source.USER and original.source is Source.AGENT:
         repeat = repeat._replace(source=note.source, quote=note.quote, session=note.session)
-    if original.kind is Kind.CLAIM and not original.gate:  # it has only now passed the gate
+    # It has only now passed the gate, or turned out to be an instruction.
+    is_an_instruction = note.is_a_standing_instruction and (
+        note.quote or note.gate is Gate.BEHAVIOR
+    )
+    was_none = original.gate in (Gate.FACT, Gate.DECISION)
+    if original.kind is Kind.CLAIM and (not original.gate or (is_an_instruction and was_none)):
         repeat = repeat._replace(gate=note.gate)
     said_today = date.today() in (date.fromtimestamp(original.time), *original.repeated_on)
     if repeat != bare or not said_today:

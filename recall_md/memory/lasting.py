@@ -13,8 +13,9 @@ def notes(catalog: Catalog, corrections: Corrections) -> list[Entry]:
     """The most often said first, and then the newest. A correction takes its note's place."""
     authorship = own_notes.Authorship(catalog.project)
     found: dict[duplicates.Key, Entry] = {}
-    ranked = sorted(catalog.notes(LASTING_GATES), key=lambda note: -note.sessions_said)
-    for note in ranked:
+    since_gated = catalog.by_ids(catalog.index.ids_repeated_as(list(LASTING_GATES)))
+    candidates = catalog.notes(LASTING_GATES) + since_gated
+    for note in sorted(candidates, key=lambda note: -note.sessions_said):
         if not note.is_a_standing_instruction or note.dismissed or not authorship.is_own(note):
             continue
         now = corrections.latest(note)

@@ -116,6 +116,47 @@ def test_last_is_the_latest_message_of_this_session_even_before_the_transcript_h
     assert shop.json("show", again["said"][-1])["text"] == "uv, please"
 
 
+def test_last_is_not_mistaken_for_an_earlier_copy_and_gains_its_id_later(shop):
+    call = ("write", "Use uv", "--gate", "behavior", "--said", "last")
+    talk = shop.transcript()
+    for prompt in ("We use uv here", "Fix the cart"):
+        shop.prompt(prompt)
+        talk.user(prompt).assistant("Ok.")
+    shop.prompt("We use uv here")
+    id = shop.agent().json(*call)["id"]
+    assert shop.json("show", id)["quote"] == "We use uv here"
+    talk.user("We use uv here")
+    assert len(shop.agent().json(*call)["said"]) == 1
+    assert "Said in 1 session" not in shop.run("show", id)  # as it would of two messages
+
+
+def test_a_rewind_takes_back_what_was_cited_before_it_had_an_id(shop):
+    talk = shop.transcript().user("Add a cache", uuid="a", parentUuid=None)
+    shop.prompt("Always use the dodo cache")
+    id = shop.agent().note("Use dodo", "--gate", "behavior", "--said", "last")
+    talk.user("Always use the dodo cache", parentUuid="a")
+    shop.hook("Stop")
+    talk.user("Add a queue", parentUuid="a")
+    shop.hook("Stop")
+    assert shop.json("show", id)["source"] == "agent"
+
+
+def test_a_command_of_ours_or_a_scripts_prompt_is_no_evidence(scene):
+    scene.talk("Always answer in JSON", "{}", attended=False)
+    with pytest.raises(RecallError, match="a program"):
+        write(scene, scene.id_of("Always answer"))
+    scene.world.prompt("/recall-learn")
+    with pytest.raises(RecallError, match="only runs a command"):
+        write(scene, "last")
+
+
+@pytest.mark.parametrize("tag", ["fact", "note"])
+def test_an_old_note_that_turns_out_to_be_an_instruction_becomes_one(scene, said, tag):
+    scene.log(f"- 09:00 [{tag}] {RULE} ^aaaa1111", "  - source: agent", days_ago=90)
+    assert write(scene, said[0]).id == "aaaa1111"
+    assert f"{RULE} (unreviewed; said" in scene.start()
+
+
 def test_review_ranks_by_sessions_and_shows_the_words(scene, said):
     once = write(scene, said[0], "Name tests for behaviour")
     typed = scene.note("Keep the README short", "explicit")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from itertools import groupby, islice
 
 from recall_md.history.prompts import is_a_rule
@@ -16,7 +17,8 @@ _RULES_FROM_THE_MIDDLE = 3
 _LINES_OF_A_PASTE = 4
 _FIRST_PASTED_LINE = 160
 _LONGEST_WORD = 150
-_LETTERS_IN_PROSE = 0.8  # their share of a line, with the spaces
+_LETTERS_IN_PROSE = 0.8  # their share of a line
+_LETTERS_IF_INDENTED = 0.95
 _BULLET = r"(?:[-*•]|\d{1,2}[.)])\s+"
 _BETWEEN_SENTENCES = r"(?<=[.!?])\s+|\n"
 _FENCE = "```"
@@ -52,12 +54,18 @@ def _judged(lines: list[str]) -> list[tuple[str, bool]]:
 def _is_prose(line: str) -> bool:
     if re.match(_BULLET, line.lstrip()):
         return len(line.split()) > 2
-    if line.startswith(("  ", "\t", ">")):
+    if line.startswith(">"):
         return False
+    if line.startswith(("  ", "\t")):  # as code is, so it takes a plain sentence
+        return len(line.split()) > 3 and _share_of_letters(line.strip()) >= _LETTERS_IF_INDENTED
     if is_a_rule(line):  # however many paths it names
         return True
-    letters = sum(character.isalpha() or character == " " for character in line)
-    return letters >= _LETTERS_IN_PROSE * len(line) or line.endswith(("?", "？"))
+    return _share_of_letters(line) >= _LETTERS_IN_PROSE or line.endswith(("?", "？"))
+
+
+def _share_of_letters(line: str) -> float:
+    """With spaces, and the marks that are vowels in some scripts."""
+    return sum(unicodedata.category(character)[0] in "LMZ" for character in line) / len(line)
 
 
 def _opening(run: list[str]) -> str:

@@ -10,6 +10,7 @@ from recall_md.errors import NotFound, RecallError
 from recall_md.history import receipts
 from recall_md.history.learning import sayings
 from recall_md.history.learning.sayings import Conversation, Saying
+from recall_md.history.prompts import Prompt
 from recall_md.model.entry import Evidence
 from recall_md.model.message import Message, MessageKind
 from recall_md.store.project import Project
@@ -27,7 +28,7 @@ def evidence(project: Project, session: str, names: Sequence[str], claim: str) -
     found = []
     for name in names:
         if history and name != LAST:
-            found += [_quoted(saying, claim) for saying in history.with_copies(name)]
+            found += [_quoted(saying, claim) for saying in history.with_copies(name, session)]
         else:
             found.append(_latest(project, session, claim))
     return found
@@ -40,6 +41,7 @@ def _latest(project: Project, session: str, claim: str) -> Evidence:
             "No message of the user's is on record for this session, so there is no last one. "
             "Give a message's id, or leave --said out."
         )
+    _require_words(typed[-1].text)
     quote = excerpt(typed[-1].text, claim, _LONGEST_QUOTE)
     return Evidence(typed[-1].message, session, quote, date.today())
 
@@ -61,10 +63,17 @@ class _History:
                     having = self._having.setdefault(sayings.wording(message), {})
                     having[conversation.session] = conversation
 
-    def with_copies(self, name: str) -> list[Saying]:
+    def with_copies(self, name: str, own_session: str) -> list[Saying]:
         named = self._named(name)
         _require_the_persons(named.message)
+        _require_words(named.message.text)
         wording = sayings.wording(named.message)
+        has_ended = named.session != own_session  # else the person may yet reply
+        if has_ended and self._having[wording][named.session].was_run_by_a_program:
+            raise RecallError(
+                f"{named.message.id} is the prompt of a session that a program ran. "
+                "Name a message of the user's, or leave --said out."
+            )
         copies = []
         for conversation in self._having[wording].values():
             for other in sayings.in_conversation(conversation):
@@ -95,4 +104,11 @@ def _require_the_persons(message: Message) -> None:
     if message.undone:
         raise RecallError(
             f"The user has taken {message.id} back. Name another message, or leave --said out."
+        )
+
+
+def _require_words(text: str) -> None:
+    if Prompt(text).runs_our_command_or_the_hosts():
+        raise RecallError(
+            "That message only runs a command. Name one that says the rule, or leave --said out."
         )

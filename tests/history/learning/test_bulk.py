@@ -24,11 +24,20 @@ def test_a_paste_between_typed_lines_is_counted_and_left_out(paste):
         "\n".join(f"{n}. Move `src/a{n}.ts` to `lib/b{n}.ts` with its test" for n in range(1, 15)),
         " ".join(f"This is thought number {n} on how we should work." for n in range(35)),
         "\n".join(["コミットの前に必ずテストを実行して、結果を教えてください。"] * 20),
+        "\n".join(["कमिट करने से पहले हमेशा सारे टेस्ट चलाओ और मुझे नतीजा बताओ"] * 12),
     ],
-    ids=["list", "paragraph", "japanese"],
+    ids=["list", "paragraph", "japanese", "hindi"],
 )
 def test_a_long_typed_message_stays_whole(typed):
     assert without_bulk(typed) == typed
+
+
+def test_indented_sentences_are_typed():
+    rules = [
+        "    keep the pull requests small enough to read",
+        "    tests come before the code",
+    ] * 8
+    assert without_bulk("\n".join(["Rules:", *rules])).count("\n") == 16
 
 
 def test_of_very_long_prose_the_ends_and_the_orders_between_them_stay():
