@@ -12,6 +12,7 @@ def items_covering(world, path):
     """The items of the inventory that are `path`, or a folder above it."""
     roots = {
         Root.LOCAL: [world.memory],
+        Root.STATE: [world.memory / "state"],
         Root.PROJECT: list(world.store.glob("projects/*")),
         Root.PROJECT_CACHE: list(world.store.glob("cache/*")),
         Root.CACHE: [world.store / "cache"],
