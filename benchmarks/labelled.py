@@ -14,7 +14,8 @@ from typing import NamedTuple
 from benchmarks.common import machine, recall
 from benchmarks.histories import unpack
 from recall_md.history import authors, transcript
-from recall_md.history.reader import STRANGE, Memo
+from recall_md.history.reader import Memo
+from recall_md.history.transcript import STRANGE
 from recall_md.hosts.claude.reader import ClaudeReader
 from recall_md.model.message import Message, MessageKind
 

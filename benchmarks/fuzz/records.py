@@ -8,8 +8,9 @@ from itertools import chain
 from pathlib import Path
 
 from recall_md.history import authors, transcript
-from recall_md.history.reader import STRANGE, Memo
+from recall_md.history.reader import Memo
 from recall_md.history.state import State
+from recall_md.history.transcript import STRANGE
 from recall_md.hooks.main import handle
 from recall_md.hosts.claude.reader import ClaudeReader
 from recall_md.hosts.codex.reader import CodexReader

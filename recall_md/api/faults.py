@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_md.memory import triggers
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry, Form
 from recall_md.model.problem import Fault
@@ -38,7 +39,8 @@ class Diagnosis(NamedTuple):
 
 
 def in_files(catalog: Catalog) -> list[Diagnosis]:
-    return [*_in_content(catalog), *_tracked_local_files(catalog.project), *_tracked_home()]
+    found = [*_in_content(catalog), *_in_triggers(catalog)]
+    return [*found, *_tracked_local_files(catalog.project), *_tracked_home()]
 
 
 def in_tracked_files(catalog: Catalog) -> list[Diagnosis]:
@@ -67,6 +69,24 @@ def _in_content(catalog: Catalog) -> Iterator[Diagnosis]:
         yield Diagnosis("settings", bad.message, remedy, bad.path, bad.line)
     yield from _duplicate_ids(catalog)
     yield from _secrets_and_links(catalog.project)
+
+
+def _in_triggers(catalog: Catalog) -> Iterator[Diagnosis]:
+    """Of those typed by hand. Release 0.1 passed such files, so they do not fail a team's CI."""
+    for entry in catalog.index.outside_logs().values():
+        if not entry.active or not entry.path:
+            continue
+        place = entry.path, entry.line
+        for reason in triggers.why_it_never_matches(entry.trigger):
+            message = f"the trigger of {entry.id} cannot match as it is"
+            yield Diagnosis("trigger", message, f"{reason} (recall edit {entry.id})", *place)
+        if entry.has_bare_keys and entry.trigger.has_conditions:
+            message = "older releases know no conditions, and enforce this rule always"
+            remedy = "Rename `commands` to `when_commands`, and `paths` to `when_paths`."
+            yield Diagnosis("trigger-always", message, remedy, *place)
+        if entry.branch and entry.has_triggers and not entry.branches:
+            message = "`branch` is no condition, so this rule holds on every branch"
+            yield Diagnosis("trigger", message, "Rename it to `branches`.", *place)
 
 
 def _duplicate_ids(catalog: Catalog) -> Iterator[Diagnosis]:

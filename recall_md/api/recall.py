@@ -9,10 +9,11 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from recall_md.api import actors
 from recall_md.api.authorize import Action, Request
+from recall_md.api.texts import Texts, each, if_given
 from recall_md.api.workspace import Workspace
 from recall_md.errors import RecallError
 from recall_md.model.actor import Actor
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from recall_md.api.lookup import Shown, ShownSession
     from recall_md.api.preview import Context
     from recall_md.api.setup import Initialised, Progress, Reindexed, Replaced, Wired
+    from recall_md.api.triggers import TriggerOptions
     from recall_md.history.learning.batch import Batch
     from recall_md.history.purge import Plan
     from recall_md.history.stats import Stats
@@ -39,12 +41,12 @@ if TYPE_CHECKING:
     from recall_md.memory.maintain import Upkeep
     from recall_md.memory.promote import Promoted
     from recall_md.memory.review import Review
+    from recall_md.memory.triggers import Settings
     from recall_md.memory.undo import Undone
     from recall_md.model.hit import Hits, Page
     from recall_md.model.session import Said, Session
     from recall_md.sync import run
 
-Texts = str | Iterable[str]  # one, or several
 Folder = str | os.PathLike[str]
 
 
@@ -95,26 +97,23 @@ class Recall:
         confidence: str = "",
         said: Texts = (),
         cues: Texts = (),
-        commands: Texts = (),
-        paths: Texts = (),
-        guard: bool = False,
+        **trigger: Unpack[TriggerOptions],
     ) -> Written:
         """Put a note through the gate into today's log. An agent has to name the `gate`.
 
         `said` has the ids of the person's messages that say it, or "last". `cues` are other words
-        by which to find it. The triggers are a proposal for the review.
+        by which to find it. The `trigger` is a proposal for the review.
         """
         from recall_md.api import notes
-        from recall_md.memory.gate import checked_cues, draft, with_proposed_triggers
+        from recall_md.memory.gate import checked_cues, draft
 
         if not gate and self.actor.is_person:
             gate = Gate.EXPLICIT
         with self._open(Action.WRITE) as space:
             note = draft(text, gate, why=why, due=due, expires=expires, confidence=confidence)
-            note = note._replace(cues=checked_cues(_each(cues)))
-            patterns = self._from_the_root(_each(paths))
-            note = with_proposed_triggers(note, _each(commands), patterns, guard)
-            return notes.write(space, note, quote, _each(said))
+            note = note._replace(cues=checked_cues(each(cues)))
+            note = note.with_trigger(self._settings(trigger).applied_to(note.trigger))
+            return notes.write(space, note, quote, each(said))
 
     def log(self, text: str) -> Entry:
         """Add a line to today's log, with no gate."""
@@ -167,10 +166,8 @@ class Recall:
         pin: bool = False,
         private: bool = False,
         user: bool = False,
-        commands: Texts = (),
-        paths: Texts = (),
-        guard: bool = False,
         seen: Mapping[str, str] | None = None,
+        **trigger: Unpack[TriggerOptions],
     ) -> Promoted:
         """Move notes into registers. The person shares private entries by naming only those again.
 
@@ -179,19 +176,18 @@ class Recall:
         """
         from recall_md.memory.promote import Options, promote, require_as_seen
 
-        patterns = _each(paths) if user else self._from_the_root(_each(paths))
-        options = Options(to, pin, private, user, _each(commands), patterns, guard)
+        options = Options(to, pin, private, user, self._settings(trigger, anywhere=user))
         with self._open(Action.PROMOTE) as space, space.undoable(Action.PROMOTE) as change:
             require_as_seen(change.catalog, seen or {})
             by_the_person = self.actor.is_person
-            return promote(change, _each(*ids), options, space.related, by_the_person=by_the_person)
+            return promote(change, each(*ids), options, space.related, by_the_person=by_the_person)
 
     def dismiss(self, *ids: Texts, duration: str = "") -> list[Entry]:
         """Take notes out of review, for good or for a `duration` such as "30d"."""
         from recall_md.memory import lifecycle
 
         with self._open(Action.DISMISS) as space, space.undoable(Action.DISMISS) as change:
-            return lifecycle.dismiss(change, _each(*ids), duration)
+            return lifecycle.dismiss(change, each(*ids), duration)
 
     # Find
 
@@ -236,7 +232,7 @@ class Recall:
         query, limit = encoding.mend(query), _counted(limit)
         with self._open(Action.SEARCH, everywhere=everywhere) as space:
             coverage = find.covering(space, dates.between(since, until, days), session)
-            coverage = coverage._replace(tiers=tiers_named(_each(tiers)))
+            coverage = coverage._replace(tiers=tiers_named(each(tiers)))
             if exact or regex:
                 return find.matching(query, coverage, limit, regex=regex, ignore_case=ignore_case)
             return find.ranked(query, coverage, limit)
@@ -265,7 +261,7 @@ class Recall:
         with self._open(Action.HISTORY, everywhere=everywhere) as space:
             coverage = find.covering(space, dates.between(since, until), session)
             count = None if last is None else _counted(last)
-            return find.history(coverage, around, _each(roles), count)
+            return find.history(coverage, around, each(roles), count)
 
     def sessions(
         self,
@@ -285,7 +281,7 @@ class Recall:
         query, limit = encoding.mend(query), _counted(limit)
         with self._open(Action.SESSIONS, everywhere=everywhere) as space:
             coverage = find.covering(space, dates.between(since, until, days))
-            return find.sessions(coverage, query, _each(tools), file_pattern, limit)
+            return find.sessions(coverage, query, each(tools), file_pattern, limit)
 
     def session(self, id: str, *, messages: bool = True, everywhere: bool = False) -> ShownSession:
         """One session, by default with all its messages."""
@@ -336,7 +332,7 @@ class Recall:
         from recall_md.memory.correct import draft
 
         with self._open(Action.WRITE) as space:  # which is all that a proposal takes
-            return notes.correct(space, draft(text, _each(was), why), _each(replaces), quote)
+            return notes.correct(space, draft(text, each(was), why), each(replaces), quote)
 
     def edit(
         self,
@@ -346,10 +342,8 @@ class Recall:
         to: str | None = None,
         private: bool | None = None,
         expires: str | None = None,
-        commands: Texts | None = None,
-        paths: Texts | None = None,
-        guard: bool | None = None,
         cues: Texts | None = None,
+        **trigger: Unpack[TriggerOptions],
     ) -> Entry:
         """Reword, move or retune an entry, keeping its id. What is None stays as it is.
 
@@ -357,10 +351,8 @@ class Recall:
         """
         from recall_md.memory.edit import Edit, edit
 
-        patterns = None if paths is None else self._from_the_root(_each(paths))
-        wanted = Edit(
-            text, to, private, expires, _if_given(commands), patterns, guard, _if_given(cues)
-        )
+        settings = self._settings(trigger, can_clear=True)
+        wanted = Edit(text, to, private, expires, settings, if_given(cues))
         with self._open(Action.EDIT) as space, space.undoable(Action.EDIT) as change:
             return edit(change, id, wanted)
 
@@ -383,40 +375,40 @@ class Recall:
         from recall_md.memory import promote
 
         with self._open(Action.PIN) as space, space.undoable(Action.PIN) as change:
-            return promote.pin(change, _each(*ids), space.related, on=True)
+            return promote.pin(change, each(*ids), space.related, on=True)
 
     def unpin(self, *ids: Texts) -> list[Entry]:
         """Take entries out of working memory."""
         from recall_md.memory import promote
 
         with self._open(Action.PIN) as space, space.undoable("unpin") as change:
-            return promote.pin(change, _each(*ids), space.related, on=False)
+            return promote.pin(change, each(*ids), space.related, on=False)
 
     def verify(self, *ids: Texts) -> list[Entry]:
         """Record that entries still hold today."""
         from recall_md.memory import lifecycle
 
         with self._open(Action.VERIFY) as space, space.undoable(Action.VERIFY) as change:
-            return lifecycle.verify(change, _each(*ids))
+            return lifecycle.verify(change, each(*ids))
 
     def done(self, *ids: Texts) -> list[Entry]:
         """Close open loops."""
-        return self._retire(Action.DONE, Status.DONE, _each(*ids), "")
+        return self._retire(Action.DONE, Status.DONE, each(*ids), "")
 
     def forget(self, *ids: Texts, reason: str = "") -> list[Entry]:
         """Retire what is wrong or unwanted, and refuse it from now on. Nothing is deleted."""
-        return self._retire(Action.FORGET, Status.FORGOTTEN, _each(*ids), reason)
+        return self._retire(Action.FORGET, Status.FORGOTTEN, each(*ids), reason)
 
     def archive(self, *ids: Texts, reason: str = "") -> list[Entry]:
         """Put away what no longer matters. Search still finds it."""
-        return self._retire(Action.ARCHIVE, Status.ARCHIVED, _each(*ids), reason)
+        return self._retire(Action.ARCHIVE, Status.ARCHIVED, each(*ids), reason)
 
     def restore(self, *ids: Texts) -> list[Entry]:
         """Make retired entries current again. One that was corrected retires its correction."""
         from recall_md.memory import lifecycle
 
         with self._open(Action.RESTORE) as space, space.undoable(Action.RESTORE) as change:
-            return lifecycle.restore(change, _each(*ids))
+            return lifecycle.restore(change, each(*ids))
 
     def undo(self, *, skip: bool = False) -> Undone:
         """Take back the last change; called again, the one before. `skip` lets it stand."""
@@ -598,12 +590,19 @@ class Recall:
         with self._open(Action.SESSIONS) as space:
             yield from find.summarise_ahead(space)
 
-    def _from_the_root(self, patterns: tuple[str, ...]) -> tuple[str, ...]:
+    def _settings(
+        self, given: TriggerOptions, *, can_clear: bool = False, anywhere: bool = False
+    ) -> Settings:
+        """Patterns are typed in this folder, unless they are for `anywhere`."""
+        from recall_md.api import triggers
         from recall_md.memory import paths
 
-        return tuple(
-            paths.from_the_root(each, self.folder, self._project.root) for each in patterns
-        )
+        def from_the_root(pattern: str) -> str:
+            if anywhere:
+                return pattern
+            return paths.from_the_root(pattern, self.folder, self._project.root)
+
+        return triggers.settings(given, from_the_root, can_clear=can_clear)
 
     def _retire(
         self, action: Action, status: Status, ids: Iterable[str], reason: str
@@ -629,23 +628,6 @@ class Recall:
             from recall_md.api import refusals
 
             raise refusals.explained(error) from error
-
-
-def _each(*given: Texts) -> tuple[str, ...]:
-    """A lone text is one text, not its characters."""
-    found: list[str] = []
-    for texts in given:
-        if isinstance(texts, str):
-            found.append(texts)
-        elif hasattr(texts, "id"):  # a result is a named tuple, and would pass for several texts
-            raise TypeError(f"Give the id as text, such as `entry.id`, not {type(texts).__name__}.")
-        else:
-            found += _each(*texts)
-    return tuple(found)
-
-
-def _if_given(texts: Texts | None) -> tuple[str, ...] | None:
-    return None if texts is None else _each(texts)
 
 
 def _counted(number: int) -> int:

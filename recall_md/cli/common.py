@@ -45,13 +45,6 @@ Id = Annotated[
 Ids = Annotated[
     list[str], typer.Argument(help="Ids, which may be abbreviated.", autocompletion=_complete_id)
 ]
-Commands = Annotated[
-    list[str] | None, typer.Option(help="Show it when this shell command is run; can be repeated.")
-]
-Paths = Annotated[
-    list[str] | None,
-    typer.Option(metavar="GLOB", help="Show it when such a file is touched; can be repeated."),
-]
 Global = Annotated[bool, typer.Option("--global", help="All projects, not just this one.")]
 Since = Annotated[
     str | None,

@@ -10,15 +10,14 @@ from typing import Annotated
 import typer
 
 from recall_md.api.recall import Recall
+from recall_md.cli import triggers
 from recall_md.cli.common import AsJson, Id, at_a_terminal, read_text, register_option
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, say
+from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, rule_line, say
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry
 from recall_md.text import encoding
 from recall_md.wire import memory as wire
-
-_REPLACES = 'They replace its present ones; "" leaves it none.'
 
 
 def edit(
@@ -36,23 +35,22 @@ def edit(
     ] = None,
     cues: Annotated[
         list[str] | None,
-        typer.Option(metavar="WORDS", help=f'Other words to find it by, as "a, b". {_REPLACES}'),
+        typer.Option(metavar="WORDS", help='Other words to find it by, as "a, b".'),
     ] = None,
-    command: Annotated[
-        list[str] | None, typer.Option(help=f"The shell commands that set it off. {_REPLACES}")
-    ] = None,
-    path: Annotated[
-        list[str] | None,
-        typer.Option(metavar="GLOB", help=f"The files that set it off. {_REPLACES}"),
-    ] = None,
-    guard: Annotated[
-        bool, typer.Option("--guard", help="Stop a matching call, rather than just remind.")
-    ] = False,
+    command: triggers.Commands = None,
+    path: triggers.Paths = None,
+    branch: triggers.Branches = None,
+    contains: triggers.Contains = None,
+    at: triggers.Moment = None,
+    unless_ran: triggers.UnlessRan = None,
+    unless_edited: triggers.UnlessEdited = None,
+    guard: triggers.Guard = False,
     no_guard: Annotated[bool, typer.Option("--no-guard", help="Only remind.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Reword, move or retune an entry, keeping its id. With no option, it opens $EDITOR.
 
+    Cues, and each part of a trigger, replace the present ones; "" leaves none.
     If the old wording was wrong, `recall correct` also retires it everywhere else.
 
     Example: recall edit k7m2 --text "Deploy on Tuesday mornings" --to decisions
@@ -60,8 +58,9 @@ def edit(
     is_private = _either(private, "--private", share, "--share")
     guards = _either(guard, "--guard", no_guard, "--no-guard")
     memory = memory_for("edit")
-    options = (text, to, is_private, expires, cues, command, path, guards)
-    if all(option is None for option in options):
+    options = (text, to, is_private, expires, cues, guards)
+    trigger = (command, path, branch, contains, at, unless_ran, unless_edited)
+    if all(option is None for option in (*options, *trigger)):
         entry = _in_an_editor(memory, id)
     else:
         entry = memory.edit(
@@ -72,12 +71,17 @@ def edit(
             expires=expires,
             commands=command,
             paths=path,
+            branches=branch,
+            contains=contains,
+            at=at,
+            unless_ran=unless_ran,
+            unless_edited=unless_edited,
             guard=guards,
             cues=cues,
         )
     if as_json:
         return print_json(wire.labelled_entry(entry))
-    say(f"Now: {entry_line(entry)}", _whereabouts(memory, entry))
+    say(f"Now: {entry_line(entry)}", _whereabouts(memory, entry), rule_line(entry))
 
 
 def undo(
@@ -102,6 +106,7 @@ def undo(
         say(f"  {entry_line(entry)}", dim("    is gone"))
     for entry in undone.entries:
         say(f"  {entry_line(entry)}", f"  {_whereabouts(memory, entry)}")
+        say(rule_line(entry, "    "))
 
 
 def _either(yes: bool, option: str, no: bool, opposite: str) -> bool | None:

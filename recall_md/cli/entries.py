@@ -10,7 +10,7 @@ import typer
 from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson, Ids, Text, Typed, read_text, report
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import dim, entry_line, print_json, say
+from recall_md.cli.output import dim, entry_line, print_json, rule_line, say
 from recall_md.text import prose
 from recall_md.wire import memory as wire
 
@@ -56,14 +56,14 @@ def correct(
     new = done.entry
     say(f"Now current: {entry_line(new)}", dim(f"  {memory.short_path(new.path)}"))
     say(*(f"Retired: {entry_line(old)}" for old in done.superseded))
-    triggers = ", ".join(new.commands + new.paths)
+    say(rule_line(new))
     if done.unguarded:
         say(
-            f"The old entry was a guard, which this may have reversed. So it only reminds at: "
-            f"{triggers}. To guard it again: {wire.guard_again(new)}"
+            "The old entry was a guard, which this may have reversed. So it only reminds. "
+            f"To guard it again: {wire.guard_again(new)}"
         )
-    elif triggers:
-        say(f"It is shown for: {triggers}. If that no longer fits: recall edit {new.id}")
+    elif new.has_triggers:
+        say(f"If that trigger no longer fits: recall edit {new.id}")
     if done.outdated:
         say(f"Labelled as outdated: {prose.count(done.outdated, 'passage')} of history")
     _list_mentions(memory, done)

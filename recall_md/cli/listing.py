@@ -7,7 +7,7 @@ import typer
 
 from recall_md.cli.common import AsJson, register_option
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, say
+from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, rule_line, say
 from recall_md.model.entry import Entry, Tier
 from recall_md.wire import memory as wire
 
@@ -18,9 +18,7 @@ def list_(
     unreviewed: Annotated[
         bool, typer.Option("--unreviewed", help="Only the notes that await review.")
     ] = False,
-    rules: Annotated[
-        bool, typer.Option("--rules", help="Only what a command or a path sets off.")
-    ] = False,
+    rules: Annotated[bool, typer.Option("--rules", help="Only what has a trigger.")] = False,
     retired_too: Annotated[
         bool, typer.Option("--all", help="Also what is retired, expired or dismissed.")
     ] = False,
@@ -36,7 +34,9 @@ def list_(
     if as_json:
         return print_json({"entries": [wire.labelled_entry(entry) for entry in entries]})
     for heading, group in groupby(entries, lambda entry: _heading(entry, retired_too)):
-        say(heading, *(f"  {entry_line(entry)}{_remarks(entry)}" for entry in group))
+        say(heading)
+        for entry in group:
+            say(f"  {entry_line(entry)}{_remarks(entry)}", rule_line(entry, "    "))
     if entries:
         say(dim("\nOpen one: recall show ID. Change one: recall edit ID"))
     elif to or pinned or unreviewed or rules:

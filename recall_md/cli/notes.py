@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from recall_md.cli import triggers
 from recall_md.cli.common import AsJson, Text, Typed, read_text
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, entry_line, print_json, say
@@ -41,20 +42,18 @@ def write(
         list[str] | None,
         typer.Option(metavar="WORDS", help='Other words to find it by, as "a, b"; never injected.'),
     ] = None,
-    command: Annotated[
-        list[str] | None, typer.Option(help="Propose showing it when this shell command is run.")
-    ] = None,
-    path: Annotated[
-        list[str] | None,
-        typer.Option(metavar="GLOB", help="Propose showing it when such a file is touched."),
-    ] = None,
-    guard: Annotated[
-        bool, typer.Option("--guard", help="Propose stopping such a call, rather than reminding.")
-    ] = False,
+    command: triggers.Commands = None,
+    path: triggers.Paths = None,
+    branch: triggers.Branches = None,
+    contains: triggers.Contains = None,
+    at: triggers.Moment = None,
+    unless_ran: triggers.UnlessRan = None,
+    unless_edited: triggers.UnlessEdited = None,
+    guard: triggers.Guard = False,
     typed: Typed = False,
     as_json: AsJson = False,
 ) -> None:
-    """Put a note through the gate into today's log.
+    """Put a note through the gate into today's log. A trigger is a proposal for the review.
 
     Example: recall write "Use Postgres" --gate decision --why "we need concurrent writers"
     """
@@ -70,8 +69,13 @@ def write(
         confidence=confidence,
         said=said or (),
         cues=cues or (),
-        commands=command or (),
-        paths=path or (),
+        commands=command,
+        paths=path,
+        branches=branch,
+        contains=contains,
+        at=at,
+        unless_ran=unless_ran,
+        unless_edited=unless_edited,
         guard=guard,
     )
     if as_json:
@@ -81,10 +85,13 @@ def write(
     place = memory.short_path(entry.path)
     times = f", said in {prose.count(entry.sessions_said, 'session')}" if said else ""
     say(f"{verb} {bright(entry.id)} in {place} (source: {wire.source(entry)}{times})")
-    if written.duplicate and not entry.is_note and any((why, due, expires, cues, command, path)):
+    has_a_trigger = any((command, path, contains, at))
+    if written.duplicate and not entry.is_note and any((why, due, expires, cues, has_a_trigger)):
         say(f"The entry is unchanged. To add anything but evidence to it: recall edit {entry.id}")
-    elif written.duplicate and not {*(command or ())} <= {*entry.commands}:
-        say(f"It keeps the triggers that it had. To change them: recall edit {entry.id}")
+    elif has_a_trigger:
+        say(f"Once promoted: {entry.trigger.sentence}")
+        if written.duplicate:
+            say(f"A note keeps its first trigger. To change it: recall edit {entry.id}")
     if entry.dismissed:
         say(f"It was dismissed. To review it again: recall restore {entry.id}")
     elif written.related:

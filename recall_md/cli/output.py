@@ -65,6 +65,13 @@ def entry_line(entry: Entry, length: int = 100) -> str:
     return f"{bright(entry.id)}  {entry.in_context(prose.clip(entry.text, length))}"
 
 
+def rule_line(entry: Entry, margin: str = "  ") -> str:
+    """What its trigger does; nothing if it has none."""
+    if not entry.has_triggers:
+        return ""
+    return f"{margin}{'Once promoted: ' if entry.unreviewed else ''}{entry.trigger.sentence}"
+
+
 def quote_line(evidence: Evidence) -> str:
     """The person's words, with the day and the id of their message as far as those are known."""
     where = " ".join(filter(None, [str(evidence.day or ""), evidence.message]))
@@ -90,10 +97,6 @@ def entry_remarks(entry: Entry) -> list[str]:
         remarks.append(f"from {entry.elsewhere}")
     if entry.pinned and entry.active:
         remarks.append("pinned")
-    if entry.has_triggers:
-        verb = "guards against" if entry.guard else "shown for"
-        when = "once promoted, " if entry.unreviewed else ""
-        remarks.append(f"{when}{verb} {' or '.join(entry.commands + entry.paths)}")
     if entry.sessions_said > 1:
         remarks.append(f"said in {entry.sessions_said} sessions")
     if entry.due:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from recall_md.api.recall import Recall
+from recall_md.cli import triggers
 from recall_md.cli.common import (
     AsJson,
-    Commands,
     Ids,
     Limit,
-    Paths,
     at_a_terminal,
     register_option,
     report,
@@ -69,11 +68,14 @@ def promote(
     user: Annotated[
         bool, typer.Option("--user", help="Keep it for you, in every project.")
     ] = False,
-    command: Commands = None,
-    path: Paths = None,
-    guard: Annotated[
-        bool, typer.Option("--guard", help="Stop a matching call, rather than just remind.")
-    ] = False,
+    command: triggers.Commands = None,
+    path: triggers.Paths = None,
+    branch: triggers.Branches = None,
+    contains: triggers.Contains = None,
+    at: triggers.Moment = None,
+    unless_ran: triggers.UnlessRan = None,
+    unless_edited: triggers.UnlessEdited = None,
+    guard: triggers.Guard = False,
     as_json: AsJson = False,
 ) -> None:
     """Move notes into registers. Naming private entries again, and nothing else, shares them.
@@ -87,8 +89,13 @@ def promote(
         pin=pin,
         private=private,
         user=user,
-        commands=command or (),
-        paths=path or (),
+        commands=command,
+        paths=path,
+        branches=branch,
+        contains=contains,
+        at=at,
+        unless_ran=unless_ran,
+        unless_edited=unless_edited,
         guard=guard,
     )
     if as_json:
@@ -104,10 +111,8 @@ def promote(
             say(dim(f"  It stays private. To share it: recall edit {entry.id} --share"))
         if entry in entries.now_unbriefed:
             say(dim(f"  {_how_to_pin(entry)}"))
-        if path:
-            say(dim(f"  For these files, from the project's root: {', '.join(entry.paths)}"))
-        if entry.guard and not guard:  # so it came with the note
-            say(dim(f"  It guards against {' or '.join(entry.commands + entry.paths)}"))
+        if entry.has_triggers:
+            say(f"  {entry.trigger.sentence}")
     for log in entries.logs_in_git:
         say(f"Git already has the note, in {memory.short_path(log)}: staged or committed.")
 
@@ -139,8 +144,7 @@ def _card(candidate: Candidate) -> str:
     if note.quote and not note.said:
         lines.append(f"quote: {prose.clip(note.quote, 200)}")
     if note.has_triggers:
-        verb = "would guard against" if note.guard else "would be shown for"
-        lines.append(f"{verb} {', '.join(note.commands + note.paths)}")
+        lines.append(f"once promoted: {note.trigger.sentence}")
     lines += [f"also noted as {entry_line(twin)}" for twin in candidate.duplicates[:3]]
     verb = "would replace" if note.replaces else "may conflict with"
     lines += [f"{verb} {entry_line(other)}" for other in candidate.conflicts]

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING
 
 from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
 from recall_md.api.recall import Recall
-from recall_md.cli.output import dim, entry_flags, entry_status, quote_line, speaker, titled
+from recall_md.cli.output import (
+    dim,
+    entry_flags,
+    entry_status,
+    quote_line,
+    rule_line,
+    speaker,
+    titled,
+)
 from recall_md.model.entry import Entry
 from recall_md.model.message import Role
 from recall_md.model.session import Said, Session
@@ -87,6 +95,7 @@ def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:
     yield entry.in_context("\n".join(entry.steps) or entry.text)[:PAGE]
     if entry.why:
         yield f"Why: {entry.why}"
+    yield rule_line(entry, "")
     yield dim(f"\n{memory.short_path(entry.path)}:{entry.line}")
     for key, value in _facts(entry).items():
         if value:
@@ -116,9 +125,6 @@ def _facts(entry: Entry) -> dict[str, object]:
         "last_verified": entry.last_verified,
         "due": entry.due,
         "expires": entry.expires,
-        "commands": ", ".join(entry.commands),
-        "paths": ", ".join(entry.paths),
-        "guard": entry.guard,
         "cues": ", ".join(entry.cues),
         "was": ", ".join(entry.was),
         "retired": entry.retired,

@@ -25,6 +25,7 @@ class Reason(Enum):
     CORRECTED_ELSEWHERE = "corrected-elsewhere"
     GUARDS_CALL = "guards-call"
     ABOUT_CALL = "about-call"
+    AT_FINISH = "at-finish"
     ABOUT_EXCHANGE = "about-exchange"
     FAILED_BEFORE = "failed-before"
 
@@ -34,7 +35,12 @@ class Reason(Enum):
 
     @property
     def at_a_call(self) -> bool:
-        return self in (Reason.GUARDS_CALL, Reason.ABOUT_CALL, Reason.FAILED_BEFORE)
+        return self in (
+            Reason.GUARDS_CALL,
+            Reason.ABOUT_CALL,
+            Reason.AT_FINISH,
+            Reason.FAILED_BEFORE,
+        )
 
     @property
     def is_of_history(self) -> bool:
@@ -50,6 +56,7 @@ _WORDING = {
     Reason.CORRECTED_ELSEWHERE: "corrected in another session",
     Reason.GUARDS_CALL: "guards against this {} call",
     Reason.ABOUT_CALL: "is about this {} call",
+    Reason.AT_FINISH: "sent the agent back as it ended a turn",
     Reason.ABOUT_EXCHANGE: "from history: that conversation matches {}",
     Reason.FAILED_BEFORE: "from history: the command failed the same way then",
 }
@@ -59,6 +66,7 @@ class Recalled(NamedTuple):
     entry: Entry
     reason: Reason
     detail: str = ""  # the words that match, or the tool's name
+    why: str = ""  # of a rule with conditions: what it has found
 
 
 class Retold(NamedTuple):
@@ -105,6 +113,11 @@ class Ledger:
     def was_retold(self, exchange: str, subagent: str = "") -> bool:
         return f"{subagent}:{exchange}" in self._record.retold
 
+    def sent_back(self, subagent: str) -> list[str] | None:
+        """The rules that have prolonged its present turn; None if we have not seen that end."""
+        finishing = self._record.finishing.get(subagent)
+        return finishing[1:] if finishing else None
+
     def injections(self) -> list[Injection]:
         return [
             Injection(id, Reason(reason), detail, moment)
@@ -134,6 +147,13 @@ class Ledger:
     def add_reminders(self, items: list[Recalled], subagent: str) -> None:
         added = {_reminder(item, subagent) for item in items}
         self._record.reminded = sorted(added.union(self._record.reminded))
+
+    def begin_finishing(self, turn: str, subagent: str) -> None:
+        if self._record.finishing.get(subagent, [])[:1] != [turn]:
+            self._record.finishing[subagent] = [turn]
+
+    def add_sent_back(self, items: list[Recalled], subagent: str) -> None:
+        self._record.finishing[subagent] += [item.entry.id for item in items]
 
     def add_injections(self, items: list[Recalled]) -> None:
         added = [(item.entry.id, item.reason.value, item.detail, time.time()) for item in items]

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from datetime import date
+from typing import TYPE_CHECKING
 
 from recall_md.memory import duplicates
 from recall_md.model.entry import Entry, Source
 from recall_md.text import clock, prose
 from recall_md.text.excerpt import excerpt
+
+if TYPE_CHECKING:
+    from recall_md.context.ledger import Recalled
 
 # The host replaces a hook's output with a file path at 10,000 UTF-16 units.
 MAX_UNITS = 9500
@@ -28,6 +32,12 @@ def line(entry: Entry, *, clip: int = 0, sourced: bool = False) -> str:
     if remarks:
         shown += f" ({', '.join(remarks)})"
     return f"- {shown} ^{entry.id}"
+
+
+def rule(item: Recalled) -> str:
+    """The bullet of a rule that has fired, with what it has found."""
+    bullet = line(item.entry, clip=1200, sourced=True)
+    return f"{bullet}\n  {prose.clip(item.why, 500)}" if item.why else bullet
 
 
 def omission(what: str) -> str:

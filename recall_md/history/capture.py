@@ -11,8 +11,9 @@ from recall_md.history import authors, cursor, skim, transcript
 from recall_md.history.amendments import Amendment, NoAnswer, Rewound, mark_of
 from recall_md.history.cursor import Cursor
 from recall_md.history.forks import Ancestry, Elsewhere
-from recall_md.history.reader import STRANGE, Reader, ReaderFor, clean
+from recall_md.history.reader import Reader, ReaderFor, clean
 from recall_md.history.state import State
+from recall_md.history.transcript import STRANGE
 from recall_md.history.writer import Writer
 from recall_md.model.message import EARLY, Message, MessageKind
 from recall_md.store import files, inventory

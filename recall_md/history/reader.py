@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from recall_md.history import amendments, authors, transcript
 from recall_md.history.amendments import Amendment, NoAnswer, Rewound
-from recall_md.model.message import Message, MessageKind, Outcome, Reply, Role
+from recall_md.model.message import COMMIT_MADE, Message, MessageKind, Outcome, Reply, Role
 from recall_md.store.files import Json
 from recall_md.store.historyfile import TokenCounts
 from recall_md.text import clock, encoding, ids, prose, shell
@@ -23,8 +23,6 @@ GAP = " […] "  # where the middle of a long error was
 
 Task = tuple[str, bool]  # its text, and whether it is done
 Reading = Message | Amendment
-# What a reader raises on a record of a shape that it does not know.
-STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 
 _TOKEN_KINDS = ("input", "output", "cache_creation", "cache_read")
 _ERROR_RULE = "\n--- error ---\n"
@@ -40,7 +38,6 @@ _TURNS_KEPT = 100
 _MAX_TITLE = 200
 # A line of only these does nothing but ask memory.
 _HARMLESS = set("recall cd echo printf cat head tail grep jq wc true :".split())
-_COMMIT_MADE = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)"  # [main 0afc41d] Add tax
 _COLOUR_OR_NUL = r"\x1b\[[0-9;?]{0,30}[A-Za-z]|\0"
 
 
@@ -194,7 +191,7 @@ class Reader:
     def read_all(self) -> Iterator[Reading]:
         """What its source tells, less the records that it cannot read. Capture reports those."""
         for record in transcript.records(self.source):
-            with suppress(*STRANGE):
+            with suppress(*transcript.STRANGE):
                 yield from list(self.read(record))
 
     def pause(self) -> None:
@@ -279,7 +276,7 @@ class Reader:
 
     def commit(self, key: object, output: str) -> Iterator[Message]:
         """The commits that git has announced in a command's output."""
-        for id, subject in re.findall(_COMMIT_MADE, output):
+        for id, subject in re.findall(COMMIT_MADE, output):
             yield from self.say(key, MessageKind.COMMIT, f"{id} {subject}")
 
     def touch(self, key: object, kind: MessageKind, path: str) -> Iterator[Message]:

@@ -17,6 +17,8 @@ from recall_md.store.files import Json
 from recall_md.text import encoding
 
 COMPRESSED = ".zst"  # it follows ".jsonl"
+# What a reader raises on a record of a shape that it does not know.
+STRANGE = (AttributeError, KeyError, OverflowError, TypeError, ValueError)
 MAX_LINE = 64 * 1024 * 1024
 _FINGERPRINT_BYTES = 2048  # at each end of what has been read
 _OPENING_BYTES = 4 * 1024 * 1024

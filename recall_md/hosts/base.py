@@ -15,6 +15,7 @@ from recall_md.store.project import Project
 
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader
+    from recall_md.history.steps import StepReader
     from recall_md.model.hook import Answer, HookCall
 
 
@@ -70,6 +71,9 @@ class Host(Protocol):
 
     def reader(self) -> type[Reader]:
         """What finds and reads its transcripts."""
+
+    def steps(self) -> StepReader:
+        """What reads its transcripts for the sake of rules."""
 
     def installer(self) -> Installer: ...
 

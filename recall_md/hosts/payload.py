@@ -44,6 +44,8 @@ def parse(payload: Json) -> HookCall | None:
         prompt_id=text(payload, "prompt_id"),
         tool=ToolCall(tool, command),
         last_answer=text(payload, "last_assistant_message"),
+        was_sent_back=bool(payload.get("stop_hook_active")),
+        subagent_transcript=path(payload, "agent_transcript_path"),
         compacted_by_hand=text(payload, "trigger") == "manual",
     )
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source, Status, Tier
 from recall_md.model.log import LogEvent, Mark
+from recall_md.model.trigger import At
 
 Line = Entry | LogEvent
 
@@ -23,8 +24,10 @@ _TYPES: dict[str, Callable[[Any], object]] = {
     "audience": Audience,
     "source": Source,
     "mark": Mark,
+    "at": At,
     **dict.fromkeys(("created", "last_verified", "due", "expires", "retired"), date.fromisoformat),
     **dict.fromkeys(("commands", "paths", "cues", "tags", "was"), tuple),
+    **dict.fromkeys(("branches", "contains", "unless_ran", "unless_edited"), tuple),
     **dict.fromkeys(("supersedes", "superseded_by", "replaces"), tuple),
 }
 

@@ -245,7 +245,7 @@ class EntryIndex(Index):
         if entry.leads_in:  # it is found with the bullets that it leads in
             return row
         about = [entry.title, entry.context, entry.unparsed]
-        about += entry.commands + entry.paths + entry.tags
+        about += entry.commands + entry.paths + entry.contains + entry.unless_ran + entry.tags
         texts = map(words.prepare, (entry.text, " ".join(about), entry.why, ", ".join(entry.cues)))
         sql = "INSERT INTO fts (rowid, text, about, why, cues) VALUES (?,?,?,?,?)"
         db.execute(sql, [row, *texts])

@@ -112,6 +112,17 @@ class Tools:
         ] = "",
         commands: Annotated[Texts, Field(description="Propose showing it when these run.")] = "",
         paths: Annotated[Texts, Field(description="The same for files with these globs.")] = "",
+        branches: Annotated[Texts, Field(description="Only on such a branch.")] = "",
+        contains: Annotated[
+            Texts, Field(description="Only if the command, or what an edit adds, has this text.")
+        ] = "",
+        at: Annotated[
+            str, Field(description='"finish": at the end of such a turn, not before the call.')
+        ] = "",
+        unless_ran: Annotated[
+            Texts, Field(description="Unless this command has succeeded since the last edit.")
+        ] = "",
+        unless_edited: Annotated[Texts, Field(description="Unless such a file was edited.")] = "",
         guard: Annotated[bool, Field(description="Propose stopping such a call.")] = False,
     ) -> Json:
         """Add a note to today's log, for the user to review. It must pass one of these checks:
@@ -133,6 +144,11 @@ class Tools:
             cues=cues,
             commands=commands or (),
             paths=paths or (),
+            branches=branches or (),
+            contains=contains or (),
+            at=at,
+            unless_ran=unless_ran or (),
+            unless_edited=unless_edited or (),
             guard=guard,
         )
         return memory.written(written) | {"related": [replies.entry(e) for e in written.related]}

@@ -204,4 +204,4 @@ class Change:
 def patched(text: str, entry: Entry, changes: fields.Changes) -> str:
     """The text of an entry's file, with some of its keys changed."""
     patch = entryfile.patch if entry.form is Form.FILE else listwriter.patch
-    return patch(text, entry, fields.of_changes(changes))
+    return patch(text, entry, fields.of_changes(changes, entry))

@@ -19,6 +19,7 @@ from recall_md.memory.old_claim import OldClaim
 from recall_md.memory.registers import Destination, Placing, Related
 from recall_md.memory.sweep import Mention
 from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Status
+from recall_md.model.trigger import Trigger
 from recall_md.store.project import Project
 from recall_md.text import prose
 
@@ -79,11 +80,8 @@ def accept(change: Change, proposal: Entry, placing: Placing, related: Related) 
         source=proposal.source,
         was=proposal.was,
         pinned=proposal.pinned,
-        commands=proposal.commands,
-        paths=proposal.paths,
-        guard=proposal.guard,
         cues=proposal.cues,
-    )
+    ).with_trigger(proposal.trigger)
     _apply(change, new, named, placing, related)
 
 
@@ -101,14 +99,11 @@ def carried_over(note: Entry) -> Entry:
         due=note.due,
         expires=note.expires,
         pinned=note.pinned,
-        commands=note.commands,
-        paths=note.paths,
-        guard=note.guard,
         cues=note.cues,
         supersedes=note.supersedes,
         was=note.was,
         logged=note.logged,
-    )
+    ).with_trigger(note.trigger)
 
 
 def write_file(change: Change, note: Entry, where: Destination) -> None:
@@ -215,13 +210,12 @@ def _inheriting(new: Entry, olds: list[Entry], where: Destination) -> Entry:
     sources = in_git if in_git and where.audience is Audience.SHARED else olds
     gates = [old.gate for old in sources if old.gate and old.kind is Kind.CLAIM]
     dues = [old.due for old in sources if old.due]
-    commands: list[str] = []
-    paths: list[str] = []
     cues: list[str] = []
     for old in sources:
-        commands += old.commands
-        paths += old.paths
         cues += old.cues
+    triggers = [old.trigger for old in sources if old.has_triggers]
+    if triggers and not new.has_triggers:
+        new = new.with_trigger(_joined(triggers)._replace(guard=new.guard))
     is_a_task = any(old.is_loop for old in sources)
     # A bullet with one word swapped means what it does under its lead-in. Other texts stand alone.
     contexts = [old.context for old in sources if not old.step and _swapped(new.text, old.text)]
@@ -230,9 +224,21 @@ def _inheriting(new: Entry, olds: list[Entry], where: Destination) -> Entry:
         gate=Gate.COMMITMENT if is_a_task else next(iter(gates), Gate.EXPLICIT),
         due=dues[0] if dues else None,
         pinned=new.pinned or any(old.pinned for old in olds),
-        commands=new.commands or tuple(dict.fromkeys(commands)),
-        paths=new.paths or tuple(dict.fromkeys(paths)),
         cues=new.cues or tuple(dict.fromkeys(cues)),
+    )
+
+
+def _joined(triggers: list[Trigger]) -> Trigger:
+    """The first, with the commands and paths of any other that has the same conditions."""
+    commands: list[str] = []
+    paths: list[str] = []
+    conditions = [each._replace(commands=(), paths=(), guard=False) for each in triggers]
+    for trigger, its_conditions in zip(triggers, conditions, strict=True):
+        if its_conditions == conditions[0]:
+            commands += trigger.commands
+            paths += trigger.paths
+    return conditions[0]._replace(
+        commands=tuple(dict.fromkeys(commands)), paths=tuple(dict.fromkeys(paths))
     )
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.memory import duplicates, gate, promote, registers, withdraw
+from recall_md.memory import duplicates, gate, promote, registers, triggers, withdraw
 from recall_md.memory.change import Change, patched
 from recall_md.memory.registers import Destination, Placing
+from recall_md.memory.triggers import Settings
 from recall_md.model.entry import Audience, Entry, Form
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import entryfile, fields, header, listwriter
@@ -23,9 +24,7 @@ class Edit(NamedTuple):
     register: str | None = None
     private: bool | None = None
     expires: str | None = None
-    commands: tuple[str, ...] | None = None
-    paths: tuple[str, ...] | None = None
-    guard: bool | None = None
+    trigger: Settings = Settings()
     cues: tuple[str, ...] | None = None
 
 
@@ -80,8 +79,8 @@ def replace_source(change: Change, entry: Entry, source: str, edited: str) -> En
         raise RecallError(f"Line {faults[0].line}: {faults[0].message}. Nothing was changed.")
     edited = _with_id(edited, entry)
     now = _found(change, entry, edited)
-    if now.guard and not now.has_triggers:
-        raise RecallError("`guard` needs something to stop. Add `commands` or `paths`.")
+    if reason := next(triggers.why_it_never_matches(now.trigger), ""):
+        raise RecallError(reason)
     if now.text != entry.text:
         _refuse_known(change, entry, gate.checked(now.text, "text"))
 
@@ -99,27 +98,13 @@ def _changes(entry: Entry, wanted: Edit) -> fields.Changes:
     if wanted.expires is not None:
         for_ever = wanted.expires.strip().lower() in ("", NEVER)
         changes["expires"] = None if for_ever else gate.last_day_of(wanted.expires)
-    if wanted.commands is not None:
-        changes["commands"] = _triggers(wanted.commands)
-    if wanted.paths is not None:
-        changes["paths"] = _triggers(wanted.paths)
-    if wanted.guard is not None:
-        changes["guard"] = wanted.guard or None
+    if wanted.trigger.given:
+        changes["trigger"] = wanted.trigger.applied_to(entry.trigger)
     if wanted.cues is not None:
         changes["cues"] = gate.checked_cues(wanted.cues) or None
     if wanted.register is not None and entry.is_note:  # promotion will put it there
         changes["register"] = registers.checked_name(wanted.register)
-
-    has_triggers = changes.get("commands", entry.commands) or changes.get("paths", entry.paths)
-    if wanted.guard and not has_triggers:
-        raise RecallError("--guard needs something to stop. Add --command or --path.")
-    if entry.guard and entry.has_triggers and not has_triggers:
-        changes["guard"] = None
     return changes
-
-
-def _triggers(given: tuple[str, ...]) -> tuple[str, ...] | None:
-    return gate.checked_triggers([trigger for trigger in given if trigger.strip()]) or None
 
 
 def _destination(change: Change, entry: Entry, wanted: Edit) -> Destination | None:

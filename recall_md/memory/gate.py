@@ -56,12 +56,6 @@ def checked_if_any(text: str, what: str) -> str:
     return checked(text, what) if text.strip() else ""
 
 
-def checked_triggers(triggers: Sequence[str]) -> tuple[str, ...]:
-    for trigger in triggers:
-        checked(trigger, "command or path")
-    return tuple(triggers)
-
-
 def checked_cues(given: Sequence[str]) -> tuple[str, ...]:
     """Each of `given` may hold several, with commas between them."""
     cues = []
@@ -69,20 +63,6 @@ def checked_cues(given: Sequence[str]) -> tuple[str, ...]:
         if cue.strip():
             cues.append(" ".join(cue.split()))
     return tuple(dict.fromkeys(cues))
-
-
-def with_proposed_triggers(
-    note: Entry, commands: Sequence[str], paths: Sequence[str], guard: bool
-) -> Entry:
-    """They do nothing until a person promotes the note."""
-    note = note._replace(
-        commands=checked_triggers([command for command in commands if command.strip()]),
-        paths=checked_triggers([path for path in paths if path.strip()]),
-        guard=guard,
-    )
-    if guard and not note.has_triggers:
-        raise RecallError("--guard needs something to stop. Add --command or --path.")
-    return note
 
 
 def secret_refused(what: str, kind: str) -> RecallError:
@@ -233,9 +213,7 @@ def _further_proposals(change: Change, original: Entry, note: Entry) -> fields.C
     if not set(note.cues) <= set(original.cues):
         changes["cues"] = tuple(dict.fromkeys(original.cues + note.cues))
     if note.has_triggers and not original.has_triggers:
-        changes["commands"] = note.commands or None
-        changes["paths"] = note.paths or None
-        changes["guard"] = note.guard or None
+        changes["trigger"] = note.trigger
     if changes and not own_notes.Authorship(change.project).is_own(original):
         return fields.Changes()
     return changes

@@ -114,8 +114,7 @@ def _by_date(entry: Entry) -> Finding | None:
 
 
 def _by_paths(project: Project, entries: list[Entry]) -> Iterator[Finding]:
-    # A rule holds however its files change, and may be there to keep one from being made.
-    facts = [entry for entry in entries if not entry.guard and entry.gate is not Gate.BEHAVIOR]
+    facts = [entry for entry in entries if not _is_a_rule(entry)]
     about_files = [entry for entry in facts if entry.paths and entry.scope is Scope.PROJECT]
     if not about_files:
         return
@@ -132,6 +131,11 @@ def _by_paths(project: Project, entries: list[Entry]) -> Iterator[Finding]:
             elif last > _last_checked(entry):
                 message = f"is about {pattern}, which changed on {last}"
                 yield _about(entry, Concern.PATH_CHANGED, message, f"recall verify {entry.id}")
+
+
+def _is_a_rule(entry: Entry) -> bool:
+    """It holds however its files change, and may be there to keep one from being made."""
+    return entry.guard or entry.trigger.has_conditions or entry.gate is Gate.BEHAVIOR
 
 
 def _last_checked(entry: Entry) -> date:

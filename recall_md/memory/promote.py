@@ -12,6 +12,7 @@ from recall_md.memory import correct, duplicates, gate, registers, review, withd
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.registers import Destination, Placing, Related
+from recall_md.memory.triggers import Settings
 from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import entryfile, fields
@@ -23,9 +24,7 @@ class Options(NamedTuple):
     pin: bool = False
     private: bool = False
     user: bool = False
-    commands: tuple[str, ...] = ()
-    paths: tuple[str, ...] = ()
-    guard: bool = False
+    trigger: Settings = Settings()
 
     @property
     def placing(self) -> Placing:
@@ -33,21 +32,10 @@ class Options(NamedTuple):
             return Placing(self.register, Audience.USER)
         return Placing(self.register, Audience.PRIVATE if self.private else None)
 
-    def delivery(self) -> fields.Changes:
-        """What these options say of when the model is told."""
-        changes = fields.Changes()
-        if self.pin:
-            changes["pinned"] = True
-        if self.commands:
-            changes["commands"] = self.commands
-        if self.paths:
-            changes["paths"] = self.paths
-        if self.guard:
-            changes["guard"] = True
-        return changes
-
     def applied_to(self, entry: Entry) -> Entry:
-        return fields.applied(entry, fields.of_changes(self.delivery()))
+        """`entry`, to be put before the model as these options say."""
+        entry = entry.with_trigger(self.trigger.applied_to(entry.trigger))
+        return entry._replace(pinned=entry.pinned or self.pin)
 
 
 class Promoted(list[Entry]):
@@ -77,7 +65,6 @@ def promote(
     """Promote notes, or move and amend entries. If any is refused, none is changed."""
     if options.register:
         options = options._replace(register=registers.checked_name(options.register))
-    gate.checked_triggers(options.commands + options.paths)
     entries = change.catalog.get_each(ids)
     for entry in entries:
         _check(change, entry, options)
@@ -161,8 +148,7 @@ def _check(change: Change, entry: Entry, options: Options) -> None:
     if not entry.removed:
         gate.require_active(entry)
     gate.refuse_secret(change.catalog, entry)
-    if options.guard and not options.applied_to(entry).has_triggers:
-        raise RecallError("--guard needs something to stop. Add --command or --path.")
+    options.applied_to(entry)  # which may refuse
     if options.register or options.private or options.user:
         refuse_to_move_an_item(change.project, entry)
 
@@ -196,7 +182,12 @@ def _write_entry(change: Change, note: Entry, where: Destination) -> None:
 
 
 def _amend(change: Change, entry: Entry, where: Destination, options: Options) -> None:
-    if changes := options.delivery():
+    changes = fields.Changes()
+    if options.pin:
+        changes["pinned"] = True
+    if options.trigger.given:
+        changes["trigger"] = options.applied_to(entry).trigger
+    if changes:
         change.set_fields(entry, **changes)
     if entry.form is Form.FILE:
         move(change, entry, where)

@@ -6,6 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+from recall_md.model.trigger import At, Trigger
 from recall_md.text import clock, ids
 from recall_md.text.prose import ERASED
 
@@ -145,7 +146,13 @@ class Entry(NamedTuple):
     pinned: bool = False
     commands: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
+    contains: tuple[str, ...] = ()
+    at: At = At.CALL
+    unless_ran: tuple[str, ...] = ()
+    unless_edited: tuple[str, ...] = ()
     guard: bool = False
+    has_bare_keys: bool = False  # `commands` or `paths`, which release 0.1 heeds with no condition
     cues: tuple[str, ...] = ()  # other words for its subject: searched, and never injected
 
     # Corrections.
@@ -259,8 +266,24 @@ class Entry(NamedTuple):
         return promised or self.register == OPEN_LOOPS or self.ticked is not None
 
     @property
+    def trigger(self) -> Trigger:
+        return Trigger(
+            self.commands,
+            self.paths,
+            self.branches,
+            self.contains,
+            self.at,
+            self.unless_ran,
+            self.unless_edited,
+            self.guard,
+        )
+
+    def with_trigger(self, trigger: Trigger) -> "Entry":
+        return self._replace(**trigger._asdict())
+
+    @property
     def has_triggers(self) -> bool:
-        return bool(self.commands or self.paths)
+        return self.trigger.names_a_call
 
     @property
     def only_reminds(self) -> bool:
@@ -280,7 +303,8 @@ class Entry(NamedTuple):
     def state(self) -> str:
         """A value that changes with what it says, whether and where it holds, and who sees it."""
         standing = self.status.value, self.form.value, self.dismissed, self.shared, self.scope.value
-        return ids.derive(self.full, *standing, *self.commands, *self.paths)
+        conditions = [self.trigger.sentence] if self.trigger.has_conditions else []
+        return ids.derive(self.full, *standing, *self.commands, *self.paths, *conditions)
 
     @property
     def days_unverified(self) -> int:

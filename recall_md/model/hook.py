@@ -17,6 +17,7 @@ class Event(StrEnum):
     BEFORE_TOOL = "PreToolUse"
     TOOL_FAILED = "PostToolUseFailure"
     TURN_END = "Stop"
+    SUBAGENT_END = "SubagentStop"
     BEFORE_COMPACTION = "PreCompact"
     AFTER_COMPACTION = "PostCompact"
     SESSION_END = "SessionEnd"
@@ -38,12 +39,31 @@ class Verdict(StrEnum):
     DENY = "deny"
 
 
+class Rewrite(NamedTuple):
+    """Text that a call puts in the place of other text."""
+
+    path: str
+    new: str
+    old: str | None = None  # None if it replaces all that is there, and the call does not say what
+    cell: str = ""  # of a notebook: the only part that is replaced
+
+    @classmethod
+    def of_a_diff(cls, path: str, lines: list[str]) -> "Rewrite":
+        new = [line[1:] for line in lines if not line.startswith("-")]
+        old = [line[1:] for line in lines if not line.startswith("+")]
+        return cls(path, "\n".join(new), "\n".join(old))
+
+
 class ToolCall(NamedTuple):
     tool: str = ""
     command: str = ""  # of a shell
     edited: tuple[str, ...] = ()
     read: tuple[str, ...] = ()
-    new_text: str = ""
+    rewrites: tuple[Rewrite, ...] = ()  # a stored history has none
+
+    @property
+    def new_text(self) -> str:
+        return "\n".join(rewrite.new for rewrite in self.rewrites)
 
 
 class HookCall(NamedTuple):
@@ -53,6 +73,7 @@ class HookCall(NamedTuple):
     launched_in: str = ""
     transcript: str = ""
     subagent: str = ""  # its id, if the call comes from one
+    subagent_transcript: str = ""
     attended: bool = True
     process: str = ""  # the id of the host's process
     installation: str = ""  # what tells this copy of recall from another that is wired in too
@@ -69,6 +90,8 @@ class HookCall(NamedTuple):
     tool: ToolCall = ToolCall()
     error: str = ""  # of a command that has failed; empty if it was interrupted
     last_answer: str = ""
+    was_sent_back: bool = False  # whether a hook has already prolonged the turn that ends
+    in_background: str = ""  # what the host says of the tasks that still run
     compacted_by_hand: bool = False
 
 

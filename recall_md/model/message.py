@@ -41,6 +41,7 @@ class Reply(StrEnum):
     ANSWERING = "answering"
 
 
+COMMIT_MADE = r"(?m)^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.*)"  # [main 0afc41d] Add tax
 # The detail of a plan, a paste or the like that began a turn, with no word of the person's.
 AS_A_PROMPT = "as a prompt"
 # The detail of an answer that came from a hook, not from the transcript. Its mark follows.

@@ -49,6 +49,11 @@ class Field(NamedTuple):
     def is_valid(self) -> bool:
         return self.key in fields.tidy({self.key: self.raw}).values
 
+    @property
+    def may_be_prose(self) -> bool:
+        """`- contains: nuts` is a key only beside others of a rule, or written as we write it."""
+        return self.key in fields.EVERYDAY_WORDS and not self.raw.startswith(('["', "finish"))
+
 
 def field_in(line: str) -> Field | None:
     match = LABELLED.match(line)
@@ -56,6 +61,11 @@ def field_in(line: str) -> Field | None:
         return None
     key = header.spell(match[2])
     return Field(key, line[match.end() :]) if key in fields.KEYS else None
+
+
+def _is_surely_a_field(line: str) -> bool:
+    field = field_in(line)
+    return bool(field and not field.may_be_prose)
 
 
 def dashed(line: str) -> str:
@@ -144,7 +154,8 @@ class _Splitter:
                 continue
             if ID.search(line) or _ends_a_block(line):
                 break
-            labelled = level > 1 and LABELLED.match(line) and (_is_bold(line) or field_in(line))
+            is_a_field = field_in(line) if end > first else _is_surely_a_field(line)
+            labelled = level > 1 and LABELLED.match(line) and (_is_bold(line) or is_a_field)
             continues = end > first and line[0] in " \t"
             if not (has_id or labelled or continues):
                 break

@@ -21,6 +21,7 @@ _CHECKBOX = r"[-*+] \[([ xX])\] (?=[^\n]*$)"
 _DAYS = ("created", "last_verified", "due", "expires", "retired")
 # Keys that change what an entry does, and that no line of prose starts with by chance.
 _DECISIVE = {"id", "status", "pinned", "guard", "commands", "paths", "expires", "due", "supersedes"}
+_DECISIVE |= fields.OF_RULES
 
 
 class Header(NamedTuple):
@@ -81,6 +82,8 @@ def read_header(lines: list[str]) -> Header:
         for key, fault in faults.items()
     ]
     unknown = {key: value for key, value in raw.items() if key not in fields.KEYS}
+    if "at" in raw and "at" not in values and "at" not in faults:  # it is somebody else's
+        unknown["at"] = raw["at"]
     return Header(values, unknown, end + 1, problems)
 
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from recall_md.model.entry import Audience, Entry, Gate, Kind, Source, Status
 from recall_md.model.log import LogEvent
+from recall_md.model.trigger import At, Trigger
 from recall_md.text import clock
 
 Values = dict[str, Any]  # by key: text, a flag, or a list of texts
@@ -39,9 +40,7 @@ class Changes(TypedDict, total=False):
     expires: date | None
     was: tuple[str, ...] | None
     pinned: bool
-    commands: tuple[str, ...] | None
-    paths: tuple[str, ...] | None
-    guard: bool | None
+    trigger: Trigger  # it stands for all its keys
     cues: tuple[str, ...] | None
 
 
@@ -82,6 +81,16 @@ def _items(raw: object) -> list[str]:
     if isinstance(raw, str) and not raw.startswith("[") and "'" not in raw and '"' not in raw:
         raw = raw.split(", ")
     return [_without_curly_quotes(text) for text in texts(raw)]
+
+
+def _phrases(raw: object) -> list[str]:
+    """Texts to look for. Their commas and spaces are a part of them."""
+    if isinstance(raw, str) and raw.startswith(('["', '"')):
+        with suppress(ValueError, RecursionError):
+            raw = json.loads(raw)
+    values = raw if isinstance(raw, list) else [raw]
+    texts(values)  # which refuses what is nested
+    return [_without_curly_quotes(str(value)) for value in values if str(value).strip()]
 
 
 def _without_curly_quotes(text: str) -> str:
@@ -158,6 +167,14 @@ KEYS = {
     "pinned": _Key(flag, bool),
     "commands": _Key(_items, tuple),
     "paths": _Key(_paths, tuple),
+    # A rule with a condition has these instead, so that release 0.1 does not enforce it always.
+    "when_commands": _Key(_items, tuple),
+    "when_paths": _Key(_paths, tuple),
+    "branches": _Key(_items, tuple),
+    "contains": _Key(_phrases, tuple),
+    "at": _Key(_one_of(*At), At),
+    "unless_ran": _Key(_items, tuple),
+    "unless_edited": _Key(_paths, tuple),
     "guard": _Key(flag, bool),
     "cues": _Key(_items, tuple),
     "tags": _Key(_items, tuple),
@@ -179,6 +196,11 @@ KEYS = {
     "reason": _Key(_text),
 }
 
+_WHEN = {"commands": "when_commands", "paths": "when_paths"}
+EVERYDAY_WORDS = ("at", "branches", "contains")  # which any page might have, in another sense
+# The keys that only a rule has.
+OF_RULES = {*_WHEN, *_WHEN.values(), "unless_ran", "unless_edited", "guard"}
+
 
 def tidy(raw: Mapping[str, object]) -> Tidied:
     """The known keys of `raw` as plain values, and what is wrong with those that have none."""
@@ -190,7 +212,8 @@ def tidy(raw: Mapping[str, object]) -> Tidied:
         try:
             found.values[key] = KEYS[key].read(value)
         except ValueError as error:
-            if key != "source":  # other tools put a link or a name there
+            # Other tools put a link or a name under the one, and a time or a place under the other.
+            if key != "source" and (key != "at" or OF_RULES & raw.keys()):
                 found.faults[key] = f"`{key}` {error}"
     return found
 
@@ -198,6 +221,11 @@ def tidy(raw: Mapping[str, object]) -> Tidied:
 def applied(entry: Entry, values: Values) -> Entry:
     """`entry` with these plain values. Those that fit no attribute are kept in `extra`."""
     attributes, rest = _attributes(values, Entry._fields)
+    if _WHEN.keys() & values.keys():
+        attributes["has_bare_keys"] = True
+    for name, key in _WHEN.items():
+        if key in rest:
+            attributes[name] = tuple(dict.fromkeys([*rest.pop(key), *values.get(name, [])]))
     return entry._replace(**attributes, extra={**entry.extra, **rest})
 
 
@@ -208,7 +236,11 @@ def applied_to_event(event: LogEvent, values: Values) -> LogEvent:
 
 def of_entry(entry: Entry) -> Values:
     """What there is to write of `entry`, besides its text."""
-    values = _set_values(entry)
+    values = {}
+    keys_of_trigger = _of_trigger(entry.trigger)
+    for key, value in (dict.fromkeys(KEYS) | _set_values(entry) | keys_of_trigger).items():
+        if value is not None:
+            values[key] = value
     if entry.active:
         del values["status"]
     if entry.is_note and entry.kind is Kind.CLAIM:
@@ -220,8 +252,34 @@ def of_event(event: LogEvent) -> Values:
     return _set_values(event)
 
 
-def of_changes(changes: Changes) -> Values:
-    return {key: plain(value) for key, value in changes.items()}
+def of_changes(changes: Changes, entry: Entry) -> Values:
+    """The keys to set in the file of `entry`."""
+    values = {key: plain(value) for key, value in changes.items() if key != "trigger"}
+    if "trigger" in changes:
+        values |= _changes_of_trigger(entry, changes["trigger"])
+    return values
+
+
+def _changes_of_trigger(entry: Entry, trigger: Trigger) -> Values:
+    before, after = _of_trigger(entry.trigger), _of_trigger(trigger)
+    changed = {key for key in after if after[key] != before[key]}
+    # By hand, commands and paths may have been put under either of their two keys.
+    for pair in _WHEN.items():
+        if changed.intersection(pair) or (entry.has_bare_keys and trigger.has_conditions):
+            changed.update(pair)
+    return {key: value for key, value in after.items() if key in changed}
+
+
+def _of_trigger(trigger: Trigger) -> Values:
+    """Every key that a trigger can have. Those that this one has not are None."""
+    values = {name: plain(value) or None for name, value in trigger._asdict().items()}
+    if trigger.at is At.CALL:
+        values["at"] = None
+    for name, key in _WHEN.items():
+        values[key] = None
+        if trigger.has_conditions:
+            values[key], values[name] = values[name], None
+    return values
 
 
 def plain(value: object) -> object:

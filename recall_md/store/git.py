@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,29 @@ class Checkout(NamedTuple):
             head = run(self.root, "symbolic-ref", "--quiet", "HEAD") or ""
         _, _, name = head.strip().partition("refs/heads/")
         return "" if name == ".invalid" else name
+
+    def previous_branch(self) -> str:
+        """What `git switch -` would go to."""
+        for line in reversed(files.read(self.own / "logs" / "HEAD").splitlines()):
+            if move := line.partition("\tcheckout: moving from ")[2]:
+                return move.partition(" to ")[0]
+        return ""
+
+    def has_branch(self, name: str) -> bool:
+        """A repository with a reftable seems to have none."""
+        ref = f"refs/heads/{name}"
+        is_loose = ".." not in name and os.path.isfile(self.common / ref)
+        return is_loose or f" {ref}\n" in files.read(self.common / "packed-refs")
+
+    def worktrees(self) -> list[Path]:
+        """The roots of all the repository's working trees."""
+        found = [self.main] if self.main else []
+        with suppress(OSError):
+            for name in os.listdir(self.common / "worktrees"):
+                own = self.common / "worktrees" / name
+                if marker := files.read(own / "gitdir").strip():
+                    found.append((own / marker).resolve().parent)
+        return found
 
     def commit(self) -> str:
         """The commit that is checked out; empty before the first."""

@@ -27,6 +27,7 @@ _TAGS = {UNGATED, *_GATES, *_KINDS, *_MARKS}
 # On a hand-written page these are part of what the person is saying, so they stay in the text.
 _DESCRIPTIVE = {"commands", "paths", "was", "tags", "quote", "evidence", "title", "branch", "scope"}
 _DESCRIPTIVE |= {"session", "message", "origin", "register", "replaces", "gate", "id", "until"}
+_DESCRIPTIVE |= {"branches", "contains"}
 # A bad value of any other key may well be prose.
 _WORTH_A_WARNING = ("due", "expires", "pinned", "guard", "last_verified")
 
@@ -201,6 +202,8 @@ class _Body:
         self.text: list[str] = []
         self.values: Values = {}
         self.problems: list[Problem] = []
+        found = map(blocks.field_in, map(blocks.dashed, block.lines[1:]))
+        self.is_a_rule = any(field and field.key in fields.OF_RULES for field in found)
         position = 1
         while position < len(block.lines):
             line = block.lines[position]
@@ -224,6 +227,9 @@ class _Body:
         return len(lines)
 
     def _take(self, field: Field, lines: list[str], line_number: int) -> None:
+        if field.may_be_prose and not self.is_a_rule:
+            self.text += lines
+            return
         width = len(_margin_below(lines[0]))
         raw = "\n".join([field.raw, *(line[width:] for line in lines[1:])]).strip()
         values, faults = fields.tidy({field.key: raw})

@@ -47,6 +47,7 @@ class LiveSession:
         self.shown: dict[str, str] = saved.get("shown", {})
         self.reminded: list[str] = saved.get("reminded", [])
         self.retold: list[str] = saved.get("retold", [])
+        self.finishing: dict[str, list[str]] = saved.get("finishing", {})  # a turn, then rules
         self.since: float = saved.get("since", 0.0)
         self.old_news: list[str] = saved.get("old_news", [])
         self.injections: list[tuple[str, str, str, float]] = saved.get("injections", [])

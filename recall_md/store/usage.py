@@ -16,6 +16,8 @@ from recall_md.store.project import Project
 START, SUBAGENT, PROMPT, TOOL, SHOW = "start", "subagent", "prompt", "tool", "show"
 # How earlier conversation does: with a prompt, and when a command fails.
 HISTORY, FAILURE = "history", "failure"
+# What rules do besides: stop a call, and send an agent back at the end of a turn.
+STOP, FINISH = "stop", "finish"
 REMINDER = "reminder"  # to write down what a prompt has said
 
 

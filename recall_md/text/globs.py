@@ -23,6 +23,12 @@ def matches(pattern: str, path: str) -> bool:
     return True
 
 
+def includes(wide: str, narrow: str) -> bool:
+    """Whether `wide` plainly names every file that `narrow` does."""
+    examples = ["/".join(_pieces(narrow)).replace("**", depth) for depth in ("\0", "\0/\0")]
+    return wide == narrow or all(matches(wide, example) for example in examples)
+
+
 def stem(pattern: str) -> str:
     """The path that `pattern` spells out before its first wildcard, where all its matches lie."""
     return "/".join(takewhile(_is_literal, _pieces(pattern)))

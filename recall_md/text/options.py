@@ -43,8 +43,8 @@ _KNOWN = {
     "truncate": "--size|-s= --reference|-r=",
     "unzip": "-d=",
     "git add": f"{_DRY_RUN} --all|-A --update|-u",
-    "git branch": "--delete|-d --force|-f",
-    "git checkout": "--force|-f -b= -B= --orphan=",
+    "git branch": "--delete|-d --force|-f --move|-m",
+    "git checkout": "--force|-f -b= -B= --orphan= --track|-t --detach|-d --patch|-p",
     "git clean": f"{_DRY_RUN} --exclude|-e=",
     "git commit": "--message|-m= --file|-F= --no-verify|-n --all|-a -C= -c= --author= -S=? -u=?",
     "git mv": _DRY_RUN,
@@ -53,6 +53,8 @@ _KNOWN = {
     "git restore": "--source|-s= --staged|-S --worktree|-W",
     "git rm": _DRY_RUN,
     "git stash": "--message|-m= --include-untracked|-u",
+    "git switch": "--create|-c= --force-create|-C= --orphan= --track|-t --detach|-d --force|-f",
+    "git worktree": "-b= -B= --detach|-d --force|-f --reason=",
 }
 # Programs that run letters together, of whose options we know only some.
 _PARTLY_KNOWN = {

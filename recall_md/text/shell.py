@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections import ChainMap
 from typing import NamedTuple
 
-from recall_md.text import shell_words, wrappers
+from recall_md.text import shell_chain, shell_words, wrappers
+from recall_md.text.shell_chain import NOTHING, Chain, Numbers
 from recall_md.text.shell_paths import LONGEST_PATH, Printed, Unknown, path_from
 from recall_md.text.shell_syntax import Link, Parser, Piece, Statement, Word
 
 _MAX_DEPTH = 10  # of commands that other commands run
 _DEEPEST_PUSHD = 50
+_LONGEST_CHAIN = 200  # commands whose success is followed, as each carries all before it
 # Loops, variables and scripts multiply a line. They are followed for this many characters.
 _ALLOWANCE = 500_000
 _COST_OF_A_STATEMENT = 100  # in characters, besides its own
 _DECLARATIONS = ("export", "local", "declare", "readonly", "typeset")
+_PASS_NO_FAILURE_ON = ("find", "trap", "watch")  # of what they run
 _NOT_LITERAL = "*?[~{}"
 _CONTROL_CHARACTERS = frozenset(map(chr, range(32))) - {"\t", "\n"}
 
@@ -28,8 +31,10 @@ class Command(NamedTuple):
     previous: Command | None = None  # the last command of the statement before its own
     inputs: tuple[str, ...] = ()  # the files of its redirections
     outputs: tuple[str, ...] = ()
+    appended: tuple[str, ...] = ()  # those of the outputs that keep what they had
     stdin: str = ""  # the text of its heredoc, or of an `echo` or `cat <<` that is piped into it
     fed_by: Command | None = None  # what lists the files that `{}` stands for among its words
+    after: Numbers = NOTHING  # the commands that have succeeded if it runs
 
     @property
     def program(self) -> str:
@@ -49,6 +54,7 @@ class Line(NamedTuple):
 
     commands: list[Command]  # in the order in which they start
     plain: bool  # one command of literal words, with at most one quoted heredoc
+    proven: Numbers = NOTHING  # the commands that have succeeded if the line has
 
 
 def parse(line: str, folder: str = ".", repository: str | None = None) -> Line:
@@ -57,9 +63,9 @@ def parse(line: str, folder: str = ".", repository: str | None = None) -> Line:
     parser = Parser(line if trimmed.endswith("\\") else trimmed)  # that blank was escaped
     statements = parser.parse()
     walk = _Walk(repository, _ALLOWANCE + len(line))
-    walk.through(statements, _Shell(folder), Command([]))
+    proven = walk.through(statements, _Shell(folder), Command([]))
     plain = parser.plain and _CONTROL_CHARACTERS.isdisjoint(line) and _is_literal(statements)
-    return Line(walk.commands, plain)
+    return Line(walk.commands, plain, proven)
 
 
 def invocations(line: str) -> list[list[str]]:
@@ -91,12 +97,14 @@ class _Shell:
         self.last_folder: str | None = None
         self.pushed: list[str | None] = []
         self.variables: ChainMap[str, list[str] | None] = ChainMap({"HOME": ["~"]})
+        self.options: set[str] = set()
         self.depth = 0
 
     def child(self) -> _Shell:
         child = _Shell(self.folder)
         child.last_folder, child.pushed = self.last_folder, self.pushed.copy()
         child.variables, child.depth = self.variables.new_child(), self.depth
+        child.options = self.options
         return child
 
     def change_folder(self, program: str, arguments: list[str]) -> None:
@@ -119,6 +127,7 @@ class _Walk:
     """Goes through statements as the shell would, taking every branch, and collects commands.
 
     `place` is a command without words, which has the link and the feeder of the next one.
+    The methods that run something return the commands that have succeeded if it has.
     """
 
     def __init__(self, repository: str | None, allowance: int) -> None:
@@ -127,24 +136,31 @@ class _Walk:
         self.commands: list[Command] = []
         self.printers: dict[str, Command] = {}  # the last command of each substitution, by its text
 
-    def through(self, statements: list[Statement], shell: _Shell, place: Command) -> None:
+    def through(self, statements: list[Statement], shell: _Shell, place: Command) -> Numbers:
+        chain = Chain(place.after)
         before = shell.folder  # where the last statement started
         last: Command | None = None
         for number, statement in enumerate(statements):
             if number:
                 place = Command([], link=statement.link, previous=last, fed_by=place.fed_by)
+            place = place._replace(after=chain.begin(statement.link, shell.options))
             count, after = len(self.commands), shell.folder
             # What follows `cd a ||` runs only if that failed. We go on as if it had not.
             is_fallback = statement.link is Link.OR and after != before
             if is_fallback:
                 shell.folder = before
             before = shell.folder
-            self._statement(statement, shell.child() if statement.subshell else shell, place)
+            scope = shell.child() if statement.subshell else shell
+            proven = self._statement(statement, scope, place)
             if is_fallback:
                 shell.folder = after
             last = self.commands[-1] if len(self.commands) > count else None
+            gives_up = bool(last and last.program == "exit" and last.arguments != ["0"])
+            if len(self.commands) <= _LONGEST_CHAIN:
+                chain.end(NOTHING if statement.hides_failure else proven, gives_up=gives_up)
+        return chain.proven
 
-    def _statement(self, statement: Statement, shell: _Shell, place: Command) -> None:
+    def _statement(self, statement: Statement, shell: _Shell, place: Command) -> Numbers:
         self.allowance -= _COST_OF_A_STATEMENT
         for substitution in statement.substitutions:
             count = len(self.commands)
@@ -157,19 +173,22 @@ class _Walk:
             place.link,
             place.previous,
             fed_by=place.fed_by,
+            after=place.after,
             inputs=tuple(self._expanded(statement.inputs, shell)),
             outputs=tuple(self._expanded(statement.outputs, shell)),
+            appended=tuple(self._expanded(statement.appended, shell)),
             stdin=self._joined(statement.stdin, shell) or _text_piped_by(place.piped_from),
         )
         if command.words:
-            self._run(command, shell)
-        elif command.inputs or command.outputs:  # `> file` is short for `: > file`
+            return self._run(command, shell)
+        if command.inputs or command.outputs:  # `> file` is short for `: > file`
             self.commands.append(command._replace(words=[":"]))
 
         if statement.loop_variable:
             self._loop(statement, shell, place)
         elif statement.body:
-            self.through(statement.body, shell, place)
+            return self.through(statement.body, shell, place)
+        return NOTHING
 
     def _loop(self, statement: Statement, shell: _Shell, place: Command) -> None:
         values = self._expanded(statement.loop_values, shell)
@@ -197,21 +216,24 @@ class _Walk:
         is_whole = not name.endswith("+") and len(value) <= LONGEST_PATH
         shell.variables[name.removesuffix("+")] = [value] if is_whole else None
 
-    def _run(self, command: Command, shell: _Shell, depth: int = 0) -> None:
+    def _run(self, command: Command, shell: _Shell, depth: int = 0) -> Numbers:
         """Add `command`, and those that it runs in its turn."""
         program, arguments = command.program, command.arguments
         for name in wrappers.folders_entered(program, arguments):
             command = command._replace(folder=path_from(command.folder, name))
+        proven = frozenset([len(self.commands)])
         self.commands.append(command)
         if program in ("cd", "pushd", "popd"):
             shell.change_folder(program, arguments)
+        elif program == "set":
+            shell.options = shell_chain.after_set(shell.options, arguments)
         elif program in ("read", "unset"):
             shell.variables.update(dict.fromkeys(arguments))
             if program == "read" and command.piped_from:
                 for name in arguments:
                     shell.variables[name] = [_printed(f"${name}", command.piped_from)]
         if shell.depth + depth >= _MAX_DEPTH:
-            return
+            return proven
 
         for inner in wrappers.run_by(program, arguments, command.stdin):
             place = command._replace(words=inner.words, inputs=(), outputs=())
@@ -220,22 +242,27 @@ class _Walk:
             scope = shell if inner.same_shell else shell.child()
             if not inner.same_shell:
                 scope.folder = command.folder
+                scope.options = set()
             if inner.script:
-                self._script(inner, scope, place._replace(words=[], stdin=""))
-            elif inner.words:
-                self._run(place, scope, depth + 1)
+                within = self._script(inner, scope, place._replace(words=[], stdin=""))
+            else:
+                within = self._run(place, scope, depth + 1) if inner.words else NOTHING
+            if program not in _PASS_NO_FAILURE_ON:
+                proven |= within
+        return proven
 
-    def _script(self, inner: wrappers.Inner, shell: _Shell, place: Command) -> None:
+    def _script(self, inner: wrappers.Inner, shell: _Shell, place: Command) -> Numbers:
         if self.allowance < 0 and shell.depth:
-            return
+            return NOTHING
         self.allowance -= len(inner.script)
         if not inner.same_shell:
             shell.variables.update({str(n): [word] for n, word in enumerate(inner.words[:10])})
             shell.variables["@"] = inner.words[1:]
         shell.depth += 1
         # Nesting is counted across scripts, so that together they cannot exhaust the stack.
-        self.through(Parser(inner.script, depth=3 * shell.depth).parse(), shell, place)
+        proven = self.through(Parser(inner.script, depth=3 * shell.depth).parse(), shell, place)
         shell.depth -= 1
+        return proven
 
     def _expanded(self, words: list[Word], shell: _Shell) -> list[str]:
         found: list[str] = []
@@ -280,6 +307,6 @@ def _printed(typed: str, by: Command) -> Printed:
 
 def _text_piped_by(command: Command | None) -> str:
     """What a command writes into a pipe, where its words tell."""
-    if command and command.program == "echo":
+    if command and command.program in ("echo", "printf"):
         return " ".join(command.arguments)
     return command.stdin if command and command.words in (["cat"], ["cat", "-"]) else ""

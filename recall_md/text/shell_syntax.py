@@ -32,7 +32,7 @@ class Link(Enum):
     """How a command is joined to the one before it."""
 
     NONE = ";"
-    AND = "&&"
+    AND = "&&"  # also `then`
     OR = "||"  # also `else`, and the next arm of a `case`
     PIPE = "|"
 
@@ -57,12 +57,14 @@ class Statement:
         self.words: list[Word] = []
         self.body = body or []
         self.subshell = subshell  # if so, its `cd` and its variables end with it
+        self.hides_failure = False  # it may succeed though a command in it has failed
         self.loop_variable = ""
         self.loop_values: list[Word] = []
         self.substitutions: list[Statement] = []  # these run first
         self.typed = ""  # of a substitution: its text, as the word has it
         self.inputs: list[Word] = []
         self.outputs: list[Word] = []
+        self.appended: list[Word] = []  # those of the outputs that keep what they had
         self.stdin: Word = []  # a heredoc, or what follows `<<<`
 
 
@@ -105,6 +107,8 @@ class Parser:
         found: list[Statement] = []
         link = Link.NONE
         chain = 0  # where the statements begin that a `&` would put into the background
+        is_negated = False  # of the present pipeline
+        previous = ""
         while self._skip_blanks():
             token = self._punctuation()
             if token in closers:
@@ -116,8 +120,14 @@ class Parser:
                 found.append(self._statement())
                 found[-1].link = link
                 found[-1].subshell |= link is Link.PIPE
+                is_negated = is_negated and (link is Link.PIPE or previous == "!")
+                found[-1].hides_failure |= is_negated
                 chain = len(found) - 1 if link is Link.NONE else chain
                 link = Link.NONE
+            elif token == "!":
+                is_negated = True
+            elif token == "then":
+                link = Link.AND
             elif token in ("&&", "||"):
                 link = Link(token)
             elif token in ("|", "|&") and found:
@@ -125,6 +135,9 @@ class Parser:
                 found[-1].subshell = True
             elif token == "&" and found and not (chain == len(found) - 1 and found[-1].subshell):
                 found[chain:] = [Statement(found[chain:], subshell=True)]
+            if token == "&" and found:
+                found[-1].hides_failure = True
+            previous = token
         self._closed_by = ""
         return found
 
@@ -179,6 +192,7 @@ class Parser:
                 statement.words = []
 
     def _compound(self, statement: Statement, keyword: str) -> None:
+        statement.hides_failure = keyword != "{"
         match keyword:
             case "{":
                 statement.body = self._nested("}")
@@ -236,6 +250,7 @@ class Parser:
         if not self._match(_FUNCTION):
             return False
         statement.body, statement.subshell = self._nested("}"), True
+        statement.hides_failure = True
         return True
 
     # Redirections
@@ -260,6 +275,8 @@ class Parser:
             pass  # `2>&1` names no file
         elif ">" in operator:
             statement.outputs.append(target)
+            if ">>" in operator:
+                statement.appended.append(target)
         else:
             statement.inputs.append(target)
         return True

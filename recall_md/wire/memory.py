@@ -140,6 +140,13 @@ def _derived(entry: Entry) -> Json:
         found["repeated_on"] = [day.isoformat() for day in entry.repeated_on]
     if entry.said:
         found |= _evidence(entry)
+    if entry.has_triggers:
+        found["rule"] = entry.trigger.sentence
+    # Whichever keys its file has them under.
+    if entry.commands:
+        found["commands"] = list(entry.commands)
+    if entry.paths:
+        found["paths"] = list(entry.paths)
     return found
 
 

@@ -44,7 +44,8 @@ def test_a_comment_runs_nothing():
 
 def test_redirections_are_not_arguments():
     [command] = shell.parse("sort < in > out 2>> log 2>&1 &> all").commands
-    assert command == shell.Command(["sort"], inputs=("in",), outputs=("out", "log", "all"))
+    redirections = {"inputs": ("in",), "outputs": ("out", "log", "all"), "appended": ("log",)}
+    assert command == shell.Command(["sort"], **redirections)
 
 
 def test_a_quoted_heredoc_is_only_text():

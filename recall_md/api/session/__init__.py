@@ -24,6 +24,7 @@ _USE_CASES = {
     Event.BEFORE_TOOL: ("tool", "before"),
     Event.TOOL_FAILED: ("past", "command_failed"),
     Event.TURN_END: ("ends", "turn"),
+    Event.SUBAGENT_END: ("ends", "subagent"),
     Event.BEFORE_COMPACTION: ("ends", "before_compaction"),
     Event.AFTER_COMPACTION: ("ends", "after_compaction"),
     Event.SESSION_END: ("ends", "session"),

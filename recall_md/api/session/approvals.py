@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recall_md.api.authorize import Action, Request, authorize
 from recall_md.api.session.running import Running
-from recall_md.context.act import Act
+from recall_md.context.rules.act import Act
 from recall_md.errors import RecallError
 from recall_md.model.actor import Actor
 from recall_md.model.hook import YOURS_TO_APPROVE, Verdict
@@ -18,6 +18,7 @@ _OUR_NAMES = ("recall", "recall_md", "recall-md")
 _FLAGS_OF_CORRECT = ("--json", "--typed")  # its other options take a value
 _MOST_QUESTIONS = 5
 _MOST_IDS = 20
+_READ_AS_WE_DO = "Bash"  # a line that is plain to us may be two commands to PowerShell
 
 
 class _Call(NamedTuple):
@@ -49,7 +50,14 @@ def decide(running: Running, act: Act, curated: list[Path]) -> None:
     if doubtful:
         questions = [_question(running, call) for call in doubtful[:_MOST_QUESTIONS]]
         running.answer.decide(Verdict.ASK, "\n".join(questions))
-    elif act.is_plain and act.commands[0].words[0] == "recall" and verdicts == [Verdict.ALLOW]:
+    elif tool.tool != _READ_AS_WE_DO:
+        return
+    elif (
+        act.line
+        and act.line.plain
+        and act.commands[0].words[0] == "recall"
+        and verdicts == [Verdict.ALLOW]
+    ):
         running.answer.decide(Verdict.ALLOW, "recall: this call needs no approval")
 
 
@@ -106,9 +114,8 @@ def _question(running: Running, call: _Call) -> str:
             with suppress(RecallError):
                 entry = running.shelf.catalog.get(id)
                 lines.append(f"  {entry.id}: {prose.clip(entry.full, 300)}")
-                if entry.unreviewed and entry.guard:
-                    triggers = prose.clip(", ".join(entry.commands + entry.paths), 200)
-                    lines.append(f"    once promoted, it guards against {triggers}")
+                if entry.unreviewed and entry.has_triggers:
+                    lines.append(f"    Once promoted: {prose.clip(entry.trigger.sentence, 300)}")
     if call.arguments[0] == Action.UNDO:
         lines += _what_would_be_undone(running)
     return "\n".join(lines)

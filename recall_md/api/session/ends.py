@@ -6,6 +6,7 @@ import time
 
 from recall_md.api.session import handoffs
 from recall_md.api.session.running import Running
+from recall_md.model.trigger import At
 from recall_md.store import live
 
 _PRESERVE = (
@@ -18,9 +19,24 @@ _PRESERVE = (
 
 def turn(running: Running) -> None:
     running.capture(answer=running.call.last_answer)
+    with running.attempt("the rules"):
+        _hold_to_the_rules(running)
     with live.editing(running.id) as record:
         record.answered = time.time()
     handoffs.settle(running.project, running.id, has_answered=True)
+
+
+def subagent(running: Running) -> None:
+    if running.call.subagent:
+        _hold_to_the_rules(running)
+
+
+def _hold_to_the_rules(running: Running) -> None:
+    as_written = running.shelf.catalog.index.with_triggers().values()
+    if rules := [rule for rule in as_written if rule.at is At.FINISH]:
+        from recall_md.api.session import finish
+
+        finish.send_back(running, rules)
 
 
 def before_compaction(running: Running) -> None:

@@ -15,6 +15,8 @@ from recall_md.store import hooklog, live
 from recall_md.store.project import Project, locate, started_in
 
 if TYPE_CHECKING:
+    from recall_md.context.rules.checkouts import Checkouts
+    from recall_md.context.rules.past import Past
     from recall_md.hosts.base import Host
     from recall_md.retrieval.shelf import Shelf
 
@@ -53,11 +55,30 @@ class Running:
     def shelf(self) -> Shelf:
         from recall_md.retrieval.shelf import Shelf
 
-        if self.call.event is Event.BEFORE_TOOL:
-            # A guard, or its end, may be in any file, so this waits until all have been read.
+        if self.call.event in (Event.BEFORE_TOOL, Event.TURN_END, Event.SUBAGENT_END):
+            # A rule, or its end, may be in any file, so this waits until all have been read.
             return Shelf(self.project)
         starting = self.call.event in (Event.SESSION_START, Event.SUBAGENT_START)
         return Shelf(self.project, _SECONDS_AT_A_START if starting else _SECONDS_OTHERWISE)
+
+    @cached_property
+    def checkouts(self) -> Checkouts:
+        from recall_md.context.rules.checkouts import Checkouts
+
+        return Checkouts(self.project)
+
+    @cached_property
+    def past(self) -> Past:
+        """What it has done, from the host's transcripts."""
+        from recall_md.context.rules import past
+        from recall_md.history import steps
+
+        call = self.call
+        own = {call.subagent: Path(call.subagent_transcript)} if call.subagent_transcript else {}
+        latest_first = steps.latest_first(
+            self.host.steps(), Path(call.transcript).expanduser(), own
+        )
+        return past.of_a_running_session(latest_first, self.checkouts, call.cwd)
 
     @cached_property
     def record(self) -> live.LiveSession:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from recall_md.api.session.running import Running
-from recall_md.context import triggers
-from recall_md.context.act import Act
+from recall_md.context.rules import triggers
+from recall_md.context.rules.act import Act
 from recall_md.model.entry import Form
 from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
 from recall_md.store import inventory, layout
@@ -21,7 +21,7 @@ _MOST = 5  # guards, and as many reminders
 
 def before(running: Running) -> None:
     call = running.call
-    act = Act(call.tool, call.cwd or ".")
+    act = Act(call.tool, call.cwd or ".", running.checkouts)
     curated = [path for path in act.changed if _is_curated(running.project, path)]
     if curated or "recall" in call.tool.command:
         from recall_md.api.session import approvals
@@ -32,7 +32,7 @@ def before(running: Running) -> None:
         with running.attempt("approvals"):
             approvals.decide(running, act, curated)
     with running.attempt("reminders"):
-        if found := triggers.matching(running.shelf.catalog, act):
+        if found := triggers.matching(running.shelf.catalog, act, lambda: running.past):
             _remind(running, found)
 
 
@@ -81,9 +81,11 @@ def _remind(running: Running, found: list[Recalled]) -> None:
         if not subagent:  # so that the session hears of it, should one be retired
             held.add_told([item.entry for item in told])
     usage.record(running.project, usage.TOOL, [item.entry.id for item in told], len(rules + advice))
+    if guards and running.answer.verdict is Verdict.DENY:
+        usage.record(running.project, usage.STOP, [item.entry.id for item in guards])
 
 
 def _bullets(items: list[Recalled]) -> str:
     from recall_md.context import lines
 
-    return "\n".join(lines.line(item.entry, clip=1200, sourced=True) for item in items)
+    return "\n".join(map(lines.rule, items))

@@ -14,6 +14,7 @@ from recall_md.store.project import Project
 
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader
+    from recall_md.history.steps import StepReader
     from recall_md.hosts.base import Installer
     from recall_md.model.hook import Answer, HookCall
 
@@ -61,6 +62,11 @@ class ClaudeCode:
         from recall_md.hosts.claude.reader import ClaudeReader
 
         return ClaudeReader
+
+    def steps(self) -> StepReader:
+        from recall_md.hosts.claude import steps
+
+        return steps
 
     def installer(self) -> Installer:
         from recall_md.hosts.claude import installer

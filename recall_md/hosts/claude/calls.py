@@ -2,41 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from recall_md.history.amendments import Ended
 from recall_md.history.reader import Reader, Reading, Task, clean
+from recall_md.hosts.claude import outcomes
 from recall_md.hosts.claude.content import text_of
-from recall_md.hosts.claude.dialogs import REJECTED
-from recall_md.hosts.claude.hooks import EDITORS
-from recall_md.model.hook import STOPPED_BY_MEMORY, YOURS_TO_APPROVE
+from recall_md.hosts.claude.tools import EDITORS, SHELLS
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.store.files import Json
 
 Call = tuple[str, str]  # the tool, and its command, path or subject
 
-_SHELLS = ("Bash", "PowerShell", "Monitor")
 _ASKING_AFTER_A_TASK = ("TaskOutput", "BashOutput")
 # These calls are told when their result comes, which says whether they worked.
 _AWAITED = {
     *("Read", "Agent", "Task", "TaskCreate", "ExitPlanMode"),
-    *_SHELLS,
+    *SHELLS,
     *_ASKING_AFTER_A_TASK,
     *EDITORS,
 }
 _ARGUMENTS = ("command", "file_path", "notebook_path", "subject")
-# The first tell nothing about the command, so they are not kept as its error. The others do.
-_NEVER_RAN = (REJECTED, "PreToolUse:", STOPPED_BY_MEMORY, YOURS_TO_APPROVE)
-_NOT_ALLOWED = ("Hook PreToolUse:", "Permission to use", "<tool_use_error>")
-_IN_THE_BACKGROUND = r"Command running in background with ID: (\w+)"
 _BACKGROUND_KEPT = 100
-_ENDINGS = {
-    "completed": Outcome.OK,
-    "failed": Outcome.FAILED,
-    "killed": Outcome.INTERRUPTED,
-    "stopped": Outcome.INTERRUPTED,
-}
 
 
 class Calls:
@@ -69,8 +56,8 @@ class Calls:
         if id not in self._awaited:
             return
         tool, argument = self._awaited.pop(id)
-        reader, details = self._reader, _details(record)
-        if tool in _SHELLS:
+        reader, details = self._reader, outcomes.details(record)
+        if tool in SHELLS:
             yield from self._ran(key, (tool, argument), block, record)
         elif block.get("is_error"):
             return
@@ -83,24 +70,22 @@ class Calls:
         elif tool == "ExitPlanMode":  # the person may have edited it
             yield from reader.plan(key, details.get("plan") or "")
         elif tool in _ASKING_AFTER_A_TASK:
-            task = details.get("task") or details
-            id = str(task.get("task_id") or task.get("shellId"))
-            yield from self.ended(id, "failed" if task.get("exitCode") else task.get("status", ""))
+            yield from self.ended(*outcomes.status_of_a_task(record))
         elif details.get("status", "completed") == "completed":  # not one sent to the background
             report = text_of(details.get("content") or block.get("content") or "")
             yield from reader.say(key, MessageKind.SUBAGENT, report)
 
     def ended(self, id: str, status: str) -> Iterator[Ended]:
         """The host tells of something in the background, by the id of its call or of its task."""
-        if id in self._background and status in _ENDINGS:
-            yield Ended(self._background.pop(id), _ENDINGS[status])
+        if id in self._background and status in outcomes.ENDINGS:
+            yield Ended(self._background.pop(id), outcomes.ENDINGS[status])
 
     def abandoned(self) -> Iterator[Message]:
         """A new turn has begun, so no result will come for the calls that still await one."""
         unanswered = self._awaited
         self._awaited = {}
         for id, (tool, argument) in unanswered.items():
-            if tool in _SHELLS:
+            if tool in SHELLS:
                 yield from self._reader.command(id, argument, Outcome.UNFINISHED)
 
     # Commands
@@ -110,17 +95,19 @@ class Calls:
         id = str(block.get("tool_use_id"))
         output = text_of(block.get("content") or "")
         if block.get("is_error"):
-            error = "" if output.startswith(_NEVER_RAN) else output
-            yield from self._reader.command((key, id), line, _failure(output, record), error)
+            error = "" if output.startswith(outcomes.NEVER_RAN) else output
+            yield from self._reader.command(
+                (key, id), line, outcomes.failure(output, record), error
+            )
             return
 
-        task = _task_id(_details(record), output)
+        task = outcomes.task_id(record, output)
         if task or tool == "Monitor":
             for message in self._reader.command((key, id), line, Outcome.UNFINISHED):
                 self._note_in_background(message, id, task or id)
                 yield message
             return
-        outcome = Outcome.INTERRUPTED if _was_stopped(record) else Outcome.OK
+        outcome = Outcome.INTERRUPTED if outcomes.was_stopped(record) else Outcome.OK
         yield from self._reader.command((key, id), line, outcome)
         if "commit" in line:
             yield from self._reader.commit(key, output)
@@ -158,30 +145,3 @@ def _argument(given: Json) -> str:
         if name in given:
             return str(given[name])
     return ""
-
-
-def _details(record: Json) -> Json:
-    details = record.get("toolUseResult")
-    return details if isinstance(details, dict) else {}
-
-
-def _task_id(details: Json, output: str) -> str:
-    """That of a command which goes on in the background; empty for any other."""
-    if id := details.get("backgroundTaskId") or details.get("taskId"):
-        return str(id)
-    announced = re.match(_IN_THE_BACKGROUND, output)
-    return announced[1] if announced else ""
-
-
-def _was_stopped(record: Json) -> bool:
-    if record.get("toolCallEnded") == "stopped_during_run":
-        return True
-    return bool(_details(record).get("interrupted"))
-
-
-def _failure(output: str, record: Json) -> Outcome:
-    if _was_stopped(record) or "[Request interrupted by user" in output[:60]:
-        return Outcome.INTERRUPTED
-    if record.get("toolDenialKind") or output.startswith(_NEVER_RAN + _NOT_ALLOWED):
-        return Outcome.REFUSED
-    return Outcome.FAILED

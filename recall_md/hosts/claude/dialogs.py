@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from recall_md.history.reader import Reader
 from recall_md.hosts.claude.content import text_of
+from recall_md.hosts.claude.outcomes import REJECTED
 from recall_md.model.message import Message, Reply
 from recall_md.store.files import Json
 
-REJECTED = "The user doesn't want"
 _THEY_SAID = "the user said:\n"
 _NOTE_TO_THE_MODEL = "\n\nNote: The user's next message"
 # The host speaks for the person when they choose to talk about a question instead.

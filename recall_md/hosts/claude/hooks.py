@@ -6,11 +6,11 @@ import os
 import sys
 
 from recall_md.hosts import payload as common
-from recall_md.model.hook import Event, HookCall, ToolCall
+from recall_md.hosts.claude import tools
+from recall_md.model.hook import Event, HookCall
 from recall_md.store.files import Json
 from recall_md.text import encoding
 
-EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
 _LONGEST_IDLE = 1e10
 
 
@@ -18,6 +18,8 @@ def parse(payload: Json) -> HookCall | None:
     call = common.parse(payload)
     if not call:
         return None
+    if call.event is Event.SUBAGENT_END and not payload.get("agent_type"):
+        return None  # the host's own summariser, at a compaction
     call = call._replace(
         launched_in=os.environ.get("CLAUDE_PROJECT_DIR") or call.launched_in,
         attended=os.environ.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
@@ -25,7 +27,8 @@ def parse(payload: Json) -> HookCall | None:
         installation=os.environ.get("CLAUDE_PLUGIN_ROOT") or sys.prefix,
         idle_seconds=_idle_seconds(payload),
         typed_by_person=not call.prompt.startswith("<task-notification>"),
-        tool=_with_files(call.tool, common.tool_input(payload)),
+        tool=tools.call(call.tool.tool, common.tool_input(payload)),
+        in_background=str(payload.get("background_tasks") or ""),
         error="" if payload.get("is_interrupt") else encoding.mend(common.text(payload, "error")),
     )
     return _with_slash_command(call, payload) if call.event is Event.SLASH_COMMAND else call
@@ -34,17 +37,6 @@ def parse(payload: Json) -> HookCall | None:
 def _idle_seconds(payload: Json) -> float:
     seconds = payload.get("seconds_since_last_response")
     return seconds if isinstance(seconds, int | float) and abs(seconds) < _LONGEST_IDLE else 0
-
-
-def _with_files(call: ToolCall, given: Json) -> ToolCall:
-    name = given.get("file_path") or given.get("notebook_path")
-    if not name:
-        return call
-    paths = (encoding.as_path(str(name)),)
-    if call.tool not in EDITORS:
-        return call._replace(read=paths)
-    new_text = str(given.get("new_string") or given.get("content") or "")
-    return call._replace(edited=paths, new_text=new_text)
 
 
 def _with_slash_command(call: HookCall, payload: Json) -> HookCall:

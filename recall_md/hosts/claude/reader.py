@@ -12,6 +12,7 @@ from recall_md.history.reader import Memo, Reader, Reading, clean
 from recall_md.hosts.claude import dialogs, places, titles
 from recall_md.hosts.claude.calls import Calls
 from recall_md.hosts.claude.content import between, text_of, tool_results
+from recall_md.hosts.claude.outcomes import NOTIFICATIONS
 from recall_md.model.message import Message, MessageKind, Outcome, Role
 from recall_md.store.files import Json
 
@@ -26,7 +27,6 @@ _NOT_TYPED = (
     "Caveat: The messages below were generated",
 )
 _TEAMMATE = "<teammate-message"
-_NOTIFICATIONS = ("<task-notification>", "<bash-notification>")
 _CONTINUED = "This session is being continued from a previous conversation"
 _BOOKKEEPING = ("system", "progress")  # of the types whose records have a `uuid`
 _NO_PARENT = "none"
@@ -140,13 +140,13 @@ class ClaudeReader(Reader):
         if record.get("isCompactSummary") or text.startswith(_CONTINUED):
             yield from self.summary(key, text)
         elif not text.startswith(_NOT_TYPED):
-            if not record.get("isMeta") and not text.startswith((_TEAMMATE, *_NOTIFICATIONS)):
+            if not record.get("isMeta") and not text.startswith((_TEAMMATE, *NOTIFICATIONS)):
                 self.memo.touched = []
                 yield from self._calls.abandoned()
             yield from self._prompt(key, text, record)
 
     def _prompt(self, key: object, text: str, record: Json) -> Iterator[Reading]:
-        if text.startswith(_NOTIFICATIONS):
+        if text.startswith(NOTIFICATIONS):
             yield from self._notification(key, text)
         elif authors.is_from_teammates(text):
             yield from self.say(key, MessageKind.USER, text)  # which capture takes apart

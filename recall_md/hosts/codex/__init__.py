@@ -13,6 +13,7 @@ from recall_md.store.project import Project
 
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader
+    from recall_md.history.steps import StepReader
     from recall_md.hosts.base import Installer
     from recall_md.model.hook import Answer, HookCall
 
@@ -70,6 +71,11 @@ class Codex:
         from recall_md.hosts.codex.reader import CodexReader
 
         return CodexReader
+
+    def steps(self) -> StepReader:
+        from recall_md.hosts.codex import steps
+
+        return steps
 
     def installer(self) -> Installer:
         from recall_md.hosts.codex import installer

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from recall_md.hosts import payload as common
 from recall_md.hosts import shim
-from recall_md.model.hook import Answer, Event, HookCall, Start, ToolCall, Verdict
+from recall_md.hosts.codex import patches
+from recall_md.model.hook import Answer, Event, HookCall, Start, Verdict
 from recall_md.store import live
 from recall_md.store.files import Json
 from recall_md.text import encoding
@@ -20,7 +21,6 @@ _CANNOT_ASK = (
     "Codex cannot ask the user from here, so this did not run. Do not work around it: tell the "
     "user, who can do it in their own terminal."
 )
-_PATCH_VERBS = ("*** Add File", "*** Update File", "*** Delete File", "*** Move to")
 
 
 def parse(payload: Json) -> HookCall | None:
@@ -36,7 +36,7 @@ def parse(payload: Json) -> HookCall | None:
         call = call._replace(transcript="")
     if call.tool.tool == "apply_patch":
         patch = str(common.tool_input(payload).get("command", ""))
-        call = call._replace(tool=ToolCall("Edit", edited=_patched(patch), new_text=patch))
+        call = call._replace(tool=patches.call(patch))
     if call.event in (Event.SESSION_START, Event.BEFORE_TOOL):
         meta = _session_meta(call.transcript)
         call = call._replace(attended=not is_scripted(meta))
@@ -89,13 +89,3 @@ def _with_full_path(command: str) -> Json | None:
     if name != "recall" or sys.platform == "win32":
         return None
     return {"command": shim.quoted(shim.refresh()) + space + rest}
-
-
-def _patched(patch: str) -> tuple[str, ...]:
-    """The files that a patch adds, changes, moves or deletes."""
-    paths = []
-    for line in patch.split("\n"):
-        verb, _, path = line.strip().partition(": ")
-        if verb in _PATCH_VERBS:
-            paths.append(encoding.as_path(path.strip()))
-    return tuple(dict.fromkeys(paths))

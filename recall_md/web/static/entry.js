@@ -82,8 +82,7 @@ function details(entry) {
       entry.expires && `expires ${entry.expires}`, entry.retired && `retired ${entry.retired}`),
     Reason: entry.reason,
     Cues: entry.cues?.join(", "),
-    Commands: code(entry.commands),
-    Paths: code(entry.paths),
+    Rule: entry.rule && inline(entry.rule),
     "Old wording": code(entry.was),
     File: h("span.path", `${entry.place}:${entry.line}`),
   };

@@ -80,7 +80,6 @@ function opened(note, registers, settle) {
   const names = [...new Set([...registers, note.register])].map((name) => [name, name]);
   const menu = releasing(select("to", "Register", names, note.register));
   const quotes = note.quotes.length ? note.quotes.map((quote) => quote.text) : [note.quote].filter(Boolean);
-  const triggers = [...note.commands ?? [], ...note.paths ?? []];
   return h("article.card.padded.candidate",
     h("div.meta", tag(note.gate, "accent"), note.due && tag(`due ${note.due}`),
       dotted(day(note.time), note.source === "agent" && "inferred by the agent", ...note.reasons),
@@ -88,8 +87,7 @@ function opened(note, registers, settle) {
     h("div.claim", prose(inContext(note))),
     note.why && h("p.why", h("b", "Why "), inline(note.why)),
     quotes.map((quote) => h("blockquote", quote)),
-    triggers.length > 0 && h("p.why", h("b", note.guard ? "Would guard against " : "Would be shown for "),
-      triggers.map((trigger, n) => [n > 0 && ", ", h("code", trigger)])),
+    note.rule && h("p.why", h("b", "Once promoted "), inline(note.rule)),
     note.conflicts.map((other) => h("a.overtaken", { href: link("entry", { id: other.id }) },
       note.replaces?.includes(other.id) ? "Replaces: " : "May conflict with: ", inline(other.text))),
     note.similar.map((other) => h("a.overtaken", { href: link("entry", { id: other.id }) },

@@ -10,6 +10,8 @@ from recall_md.text.options import Argument, Reading
 from recall_md.text.shell import Command
 
 _NEVER_A_VALUE = ("run", "exec")  # of the option before them
+_ONLY_ASKING = {"--help", "--version", "--dry-run"}
+_RUN_SCRIPTS = ("npm", "pnpm", "yarn", "bun")  # for which `run lint` and `lint` are one
 
 
 def is_a_case_of(command: Command, trigger: str) -> bool:
@@ -18,6 +20,29 @@ def is_a_case_of(command: Command, trigger: str) -> bool:
     if not wanted or not _fits(command.program, wanted.program):
         return False
     return _says_as_much(command, wanted)
+
+
+def satisfies(command: Command, wanted: str) -> bool:
+    """Whether it is a run of `wanted`, for a rule that asks for one."""
+    if not ("*" in wanted or command.program in wanted) or _ONLY_ASKING & set(command.arguments):
+        return False
+    if is_a_case_of(command, wanted):
+        return True
+    script = _first_command(wanted)
+    if not script or command.program not in _RUN_SCRIPTS:
+        return False
+    return script.program == command.program and _says_as_much(
+        *map(_without_run, [command, script])
+    )
+
+
+def each_of(line: str) -> list[str]:
+    """The commands of `a && b`."""
+    return [part.strip() for part in line.split("&&") if part.strip()]
+
+
+def _without_run(command: Command) -> Command:
+    return command._replace(words=[word for word in command.words if word != "run"])
 
 
 @cache

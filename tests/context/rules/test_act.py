@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
-from recall_md.context.act import Act
 from recall_md.context.effects import disk
+from recall_md.context.rules.act import Act
+from recall_md.context.rules.checkouts import Checkouts
 from recall_md.model.hook import ToolCall
+from recall_md.store.project import Project
 
 MIGRATIONS = "db/migrations/**"
 FILES = "db/migrations/001.sql db/seeds.sql web/yarn.lock web/app.js node_modules/a/index.js a.sql"
@@ -104,7 +106,8 @@ def project(world):
 
 
 def changes(world, line, pattern=MIGRATIONS):
-    return Act(ToolCall("Bash", line), str(world.root)).would_change(world.root, pattern)
+    act = Act(ToolCall("Bash", line), str(world.root), Checkouts(Project(world.root)))
+    return any(deed.edits_among((pattern,)) for deed in act.deeds)
 
 
 @pytest.mark.parametrize("line", CHANGE_A_MIGRATION + LEAVE_THE_MIGRATIONS)

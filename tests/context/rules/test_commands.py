@@ -2,7 +2,7 @@
 
 import pytest
 
-from recall_md.context import commands
+from recall_md.context.rules import commands
 from recall_md.text import shell
 
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from recall_md.context import triggers
-from recall_md.context.act import Act
 from recall_md.context.ledger import Reason
+from recall_md.context.rules import triggers
+from recall_md.context.rules.act import Act
+from recall_md.context.rules.checkouts import Checkouts
 from recall_md.model.hook import ToolCall
 from tests.support.scene import day
 
@@ -12,8 +13,10 @@ GUARDS, ABOUT = Reason.GUARDS_CALL, Reason.ABOUT_CALL
 
 
 def set_off(scene, cwd=".", **call):
-    act = Act(ToolCall("Tool", **call), str(scene.world.root / cwd))
-    return {item.entry.id: item.reason for item in triggers.matching(scene.catalog, act)}
+    act = Act(
+        ToolCall("Tool", **call), str(scene.world.root / cwd), Checkouts(scene.catalog.project)
+    )
+    return {item.entry.id: item.reason for item in triggers.matching(scene.catalog, act, None)}
 
 
 @pytest.fixture

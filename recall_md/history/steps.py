@@ -1,0 +1,64 @@
+"""A session's steps, from its host's transcripts. These have what history does not keep: the
+contents of edits, the branch at each call, and the calls of subagents."""
+
+from __future__ import annotations
+
+import heapq
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from recall_md.history import transcript
+from recall_md.model.step import Step
+from recall_md.store.files import Json
+
+_FIRST_LOOK = 128 * 1024  # bytes, from the end
+_GROWTH = 8
+
+
+class StepReader(Protocol):
+    """A module with these functions."""
+
+    def read(self, records: Iterable[Json], agent: str) -> list[Step]:
+        """The steps in a transcript of `agent`'s, in order.
+
+        The records may start anywhere. The steps are then the last of those in the whole.
+        """
+
+    def subagents(self, main: Path) -> dict[str, Path]:
+        """The transcripts of a session's subagents, by their ids."""
+
+
+def in_order(reader: StepReader, main: Path) -> list[Step]:
+    sources = {"": main} | reader.subagents(main)
+    each = [reader.read(transcript.records(path), agent) for agent, path in sources.items()]
+    return list(heapq.merge(*each, key=lambda step: step.time))
+
+
+def latest_first(reader: StepReader, main: Path, own: dict[str, Path]) -> Iterator[Step]:
+    """A transcript may be of any size, and is read only as far back as the caller goes.
+
+    `own` has the transcript of the subagent that asks, if its host has named one.
+    """
+    sources = {"": main} | reader.subagents(main) | own
+    each = [_backwards(reader, path, agent) for agent, path in reversed(sources.items())]
+    return heapq.merge(*each, key=lambda step: step.time, reverse=True)
+
+
+def _backwards(reader: StepReader, path: Path, agent: str) -> Iterator[Step]:
+    if not path.is_file():  # not yet; or never, as the person keeps the session off the disk
+        return
+    size = os.path.getsize(path)  # what is added from now on would shift the count
+    given, length = 0, _FIRST_LOOK
+    while True:
+        start = max(size - length, 0)
+        with transcript.opened(path) as source:
+            source.offset = start  # in the middle of a line, which is skipped
+            is_packed = path.suffix == transcript.COMPRESSED
+            steps = reader.read(source.records(sys.maxsize if is_packed else size - start), agent)
+        yield from reversed(steps[: max(len(steps) - given, 0)])
+        if not start:
+            return
+        given, length = max(given, len(steps)), length * _GROWTH

@@ -1,0 +1,123 @@
+"""Setting a trigger. One that could never match is refused, as it would only seem to hold."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_md.errors import RecallError
+from recall_md.memory import gate
+from recall_md.model.trigger import At, Trigger
+from recall_md.text import globs, shell
+
+Values = tuple[str, ...]
+
+_IN_NO_BRANCH = r"[\s~^:\\]|\.\.|//|^[-/]|/$"
+_ALTERNATIVES = r"\{[^{}]*,[^{}]*\}"
+
+
+class Settings(NamedTuple):
+    """What someone has said of a trigger. None leaves that part as it is."""
+
+    commands: Values | None = None
+    paths: Values | None = None
+    branches: Values | None = None
+    contains: Values | None = None
+    at: At | None = None
+    unless_ran: Values | None = None
+    unless_edited: Values | None = None
+    guard: bool | None = None
+
+    @property
+    def given(self) -> bool:
+        return self != Settings()
+
+    def applied_to(self, old: Trigger) -> Trigger:
+        """The trigger that results, or a refusal."""
+        if not self.given:
+            return old
+        changes = {name: value for name, value in self._asdict().items() if value is not None}
+        for value in changes.values():
+            for text in value if isinstance(value, tuple) else ():
+                _check_text(text)
+        new = old._replace(**changes)
+        if old.names_a_call and not new.names_a_call and not any(self._what_is_added()):
+            return Trigger()  # its conditions go with the last thing that they were about
+        if reason := next(why_it_never_matches(new), ""):
+            raise RecallError(reason)
+        return new
+
+    def _what_is_added(self) -> list[object]:
+        return [
+            self.branches,
+            self.at is At.FINISH,
+            self.unless_ran,
+            self.unless_edited,
+            self.guard,
+        ]
+
+
+def moment(word: str) -> At:
+    word = word.strip().lower() or At.CALL
+    if word not in list(At):
+        raise RecallError(f"--at is {' or '.join(At)}, not {word!r}.")
+    return At(word)
+
+
+def why_it_never_matches(trigger: Trigger) -> Iterator[str]:
+    """Each reason, with its remedy."""
+    if not trigger.names_a_call and trigger.has_conditions:
+        yield (
+            "A condition needs a call to be about. Add --command, --path or --contains; "
+            'any edit is --path "**".'
+        )
+    elif not trigger.names_a_call and trigger.guard:
+        yield "--guard needs something to stop. Add --command, --path or --contains."
+    for command in (*trigger.commands, *trigger.unless_ran):
+        if not shell.parse(command).commands:
+            yield f'{command!r} runs no program, so nothing matches it. Name one, like "git push".'
+    for pattern in (*trigger.paths, *trigger.unless_edited):
+        yield from _faults_of_a_pattern(pattern)
+    for branch in trigger.branches:
+        yield from _faults_of_a_branch(branch)
+    if trigger.unless_edited and _excuses_itself(trigger):
+        yield (
+            "Every edit that sets this off also fits --unless-edited, so it would never apply. "
+            "Name other files there."
+        )
+
+
+def _check_text(text: str) -> None:
+    if not text.strip():
+        raise RecallError("A part of the trigger is empty, so nothing can match it. Leave it out.")
+    if gate.checked(text, "trigger") != text.strip():
+        raise RecallError("A trigger is stored as it is, so it cannot hold <private> or a CR.")
+
+
+def _faults_of_a_pattern(pattern: str) -> Iterator[str]:
+    names = pattern.replace("\\", "/").removeprefix("./").strip("/").split("/")
+    if re.search(_ALTERNATIVES, pattern):
+        yield f"No file matches {pattern}, as braces are not expanded. Give each pattern by itself."
+    elif pattern.startswith("!"):
+        yield f"No file matches {pattern}, as a pattern cannot be negated. Name the files meant."
+    elif names[0] == "~" or {"", ".", ".."} & set(names):
+        yield f'No file matches {pattern}. Give it from the project\'s root, or "**" for all files.'
+
+
+def _faults_of_a_branch(branch: str) -> Iterator[str]:
+    if branch.startswith("refs/heads/"):
+        yield f"Give the branch by its name alone: {branch.removeprefix('refs/heads/')}"
+    elif branch.startswith("!"):
+        yield f"No branch matches {branch}, as a pattern cannot be negated. Name those meant."
+    elif re.search(_IN_NO_BRANCH, branch) or "," in branch:
+        yield f"No branch is called {branch!r}. Give each name or pattern with its own --branch."
+
+
+def _excuses_itself(trigger: Trigger) -> bool:
+    if trigger.commands:
+        return False
+    for pattern in trigger.paths or ("**",):
+        if not any(globs.includes(excuse, pattern) for excuse in trigger.unless_edited):
+            return False
+    return True
