@@ -38,6 +38,7 @@ class Action(StrEnum):
     PROMOTE = auto()
     PURGE = auto()
     REINDEX = auto()
+    REPLAY = auto()
     RESTORE = auto()
     REVIEW = auto()
     SEARCH = auto()
@@ -75,6 +76,7 @@ RULES = {
     Action.HISTORY: Rule.READING,
     Action.LIST: Rule.READING,
     Action.MAINTAIN: Rule.READING,
+    Action.REPLAY: Rule.READING,
     Action.REVIEW: Rule.READING,
     Action.SEARCH: Rule.READING,
     Action.SESSIONS: Rule.READING,

@@ -16,7 +16,6 @@ from recall_md.retrieval.retriever import FoundSession, Retriever
 from recall_md.text import dates, encoding
 
 if TYPE_CHECKING:
-    from recall_md.history.stats import Stats
     from recall_md.model.session import Said, Session
 
 _MESSAGES = 40
@@ -143,16 +142,6 @@ def history(
     limit = _MESSAGES if last is None else last
     found = browse.nearest(files, moment, period, browse.checked_roles(roles), limit)
     return Page((owners[said.path].shelf.labels.said(said) for said in found), found.more)
-
-
-def stats(coverage: Coverage) -> Stats:
-    from recall_md.history import stats
-    from recall_md.store import usage
-
-    uses = []
-    for shelf in coverage.shelves:
-        uses += usage.since(shelf.project, coverage.period.start)
-    return stats.of([each.file for each in latest(coverage)], uses)
 
 
 def summarise_ahead(space: Workspace) -> Iterator[None]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
@@ -29,11 +30,12 @@ if TYPE_CHECKING:
     from recall_md.api.health import Health
     from recall_md.api.lookup import Shown, ShownSession
     from recall_md.api.preview import Context
+    from recall_md.api.replay import Replayed
     from recall_md.api.setup import Initialised, Progress, Reindexed, Replaced, Wired
+    from recall_md.api.stats import Stats
     from recall_md.api.triggers import TriggerOptions
     from recall_md.history.learning.batch import Batch
     from recall_md.history.purge import Plan
-    from recall_md.history.stats import Stats
     from recall_md.importers import transcripts
     from recall_md.importers.sources import Import
     from recall_md.memory.correct import Corrected
@@ -152,7 +154,22 @@ class Recall:
         from recall_md.memory import review
 
         with self._open(Action.REVIEW) as space:
-            return review.queue(space.catalog, _counted(limit), space.related)
+            queue = review.queue(space.catalog, _counted(limit), space.related)
+            if not any(candidate.note.has_triggers for candidate in queue.candidates):
+                return queue
+            from recall_md.api import replay
+
+            return replay.with_tallies(space, queue)
+
+    def replay(self, *ids: Texts, **trigger: Unpack[TriggerOptions]) -> list[Replayed]:
+        """How rules would have behaved in past sessions: these, or else all. Nothing is changed.
+
+        A `trigger` is tried by itself, or as a change to the rules named.
+        """
+        from recall_md.api import replay
+
+        with self._open(Action.REPLAY) as space:
+            return replay.run(space, each(*ids), self._settings(trigger))
 
     def count_pending(self) -> int:
         """How many notes await review."""
@@ -291,11 +308,11 @@ class Recall:
             return lookup.session(find.session_named(space, id), with_messages=messages)
 
     def stats(self, *, days: float | None = None, everywhere: bool = False) -> Stats:
-        """Sessions, tokens per model, and what recall has injected."""
-        from recall_md.api import find
+        """What the rules have done, and sessions, tokens per model and what was injected."""
+        from recall_md.api import find, stats
 
         with self._open(Action.STATS, everywhere=everywhere) as space:
-            return find.stats(find.covering(space, dates.between(None, None, days)))
+            return stats.of(find.covering(space, dates.between(None, None, days)))
 
     def export(
         self,
@@ -419,6 +436,7 @@ class Recall:
 
     def maintain(self, *, apply: bool = False, stale: bool = False) -> Upkeep:
         """What is stale, doubled, contradicted or over budget. `apply` archives what is over."""
+        from recall_md.api import repeats
         from recall_md.memory import maintain
 
         if stale and not apply:
@@ -426,10 +444,11 @@ class Recall:
                 "--stale goes with --apply. Without either, stale entries are listed."
             )
         with self._open(Action.MAINTAIN, writes=apply) as space:
+            said_again = partial(repeats.sessions, space.shelf)
             if not apply:
-                return maintain.Upkeep(maintain.findings(space.catalog), [])
+                return maintain.Upkeep(maintain.findings(space.catalog, said_again), [])
             with space.undoable(Action.MAINTAIN) as change:
-                return maintain.apply(change, stale=stale)
+                return maintain.apply(change, said_again, stale=stale)
 
     def plan_purge(
         self,

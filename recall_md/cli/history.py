@@ -114,7 +114,7 @@ def sessions(
 
 
 def stats(days: Days = None, everywhere: Global = False, as_json: AsJson = False) -> None:
-    """Count sessions, tokens per model, and what recall has injected.
+    """Is this helping? Count rules delivered, calls stopped and things said again, and tokens.
 
     Example: recall stats --days 7
     """

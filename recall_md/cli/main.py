@@ -18,6 +18,7 @@ COMMANDS = {
         "notes": ["write", "log", "handoff"],
         "learn": ["learn"],
         "review": ["review", "promote", "dismiss"],
+        "replay": ["replay"],
     },
     "Find": {
         "listing": ["list"],

@@ -13,7 +13,7 @@ from recall_md.text import prose
 from recall_md.wire import memory as wire
 
 if TYPE_CHECKING:
-    from recall_md.memory.maintain import Finding
+    from recall_md.memory.finding import Finding
 
 Apply = Annotated[
     bool,
@@ -26,7 +26,7 @@ _SHOWN = 8
 
 
 def maintain(apply: Apply = False, stale: Stale = False, as_json: AsJson = False) -> None:
-    """Find what is stale, duplicated, conflicting or over budget.
+    """Find what is stale, duplicated, conflicting or over budget, and rules that are not heeded.
 
     Example: recall maintain --apply
     """

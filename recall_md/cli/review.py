@@ -145,6 +145,8 @@ def _card(candidate: Candidate) -> str:
         lines.append(f"quote: {prose.clip(note.quote, 200)}")
     if note.has_triggers:
         lines.append(f"once promoted: {note.trigger.sentence}")
+    if candidate.tally:
+        lines += [f"  {sentence}" for sentence in candidate.tally.sentences]
     lines += [f"also noted as {entry_line(twin)}" for twin in candidate.duplicates[:3]]
     verb = "would replace" if note.replaces else "may conflict with"
     lines += [f"{verb} {entry_line(other)}" for other in candidate.conflicts]

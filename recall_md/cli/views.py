@@ -10,6 +10,7 @@ from recall_md.api.recall import Recall
 from recall_md.cli.output import (
     dim,
     entry_flags,
+    entry_line,
     entry_status,
     quote_line,
     rule_line,
@@ -22,7 +23,8 @@ from recall_md.model.session import Said, Session
 from recall_md.text import clock, ids, prose
 
 if TYPE_CHECKING:
-    from recall_md.history.stats import Stats
+    from recall_md.api.effect import Effect
+    from recall_md.api.stats import Stats
 
 # The host cuts a command's output at about 30,000 characters.
 PAGE = 24_000
@@ -30,6 +32,7 @@ _NEIGHBOUR = 1000
 _LAST_TURNS = 20
 _ONE_LINE = 160
 _MOST_QUOTES = 30
+_MOST_RULES = 10
 
 
 def shown(memory: Recall, found: Shown) -> Iterator[str]:
@@ -71,7 +74,8 @@ def session(session: Session, asked: int = 3) -> str:
 
 
 def stats(stats: Stats) -> Iterator[str]:
-    yield f"{prose.count(stats.sessions, 'session')}, {prose.count(stats.messages, 'message')}"
+    yield from _effect(stats.effect)
+    yield f"\n{prose.count(stats.sessions, 'session')}, {prose.count(stats.messages, 'message')}"
     if stats.sessions:
         yield f"From {clock.day(stats.earliest)} to {clock.day(stats.latest)}"
         titles = ("input", "output", "cache written", "cache read")
@@ -84,6 +88,23 @@ def stats(stats: Stats) -> Iterator[str]:
     used = [f"{name.removeprefix('recall ')} {times}" for name, times in stats.commands.items()]
     yield f"\nInjected: {'; '.join(injected) or 'nothing yet'}"
     yield f"Commands: {', '.join(used) or 'none yet'}"
+
+
+def _effect(effect: Effect) -> Iterator[str]:
+    since = f", counted since {clock.day(effect.counted_since)}" if effect.counted_since else ""
+    yield f"Rules delivered: {prose.count(effect.delivered, 'time')}{since}"
+    yield f"Calls stopped: {effect.calls_stopped:,}"
+    yield f"Turns sent back: {effect.turns_sent_back:,}"
+    yield f"Said again after it was written: {prose.count(effect.said_again, 'time')}"
+    if effect.rules:
+        yield dim("\ndelivered  stopped  sent back  said again")
+    for rule in effect.rules[:_MOST_RULES]:
+        counts = (
+            f"{rule.delivered:>9,}{rule.stopped:>9,}{rule.sent_back:>11,}{rule.said_again:>12,}"
+        )
+        yield f"{counts}  {entry_line(rule.entry, 60)}"
+    if len(effect.rules) > _MOST_RULES:
+        yield dim(f"and {len(effect.rules) - _MOST_RULES} more: --json lists all")
 
 
 def _entry(memory: Recall, found: ShownEntry) -> Iterator[str]:

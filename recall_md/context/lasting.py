@@ -29,15 +29,16 @@ def leading(items: list[Item], room: int) -> list[Item]:
     return [item for item, wanted in zip(shown, items, strict=False) if item is wanted]
 
 
-def for_subagent(shelf: Shelf, room: int) -> str:
+def for_subagent(shelf: Shelf, room: int) -> tuple[str, list[Entry]]:
+    """The text, and the notes that are in it."""
     found = items(shelf)
     shown = leading(found, room - len(_TITLE_FOR_A_SUBAGENT) - _LAST_LINE)
     if not shown:
-        return ""
+        return "", []
     text = _TITLE_FOR_A_SUBAGENT + sections.render(shown)
     if len(shown) < len(found):
         text += f"\n{lines.omission(prose.count(len(found) - len(shown), 'item'))}"
-    return text
+    return text, [item.entry for item in shown if item.entry]
 
 
 def _line(note: Entry) -> str:

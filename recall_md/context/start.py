@@ -96,5 +96,6 @@ def for_subagent(shelf: Shelf, count: int) -> pages.Pages:
     texts = list(found.texts)
     last_page = texts.pop() if len(texts) == count else ""
     room = min(lines.MAX_UNITS - prose.units(last_page + _GAP), settings.briefing_chars)
-    texts.append(_GAP.join(filter(None, [last_page, lasting.for_subagent(shelf, room)])))
-    return found._replace(texts=list(filter(None, texts)))
+    instructions, notes = lasting.for_subagent(shelf, room)
+    texts.append(_GAP.join(filter(None, [last_page, instructions])))
+    return found._replace(texts=list(filter(None, texts)), shown=found.shown + notes)

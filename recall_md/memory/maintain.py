@@ -6,14 +6,15 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date
-from enum import StrEnum
 from itertools import combinations, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.memory import duplicates, lifecycle, similar, working
+from recall_md.memory import delivery, duplicates, lifecycle, similar, working
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
+from recall_md.memory.delivery import SaidAgain
+from recall_md.memory.finding import Concern, Finding, about
 from recall_md.model.entry import Entry, Form, Gate, Scope, Status, Tier
 from recall_md.model.problem import Fault
 from recall_md.store import files, inventory, layout, tree, usage
@@ -28,35 +29,12 @@ _WORTH_OF_A_CORRECTION = 3  # in uses
 _FRESH_DAYS = 30
 
 
-class Concern(StrEnum):
-    CONTRADICTION = "contradiction"
-    DUPLICATE = "duplicate"
-    OVER_BUDGET = "over-budget"
-    RETIRED = "retired"
-    EXPIRED = "expired"
-    OVERDUE = "overdue"
-    STALE = "stale"
-    PATH_MISSING = "path-missing"
-    PATH_CHANGED = "path-changed"
-    OLD_LOG = "old-log"
-    SIMILAR = "similar"  # only a suggestion
-
-
-class Finding(NamedTuple):
-    kind: Concern
-    id: str  # of the entry; for a log, its day
-    message: str
-    remedy: str
-    entry: Entry | None = None
-    other: str = ""  # the id of a second entry; for a log, its path
-
-
 class Upkeep(NamedTuple):
     findings: list[Finding]
     applied: list[Finding]
 
 
-def findings(catalog: Catalog) -> list[Finding]:
+def findings(catalog: Catalog, said_again: SaidAgain) -> list[Finding]:
     entries = catalog.all()
     outranked = catalog.outranked()
     entries = [entry for entry in entries if not entry.elsewhere and not entry.leads_in]
@@ -68,18 +46,19 @@ def findings(catalog: Catalog) -> list[Finding]:
         *_over_budget(catalog),
         *filter(None, map(_by_date, [e for e in entries if e.id not in outranked])),
         *_by_paths(catalog.project, curated),
+        *delivery.findings(entries, said_again),
         *_old_logs(catalog.project),
         *islice(_suggestions(curated), _MOST_SUGGESTIONS),
     ]
 
 
-def apply(change: Change, *, stale: bool) -> Upkeep:
+def apply(change: Change, said_again: SaidAgain, *, stale: bool) -> Upkeep:
     """Archive what has plainly had its day."""
     catalog = change.catalog
     problems = catalog.index.problems()
     unsure = {path for path, problem in problems if problem.fault is not Fault.FIELD}
     done: dict[str, Finding] = {}
-    for finding in findings(catalog):
+    for finding in findings(catalog, said_again):
         entry = finding.entry
         if finding.kind is Concern.OLD_LOG:
             log = Path(finding.other)
@@ -91,25 +70,21 @@ def apply(change: Change, *, stale: bool) -> Upkeep:
                 lifecycle.retire_one(change, entry, Status.ARCHIVED, finding.kind.value)
                 done[finding.id] = finding
     catalog.refresh()
-    return Upkeep(findings(catalog), list(done.values()))
-
-
-def _about(entry: Entry, kind: Concern, message: str, remedy: str, other: str = "") -> Finding:
-    return Finding(kind, entry.id, message, remedy, entry, other)
+    return Upkeep(findings(catalog, said_again), list(done.values()))
 
 
 def _by_date(entry: Entry) -> Finding | None:
     in_its_register = entry.form is Form.FILE and entry.tier is Tier.REGISTER
     if in_its_register and entry.status not in (Status.ACTIVE, Status.CONFLICT):
         message = f"is {entry.status}, and still in its register"
-        return _about(entry, Concern.RETIRED, message, _APPLY)
+        return about(entry, Concern.RETIRED, message, _APPLY)
     if entry.active and entry.expired:
-        return _about(entry, Concern.EXPIRED, f"expired on {entry.expires}", _APPLY)
+        return about(entry, Concern.EXPIRED, f"expired on {entry.expires}", _APPLY)
     if entry.current and entry.due and entry.due < date.today():
-        return _about(entry, Concern.OVERDUE, f"was due on {entry.due}", f"recall done {entry.id}")
+        return about(entry, Concern.OVERDUE, f"was due on {entry.due}", f"recall done {entry.id}")
     if entry.stale:
         message = f"not verified for {entry.days_unverified} days"
-        return _about(entry, Concern.STALE, message, f"recall verify {entry.id}")
+        return about(entry, Concern.STALE, message, f"recall verify {entry.id}")
     return None
 
 
@@ -127,10 +102,10 @@ def _by_paths(project: Project, entries: list[Entry]) -> Iterator[Finding]:
             last = max((changed.get(name, date.min) for name in there), default=date.min)
             if not there and not (root / pattern.lstrip("/")).exists():
                 message = f"is about {pattern}, which is gone"
-                yield _about(entry, Concern.PATH_MISSING, message, f"recall archive {entry.id}")
+                yield about(entry, Concern.PATH_MISSING, message, f"recall archive {entry.id}")
             elif last > _last_checked(entry):
                 message = f"is about {pattern}, which changed on {last}"
-                yield _about(entry, Concern.PATH_CHANGED, message, f"recall verify {entry.id}")
+                yield about(entry, Concern.PATH_CHANGED, message, f"recall verify {entry.id}")
 
 
 def _is_a_rule(entry: Entry) -> bool:
@@ -148,7 +123,7 @@ def _overruled(catalog: Catalog) -> Iterator[Finding]:
         later = catalog.get(outranked[entry.id])
         message = f"was merged with a later correction, which holds: {_quoted(later)}"
         remedy = f"recall archive {entry.id}, or if it is the right one: recall restore {entry.id}"
-        yield _about(entry, Concern.CONTRADICTION, message, remedy, later.id)
+        yield about(entry, Concern.CONTRADICTION, message, remedy, later.id)
 
 
 def _contradictions(entries: list[Entry]) -> Iterator[Finding]:
@@ -159,7 +134,7 @@ def _contradictions(entries: list[Entry]) -> Iterator[Finding]:
             first = first_to_replace.setdefault(old, entry)
             if first is not entry:
                 message = f"corrects {old} otherwise than {_quoted(first)}"
-                yield _about(entry, Concern.CONTRADICTION, message, _merge(first, entry), first.id)
+                yield about(entry, Concern.CONTRADICTION, message, _merge(first, entry), first.id)
                 break
 
 
@@ -170,7 +145,7 @@ def _duplicates(entries: list[Entry]) -> Iterator[Finding]:
         original = originals.setdefault(duplicates.key(entry), entry)
         if original is not entry and entry.scope is original.scope and not entry.step:
             message, remedy = f"has the same text as {original.id}", f"recall archive {entry.id}"
-            yield _about(entry, Concern.DUPLICATE, message, remedy, original.id)
+            yield about(entry, Concern.DUPLICATE, message, remedy, original.id)
 
 
 def _suggestions(entries: list[Entry]) -> Iterator[Finding]:
@@ -182,7 +157,7 @@ def _suggestions(entries: list[Entry]) -> Iterator[Finding]:
         if similar.may_disagree(first, second) or similar.may_repeat(first, second):
             message = f"a suggestion, by its words alone: compare {_quoted(first)}"
             remedy = f"if they are one claim: {_merge(first, second)}"
-            yield _about(second, Concern.SIMILAR, message, remedy, first.id)
+            yield about(second, Concern.SIMILAR, message, remedy, first.id)
 
 
 def _pairs(entries: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
@@ -238,7 +213,7 @@ def _over_budget(catalog: Catalog) -> Iterator[Finding]:
         words = working.words(entry)
         excess -= words
         remedy = f"recall pin --off {entry.id}" if entry.pinned else f"recall done {entry.id}"
-        yield _about(entry, Concern.OVER_BUDGET, f"takes {words} words; {overall}", remedy)
+        yield about(entry, Concern.OVER_BUDGET, f"takes {words} words; {overall}", remedy)
 
 
 def _old_logs(project: Project) -> Iterator[Finding]:

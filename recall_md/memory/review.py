@@ -12,6 +12,7 @@ from recall_md.memory.change import Change
 from recall_md.memory.registers import Related
 from recall_md.model.entry import UNGATED, Entry, Evidence, Gate, Kind, Source
 from recall_md.model.log import LogEvent, Mark
+from recall_md.model.tally import Tally
 from recall_md.store import usage
 from recall_md.text import clock, prose
 
@@ -46,6 +47,7 @@ class Candidate(NamedTuple):
     duplicates: list[Entry]  # waiting notes with the same text, which are settled with it
     conflicts: list[Entry]  # what it would replace, or may disagree with
     similar: Sequence[Entry] = ()  # what it may only repeat
+    tally: Tally | None = None  # of the trigger that it proposes
 
     @property
     def quotes(self) -> list[Evidence]:

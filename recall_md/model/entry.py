@@ -251,6 +251,11 @@ class Entry(NamedTuple):
         return self.unreviewed and self.gate in LASTING_GATES and is_the_persons
 
     @property
+    def is_a_rule(self) -> bool:
+        """Whether it says how to work."""
+        return self.has_triggers or self.gate in LASTING_GATES
+
+    @property
     def sessions_said(self) -> int:
         """In how many sessions the person is known to have said it."""
         return len({evidence.session for evidence in self.said})

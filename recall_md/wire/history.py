@@ -10,11 +10,11 @@ from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
 from recall_md.model.entry import Tier
 from recall_md.model.session import Said, Session, Tokens
 from recall_md.text import clock
-from recall_md.wire import Json, memory
+from recall_md.wire import Json, memory, rules
 
 if TYPE_CHECKING:
     from recall_md.api.export import Export
-    from recall_md.history.stats import Stats
+    from recall_md.api.stats import Stats
 
 
 def said(said: Said) -> Json:
@@ -95,6 +95,7 @@ def stats(stats: Stats) -> Json:
         "by_day": [{"day": day} | counts._asdict() for day, counts in stats.by_day.items()],
         "commands": stats.commands,
         "injected": {event: counts._asdict() for event, counts in stats.injected.items()},
+        **rules.effect(stats.effect),
     }
 
 

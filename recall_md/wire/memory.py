@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from recall_md.model.entry import Entry, Evidence, Source
 from recall_md.store import fields
 from recall_md.text import clock
-from recall_md.wire import Json
+from recall_md.wire import Json, rules
 
 if TYPE_CHECKING:
     from recall_md.memory.correct import Corrected
+    from recall_md.memory.finding import Finding
     from recall_md.memory.gate import Written
-    from recall_md.memory.maintain import Finding, Upkeep
+    from recall_md.memory.maintain import Upkeep
     from recall_md.memory.promote import Promoted
     from recall_md.memory.review import Candidate
     from recall_md.memory.sweep import Mention
@@ -110,6 +111,7 @@ def candidate(candidate: Candidate) -> Json:
         "duplicates": [twin.id for twin in candidate.duplicates],
         "conflicts": [entry(other) for other in candidate.conflicts],
         "similar": [entry(other) for other in candidate.similar],
+        "replay": rules.tally(candidate.tally) if candidate.tally else None,
     }
 
 

@@ -45,9 +45,12 @@ def session(running: Running) -> None:
 
 def subagent(running: Running) -> None:
     found = start.for_subagent(running.shelf, pages.PAGES if running.part else 1)
-    if text := _page(found, running.part or f"{_PAGE}1"):
+    part = running.part or f"{_PAGE}1"
+    if text := _page(found, part):
         running.answer.context.append(text)
-        usage.record(running.project, usage.SUBAGENT, characters=len(text))
+        # The first part counts the entries of all.
+        given = [entry.id for entry in found.shown] if part == f"{_PAGE}1" else []
+        usage.record(running.project, usage.SUBAGENT, given, len(text))
 
 
 def _inject(running: Running, leads: bool) -> None:
@@ -57,13 +60,16 @@ def _inject(running: Running, leads: bool) -> None:
     opening = start.Opening(
         running.shelf, running.id, compacted=call.start is Start.COMPACT, attended=call.attended
     )
+    given = []  # the part that leads counts the entries of all
     if not earlier.has_part(running.part):
         context.append(_part(running, opening))
         if leads:
             _begin_context(running, opening)
+            given = [entry.id for entry in opening.shown()]
     elif leads:
         update = opening.update(earlier.told)
         context.append(update.text)
+        given = [id for id, told in update.told.items() if told and told != earlier.told.get(id)]
         with ledger.editing(running.id) as held:
             held.carry_on(update.told)
         handoffs.note_given(running.project, running.id, list(earlier_record.handoffs))
@@ -72,7 +78,7 @@ def _inject(running: Running, leads: bool) -> None:
     with ledger.editing(running.id) as held:
         held.add_part(running.part)
     if characters := len("".join(context)):
-        usage.record(running.project, usage.START, characters=characters)
+        usage.record(running.project, usage.START, given, characters)
 
 
 def _part(running: Running, opening: start.Opening) -> str:

@@ -88,6 +88,7 @@ function opened(note, registers, settle) {
     note.why && h("p.why", h("b", "Why "), inline(note.why)),
     quotes.map((quote) => h("blockquote", quote)),
     note.rule && h("p.why", h("b", "Once promoted "), inline(note.rule)),
+    note.replay && h(note.replay.in_most_sessions ? "p.overtaken" : "p.why", note.replay.summary),
     note.conflicts.map((other) => h("a.overtaken", { href: link("entry", { id: other.id }) },
       note.replaces?.includes(other.id) ? "Replaces: " : "May conflict with: ", inline(other.text))),
     note.similar.map((other) => h("a.overtaken", { href: link("entry", { id: other.id }) },

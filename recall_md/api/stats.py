@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from recall_md.api import effect, find
+from recall_md.api.effect import Effect
 from recall_md.history import browse
-from recall_md.index.history import SessionFile
 from recall_md.model.session import Tokens
-from recall_md.store.usage import Use
+from recall_md.retrieval.coverage import Coverage
+from recall_md.store import usage
 from recall_md.text import clock
 
 
@@ -32,9 +34,15 @@ class Stats(NamedTuple):
     by_day: dict[str, Activity]
     commands: dict[str, int]  # the most used first
     injected: dict[str, Injected]  # by occasion
+    effect: Effect
 
 
-def of(sessions: list[SessionFile], uses: list[Use]) -> Stats:
+def of(coverage: Coverage) -> Stats:
+    sessions = [each.file for each in find.latest(coverage)]
+    uses = []
+    for shelf in coverage.shelves:
+        uses += usage.since(shelf.project, coverage.period.start)
+
     spent: dict[str, list[Tokens]] = defaultdict(list)
     by_day: dict[str, Activity] = defaultdict(Activity)
     for file in sessions:
@@ -51,7 +59,7 @@ def of(sessions: list[SessionFile], uses: list[Use]) -> Stats:
         if use.characters:
             so_far = injected[use.event]
             injected[use.event] = Injected(so_far.times + 1, so_far.characters + use.characters)
-        else:
+        elif use.event != usage.STOP:
             commands[use.event] += 1
     return Stats(
         sessions=len(sessions),
@@ -63,4 +71,5 @@ def of(sessions: list[SessionFile], uses: list[Use]) -> Stats:
         by_day=dict(sorted(by_day.items())),
         commands=dict(commands.most_common()),
         injected=dict(injected),
+        effect=effect.of(coverage.shelves, coverage.period.start),
     )
