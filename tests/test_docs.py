@@ -55,7 +55,7 @@ def test_every_command_and_link_that_is_mentioned_exists(page):
         _, command, *words = next(call for call in shell.invocations(line) if call[0] == "recall")
         if not command.startswith("--"):
             known = {option for parameter in COMMANDS[command].params for option in parameter.opts}
-            assert {word for word in words if word.startswith("--")} <= known, line
+            assert {word for word in words if word.startswith("--")} <= {*known, "--help"}, line
     for skill in re.findall(r"(?<![\w./-])/(recall-\w+)", text):
         assert (REPOSITORY / "skills" / skill).is_dir()
     for target in re.findall(r"\]\((?!http|#)([^)#]+)", text):

@@ -11,6 +11,10 @@ _OPENING = "These tools are a memory that outlasts this session. Call `context` 
 _FIRST_ARGUMENT = {"search": "query", "show": "id", "write": "text", "correct": "text"}
 _TOOLS = "|".join([*_FIRST_ARGUMENT, "sessions", "context", "learn"])
 _OPTIONS = "gate|why|quote|said|cues|guard|due|expires|confidence|replaces|was|since|until"
+# Those of a trigger, which the tool names as an entry's keys do.
+_RENAMED = {"command": "commands", "path": "paths", "branch": "branches"}
+_RENAMED |= {"unless-ran": "unless_ran", "unless-edited": "unless_edited"}
+_OPTIONS += "|contains|at|" + "|".join(_RENAMED)
 _LISTS = ("replaces", "was")
 _TABLE_ROW = r"(?m)^\|.*\n"
 _QUOTED = r'(".*")'
@@ -67,6 +71,7 @@ def _call(found: re.Match[str]) -> str:
 def _argument(found: re.Match[str]) -> str:
     """An option on its own, in a sentence or at the start of a code span."""
     in_code, name, space = found.groups()
+    name = _RENAMED.get(name, name)
     if not in_code:
         return f"`{name}`{space}"
     return f"`{name}=" if space else f"`{name}"

@@ -9,7 +9,7 @@ from recall_md.store.live import SlashCommand
 
 AGENT = Actor.agent("s1")
 READING = {"context", "history", "list", "maintain", "review", "search", "sessions", "show"}
-READING |= {"stats", "status", "--help"}
+READING |= {"replay", "stats", "status", "--help"}
 NOTING = {"write", "log", "handoff", "done", "learn"}
 
 

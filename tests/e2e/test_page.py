@@ -82,7 +82,8 @@ def test_review_shows_the_persons_words_and_a_proposed_guard(shop, page):
     card = page.locator(".candidate")
     expect(card.locator("blockquote")).to_have_count(2)
     expect(card).to_contain_text("said in 2 sessions")
-    expect(card).to_contain_text("Would guard against git push origin main")
+    expect(card).to_contain_text("Once promoted Stops a run of git push origin main.")
+    expect(card).to_contain_text("It would have fired in 0 of")
 
 
 def test_a_search_leads_to_an_entry_its_corrections_and_its_conversation(shop, page):

@@ -227,8 +227,8 @@ def test_a_proposed_guard_stops_nothing_until_it_is_promoted(shop):
     assert "--guard needs" in shop.refused("write", "Never force a push", "--guard")
     id = shop.note("Never force a push", "--command", "git push --force", "--guard")
     assert "permissionDecision" not in shop.bash("git push --force")
-    assert "would guard against git push --force" in shop.run("review")
+    assert "Stops a run of `git push --force`." in shop.run("review")
     question = shop.bash(f"recall promote {id}")["permissionDecisionReason"]
-    assert "guards against git push --force" in question
-    assert "guards against git push --force" in shop.run("promote", id)
+    assert "Stops a run of `git push --force`." in question
+    assert "Stops a run of `git push --force`." in shop.run("promote", id)
     assert shop.bash("git push --force")["permissionDecision"] == "deny"

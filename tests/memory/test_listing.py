@@ -43,7 +43,11 @@ def test_what_is_listed_and_in_what_order(memory, options, texts):
 
 def test_the_command_says_what_sets_each_apart(world, memory):
     printed = world.run("list", "--all")
-    for line in ("pinned  (pinned)", "rule  (shown for npm install)", "archived  (ARCHIVED)"):
+    for line in (
+        "pinned  (pinned)",
+        "rule\n    Reminds the agent before a run of `npm install`.",
+        "archived  (ARCHIVED)",
+    ):
         assert f"  {line}\n" in printed
     assert "\nnotes\n" in printed and "\nunreviewed notes\n" in world.run("list")
     assert [entry["text"] for entry in world.json("list", "--rules")["entries"]] == ["rule"]

@@ -55,6 +55,7 @@ def _find(call, ids):
     call("sessions")
     call("export")
     call("review", "--limit", 0)
+    call("replay", "--command", "*")
     call.world.hook("SessionStart", "next", source="startup")
     call.world.prompt("Why do refund webhooks arrive late?", "next")
     call.world.bash("make deploy", "next")
