@@ -182,3 +182,16 @@ def test_claude_codes_hooks_do_not_load_the_codex_reader(world):
     done = world.call(RECALL[0], "-Ximporttime", *RECALL[1:], "hook", stdin=json.dumps(payload))
     assert "recall_md.hosts.claude.reader" in done.stderr
     assert "codex.reader" not in done.stderr
+
+
+def test_a_patch_among_other_commands_meets_the_guards(shop):
+    shop.entry("No casts to any", "--path", "web/*.ts", "--contains", "as any", "--guard")
+    patch = "*** Begin Patch\n*** Add File: a.ts\n+x as any\n*** End Patch"
+
+    def verdict(folder):
+        given = {"command": f"cd {folder} && apply_patch <<'EOF'\n{patch}\nEOF\npnpm lint"}
+        return hook(shop, "PreToolUse", tool_name="Bash", tool_input=given).get(
+            "permissionDecision"
+        )
+
+    assert (verdict("web"), verdict("api")) == ("deny", None)

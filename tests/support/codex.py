@@ -1,6 +1,7 @@
 """The real Codex, from npm, against a scripted Responses API on loopback."""
 
 import json
+import re
 import subprocess
 import threading
 import uuid
@@ -48,14 +49,30 @@ def call(tool, **arguments):
     return {"type": "function_call", "name": tool, "arguments": json.dumps(arguments)}
 
 
-def shell(command):
-    return call("exec_command", cmd=command, yield_time_ms=30_000)
+def shell(command, **options):
+    return call("exec_command", cmd=command, **{"yield_time_ms": 30_000} | options)
 
 
 def patch(name, line, folder="."):
     """A scripted turn that adds a file."""
     text = f"*** Begin Patch\n*** Add File: {name}\n+{line}\n*** End Patch"
     return shell(f"cd {folder} && apply_patch <<'EOF'\n{text}\nEOF")
+
+
+def delegation(task, *script, **options):
+    """Scripted turns that start a subagent, which has a `script` of its own, and wait for it."""
+    tools = {"namespace": "multi_agent_v1"}
+
+    def wait(request):
+        agent = re.findall(r'"agent_id":"(.+?)"', text_of(request["input"]))[-1]
+        return call("wait_agent", targets=[agent], timeout_ms=60_000) | tools
+
+    return [call("spawn_agent", message=task, **options) | tools, *map(_OfASubagent, script), wait]
+
+
+class _OfASubagent:
+    def __init__(self, turn):
+        self.turn = turn
 
 
 class Run:
@@ -150,7 +167,10 @@ class App:
         for message in self._messages():
             if message.get("method") == "item/tool/requestUserInput":
                 self._send({"id": message["id"], "result": {"answers": answers}})
-            elif message.get("method") == "turn/completed":
+            elif (
+                message.get("method") == "turn/completed"
+                and message["params"]["threadId"] == thread  # and not a subagent's
+            ):
                 return turn["turn"]["id"]
         raise AssertionError("Codex ended in the middle of a turn")
 
@@ -162,12 +182,25 @@ class App:
 
 
 class _Model(ThreadingHTTPServer):
-    """Answers each request with the next turn: a text, or an output item."""
+    """Answers each request with the next turn.
+
+    That is a text, an output item, a list of items, or a function from the request to one of these.
+    """
 
     def __init__(self, script):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.unused, self.requests = list(script), []
+        self._lock = threading.Lock()
+
+    def next_turn(self, request, *, of_a_subagent):
+        with self._lock:
+            self.requests.append(request)
+            for turn in self.unused:
+                if isinstance(turn, _OfASubagent) == of_a_subagent:
+                    self.unused.remove(turn)
+                    return turn.turn if of_a_subagent else turn
+        return "(unscripted)"
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -178,23 +211,27 @@ class _Model(ThreadingHTTPServer):
         self.server_close()
 
 
+def _item(turn):
+    id = uuid.uuid4().hex
+    if isinstance(turn, str):
+        content = [{"type": "output_text", "text": turn}]
+        return {"type": "message", "id": f"msg_{id}", "role": "assistant", "content": content}
+    return turn | {"call_id": f"call_{id}"}
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.requests.append(
-            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        )
-        turn = self.server.unused.pop(0) if self.server.unused else "(unscripted)"
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        of_a_subagent = self.headers.get("x-openai-subagent") == "collab_spawn"
+        turn = self.server.next_turn(request, of_a_subagent=of_a_subagent)
+        turn = turn(request) if callable(turn) else turn
+        items = map(_item, turn if isinstance(turn, list) else [turn])
         id = uuid.uuid4().hex
-        if isinstance(turn, str):
-            content = [{"type": "output_text", "text": turn}]
-            item = {"type": "message", "id": f"msg_{id}", "role": "assistant", "content": content}
-        else:
-            item = turn | {"call_id": f"call_{id}"}
         usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
         usage["input_tokens_details"] = {"cached_tokens": 60}
         events = [
             {"type": "response.created", "response": {"id": id}},
-            {"type": "response.output_item.done", "item": item},
+            *({"type": "response.output_item.done", "item": item} for item in items),
             {"type": "response.completed", "response": {"id": id, "usage": usage}},
         ]
         body = "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events).encode()

@@ -2,43 +2,23 @@
 
 from __future__ import annotations
 
-import json
 import re
-import shlex
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from recall_md.history.amendments import Ended
 from recall_md.history.reader import Reader, Reading, clean
+from recall_md.hosts.codex import tools
 from recall_md.hosts.codex.content import text_of
+from recall_md.hosts.codex.tools import Result
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.store.files import Json
 
-MADE = ("function_call", "custom_tool_call", "local_shell_call")
-ANSWERED = ("function_call_output", "custom_tool_call_output")
-
-_SHELLS = ("exec_command", "shell", "shell_command", "local_shell", "container.exec")
-_PATCH = "apply_patch"
 # Tools take Claude Code's names where it has one, so that one filter finds both.
-_COMMON_NAMES = dict.fromkeys(_SHELLS, "Bash") | {_PATCH: "Edit"}
-_OUTCOMES = {"completed": Outcome.OK, "declined": Outcome.REFUSED}
-_KILLED = -1  # as an exit code: the host has ended it, as it does when a session closes
-_EXIT_CODE = r'(?:exited with code|Exit code:|"exit_code":) ?(-?\d+)'
-_STILL_RUNNING = r"Process running(?: with session ID (\w+))?"
-_ABORTED = r"(?m)^aborted(?: by user.*)?$"
-_PATCHED = "Success. Updated the following files:\n"
+_COMMON_NAMES = dict.fromkeys(tools.SHELLS, "Bash") | {tools.PATCH: "Edit"}
 _PATCHED_FILE = r"(?m)^[AMD] (.+)"
 _NOTE = "user_note: "  # before what the person has typed, in an answer
 _NO_OPTION = "None of the above"
 _BACKGROUND_KEPT = 100
-
-
-class _Result(NamedTuple):
-    """What the model is told of a command."""
-
-    outcome: Outcome
-    output: str
-    process: str = ""  # by which the model asks after one that is still running
 
 
 class Calls:
@@ -67,17 +47,14 @@ class Calls:
 
     def made(self, call: Json) -> Iterator[Message]:
         id = str(call.get("call_id"))
-        if call["type"] == "local_shell_call":
-            tool, given = "local_shell", call["action"]
-        else:
-            tool, given = str(call["name"]), _object(call.get("arguments"))
+        tool, given = tools.named_in(call)
         self._reader.use(_COMMON_NAMES.get(tool, tool))
 
-        if tool in _SHELLS and (command := given.get("cmd") or given.get("command")):
-            self._commands[id] = clean(_line(command))
-            if _PATCH in self._commands[id]:
+        if command := tools.command_in(tool, given):
+            self._commands[id] = clean(command)
+            if tools.PATCH in self._commands[id]:
                 self._patches.append(id)
-        elif tool == _PATCH:
+        elif tool == tools.PATCH:
             self._patches.append(id)
         elif tool == "update_plan" and isinstance(steps := given.get("plan"), list):
             tasks = [(step["step"], step.get("status") == "completed") for step in steps]
@@ -95,9 +72,9 @@ class Calls:
         if id in self._commands:
             yield from self._returned(id, text_of(item["output"]), paginated)
         if id in self._polls:
-            yield from self._polled(self._polls.pop(id), _result(text_of(item["output"])))
+            yield from self._polled(self._polls.pop(id), tools.result(text_of(item["output"])))
         if id in self._patches:
-            yield from self._patched(id, _result(text_of(item["output"])))
+            yield from self._patched(id, tools.result(text_of(item["output"])))
 
     def abandoned(self) -> Iterator[Message]:
         """The turn is over. A command that has no result by now may still be running."""
@@ -116,23 +93,23 @@ class Calls:
     def executed(self, id: str, item: Json) -> Iterator[Reading]:
         """The event for a command's end, which may come many turns after its start."""
         self._commands.pop(id, None)
-        outcome = _OUTCOMES.get(item["status"], Outcome.FAILED)
+        outcome = tools.outcome_of(item)
         if item.get("source") == "user_shell":
             outcome = Outcome.RUN_BY_USER
         if id in self._background:
             told_as = self._background.pop(id)
             if not told_as:
                 return
-            if item.get("exit_code") == _KILLED:
+            if item.get("exit_code") == tools.KILLED:
                 outcome = Outcome.INTERRUPTED
             yield Ended(told_as, outcome)
 
-        line, output = _line(item["command"]), item.get("aggregated_output") or ""
-        yield from self._ran(id, line, _Result(outcome, output), error=output)
+        line, output = tools.as_line(item["command"]), item.get("aggregated_output") or ""
+        yield from self._ran(id, line, Result(outcome, output), error=output)
 
     def _returned(self, id: str, text: str, paginated: bool) -> Iterator[Message]:
         """A command that has had no event, as when a hook or the sandbox has stopped it."""
-        result = _result(text)
+        result = tools.result(text)
         if result.outcome is Outcome.UNFINISHED:
             if not paginated:
                 _remember(self._processes, result.process, id)
@@ -143,7 +120,7 @@ class Calls:
         error = text.partition("\nOutput:\n")[2] or text
         yield from self._ran(id, self._commands.pop(id), result, error)
 
-    def _polled(self, id: str, result: _Result) -> Iterator[Reading]:
+    def _polled(self, id: str, result: Result) -> Iterator[Reading]:
         """The model has asked after a command. An interruption stops only the asking."""
         if result.outcome not in (Outcome.OK, Outcome.FAILED):
             return
@@ -152,7 +129,7 @@ class Calls:
         elif told_as := self._background.pop(id, ""):
             yield Ended(told_as, result.outcome)
 
-    def _ran(self, id: str, line: str, result: _Result, error: str) -> Iterator[Message]:
+    def _ran(self, id: str, line: str, result: Result, error: str) -> Iterator[Message]:
         reader, outcome = self._reader, result.outcome
         reader.use("Bash")
         yield from reader.command(id, line, outcome, error if outcome is Outcome.FAILED else "")
@@ -173,10 +150,10 @@ class Calls:
             for path, change in (event.get("changes") or {}).items():
                 yield from self._reader.touch(id, MessageKind.EDIT, change.get("move_path") or path)
 
-    def _patched(self, id: str, result: _Result) -> Iterator[Message]:
+    def _patched(self, id: str, result: Result) -> Iterator[Message]:
         """A patch that has had no event, as in most legacy rollouts."""
         self._patches.remove(id)
-        for path in re.findall(_PATCHED_FILE, result.output.partition(_PATCHED)[2]):
+        for path in re.findall(_PATCHED_FILE, result.output.partition(tools.PATCHED)[2]):
             self._reader.use("Edit")
             yield from self._reader.touch(id, MessageKind.EDIT, path)
 
@@ -184,31 +161,13 @@ class Calls:
 
     def _answers(self, id: str, output: str) -> Iterator[Message]:
         """If the person was never asked, or has not answered, the output is no JSON."""
-        answers = _object(output).get("answers") or {}
+        answers = tools.as_object(output).get("answers") or {}
         for name, question in self._questions.pop(id).items():
             parts = answers.get(name, {}).get("answers") or []
             if len(parts) > 1 and parts[0] == _NO_OPTION:
                 parts = parts[1:]
             answer = "\n\n".join(part.removeprefix(_NOTE) for part in parts)
             yield from self._reader.answer(id, question, answer)
-
-
-def _result(text: str) -> _Result:
-    wrapped = _object(text)
-    if isinstance(metadata := wrapped.get("metadata"), dict):  # as early versions have it
-        outcome = Outcome.OK if metadata.get("exit_code") == 0 else Outcome.FAILED
-        return _Result(outcome, str(wrapped.get("output", "")))
-
-    head, _, output = text.partition("\nOutput:\n")
-    if running := re.search(_STILL_RUNNING, head):
-        return _Result(Outcome.UNFINISHED, output, running[1] or "")
-    if code := re.search(_EXIT_CODE, head):
-        return _Result(Outcome.OK if code[1] == "0" else Outcome.FAILED, output or text)
-    if re.search(_ABORTED, head):
-        return _Result(Outcome.INTERRUPTED, "")
-    if _PATCHED in text:  # the host has applied it, with no process to give an exit code
-        return _Result(Outcome.OK, text)
-    return _Result(Outcome.REFUSED, text)
 
 
 def _questions(given: Json) -> dict[str, str]:
@@ -225,22 +184,3 @@ def _remember(table: dict[str, str], key: str, value: str) -> None:
     table[key] = value
     for oldest in list(table)[:-_BACKGROUND_KEPT]:
         del table[oldest]
-
-
-def _object(text: object) -> Json:
-    """Empty if the text is no JSON object. What the model has written need not be."""
-    if not isinstance(text, str) or not text.lstrip().startswith("{"):
-        return {}
-    try:
-        return dict(json.loads(text))
-    except (ValueError, RecursionError):
-        return {}
-
-
-def _line(command: Any) -> str:
-    """A command as it was written, without the `bash -lc` that runs it."""
-    if isinstance(command, str):
-        return command
-    if len(command) > 2 and command[-2] in ("-lc", "-c", "-Command"):
-        return str(command[-1])
-    return shlex.join(command)

@@ -8,10 +8,12 @@ from typing import Any
 from recall_md.store.files import Json
 
 _ENVIRONMENT = "<environment_context>"
+_SENT_BACK = "<hook_prompt "  # why a hook has not let the turn end
 # The host sends all of these with the role `user`.
 _INJECTED = (
     *(_ENVIRONMENT, "<user_instructions>", "# AGENTS.md instructions", "<skill>"),
     *("<turn_aborted>", "<user_shell_command>", "<user_action>", "<subagent_notification>"),
+    _SENT_BACK,
 )
 _WORKING_DIRECTORY = r"<cwd>(.+?)</cwd>|Current working directory: (.+)"
 _SHELL_COMMAND = r"(?s)<user_shell_command>\s*<command>(.*?)</command>"
@@ -28,6 +30,10 @@ def text_of(content: Any) -> str:
 def typed_in(message: Json) -> str:
     """A `user` message, less what the host has injected."""
     return "\n\n".join(text for text in _texts(message) if not text.startswith(_INJECTED))
+
+
+def sends_back(message: Json) -> bool:
+    return any(text.startswith(_SENT_BACK) for text in _texts(message))
 
 
 def directory_in(message: Json) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from contextlib import suppress
@@ -10,13 +11,14 @@ from pathlib import Path
 from recall_md.hosts import payload as common
 from recall_md.hosts import shim
 from recall_md.hosts.codex import patches
-from recall_md.model.hook import Answer, Event, HookCall, Start, Verdict
+from recall_md.model.hook import Answer, Event, HookCall, Start, ToolCall, Verdict
 from recall_md.store import live
 from recall_md.store.files import Json
 from recall_md.text import encoding
 
 AFTER_TOOL = "PostToolUse"  # Codex has no event for failures alone
 
+_OF_A_SUBAGENT = (Event.SUBAGENT_START, Event.BEFORE_TOOL, Event.TOOL_FAILED, Event.SUBAGENT_END)
 _CANNOT_ASK = (
     "Codex cannot ask the user from here, so this did not run. Do not work around it: tell the "
     "user, who can do it in their own terminal."
@@ -31,12 +33,11 @@ def parse(payload: Json) -> HookCall | None:
     call = call._replace(process=str(os.getppid()), installation=sys.prefix)
     if call.subagent:
         # A subagent has its parent's session id, but its prompts are not the person's.
-        if call.event not in (Event.SUBAGENT_START, Event.BEFORE_TOOL, Event.TOOL_FAILED):
+        if call.event not in _OF_A_SUBAGENT:
             return None
-        call = call._replace(transcript="")
-    if call.tool.tool == "apply_patch":
-        patch = str(common.tool_input(payload).get("command", ""))
-        call = call._replace(tool=patches.call(patch))
+        call = _with_both_rollouts(call)
+    if call.event is Event.BEFORE_TOOL:
+        call = call._replace(tool=_with_its_patches(call, payload))
     if call.event in (Event.SESSION_START, Event.BEFORE_TOOL):
         meta = _session_meta(call.transcript)
         call = call._replace(attended=not is_scripted(meta))
@@ -46,6 +47,8 @@ def parse(payload: Json) -> HookCall | None:
 
 
 def reply(call: HookCall, answer: Answer) -> str:
+    if call.event in (Event.TURN_END, Event.SUBAGENT_END):
+        return _at_an_end(answer)
     new_input = None
     if answer.verdict is Verdict.ASK:  # which Codex would take for a yes
         answer.decide(Verdict.DENY, f"{answer.reason}\n{_CANNOT_ASK}")
@@ -61,6 +64,36 @@ def reply(call: HookCall, answer: Answer) -> str:
 def is_scripted(meta: Json) -> bool:
     """Whether a program started the session that has this `session_meta`."""
     return meta.get("source") in ("exec", "mcp")
+
+
+def _with_both_rollouts(call: HookCall) -> HookCall:
+    """Only as a subagent ends is its hook told of the session's rollout, beside its own."""
+    if call.event is Event.SUBAGENT_END:
+        return call
+    if call.event is not Event.BEFORE_TOOL or not call.transcript:
+        return call._replace(transcript="")
+    from recall_md.hosts.codex import family
+
+    main = family.main(Path(call.transcript), call.session)
+    return call._replace(transcript=str(main or ""), subagent_transcript=call.transcript)
+
+
+def _with_its_patches(call: HookCall, payload: Json) -> ToolCall:
+    if call.tool.tool == "apply_patch":
+        return patches.call(str(common.tool_input(payload).get("command", "")))
+    found = patches.in_a_line(call.tool.command, call.cwd)
+    if not found:
+        return call.tool
+    # Codex calls the hook again for a line that is just a patch, but not for one that does more.
+    return call.tool._replace(edited=found.edit.edited, rewrites=found.edit.rewrites)
+
+
+def _at_an_end(answer: Answer) -> str:
+    """Codex takes no context here. It goes on only if the end is blocked, with a reason."""
+    found = json.loads(common.reply("", answer) or "{}")
+    if specific := found.pop("hookSpecificOutput", None):
+        found |= {"decision": "block", "reason": specific["additionalContext"]}
+    return json.dumps(found, ensure_ascii=False) if found else ""
 
 
 def _failure(payload: Json) -> HookCall | None:

@@ -15,7 +15,7 @@ from recall_md.history import transcript
 from recall_md.history.amendments import Rewound
 from recall_md.history.reader import SECONDS_TO_COPY, Memo, Reader, Reading
 from recall_md.hosts import codex
-from recall_md.hosts.codex import calls, content, rollouts
+from recall_md.hosts.codex import calls, content, rollouts, tools
 from recall_md.hosts.codex.content import text_of
 from recall_md.hosts.codex.hooks import is_scripted
 from recall_md.model.message import Message, MessageKind, Outcome, Role
@@ -273,9 +273,9 @@ class CodexReader(Reader):
             yield from self.command(key, content.shell_command_in(message), Outcome.RUN_BY_USER)
 
     def _tool_item(self, item: Json) -> Iterator[Reading]:
-        if item.get("type") in calls.MADE:
+        if item.get("type") in tools.MADE:
             yield from self._calls.made(item)
-        elif item.get("type") in calls.ANSWERED:
+        elif item.get("type") in tools.ANSWERED:
             yield from self._calls.answered(item, paginated=self._paginated)
 
 
