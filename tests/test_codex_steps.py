@@ -87,6 +87,8 @@ def test_a_patch_is_the_same_edit_however_it_is_sent(world, rollout):
     rollout.completed("FileChange", "d", status="completed")
     change = {"type": "update", "unified_diff": "@@ -1,2 +1,2 @@\n one\n-two\n+three\n"}
     path = str(world.root / "web" / "a.ts")
+    rollout.event("patch_apply_end", call_id="of-the-parent", success=True, changes={path: change})
+    rollout.item("custom_tool_call", call_id="e", name="exec", input="await tools.apply_patch(p)")
     rollout.completed("FileChange", "of-a-script", status="completed", changes={path: change})
     edits = [(step.call.edited, step.call.rewrites, step.outcome) for step in read(rollout)]
     assert edits == [((path,), (Rewrite(path, "one\nthree", "one\ntwo"),), "ok")] * 5

@@ -176,3 +176,25 @@ def test_pip_install_from_a_git_url_ships_rules_skills_and_templates(online):
         REPOSITORY / "templates/README.md"
     ).read_text()
     assert online.call(python.with_name("recall"), "status").stdout.endswith("No problems.\n")
+
+
+def rewire(path, matcher):
+    settings = json.loads(path.read_text())
+    settings["hooks"]["PreToolUse"][0]["matcher"] = matcher
+    path.write_text(json.dumps(settings))
+
+
+def test_status_tells_of_a_matcher_that_leaves_tools_out(world):
+    world.run("install")
+    world.run("install", "--host", "codex")
+    assert "wiring" not in world.problems()
+    path = world.root / ".claude" / "settings.local.json"
+    rewire(path, ".*")
+    assert "wiring" not in world.problems()
+
+    rewire(path, "Bash|Read|Edit|MultiEdit|Write|NotebookEdit")
+    status = world.run("status")
+    assert "the PreToolUse hook is not called for PowerShell, Monitor" in status
+    assert "Run `recall install --host claude`." in status
+    world.run("install")
+    assert "wiring" not in world.problems()

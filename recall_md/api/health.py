@@ -146,8 +146,11 @@ class _Wiring:
             self.by_event[event].wired.append(self.project.show(path))
         option = "" if path.is_relative_to(self.project.root) else " --user"
         again = f"Run `recall install --host {host.name}{option}`."
-        if missing := sorted(host.installer().hooks().keys() - commands.keys()):
+        wanted = host.installer().hooks()
+        if missing := sorted(wanted.keys() - commands.keys()):
             self._add(f"no hook for {', '.join(missing)}", again, path)
+        for event, tools in wiring.unmatched(path, wanted).items():
+            self._add(f"the {event} hook is not called for {', '.join(tools)}", again, path)
         if not all(os.path.exists(shlex.split(command)[0]) for command in commands.values()):
             self._add("the hooks call a Python that is gone", again, path)
 

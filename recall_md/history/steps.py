@@ -6,16 +6,21 @@ from __future__ import annotations
 import heapq
 import os
 import sys
+import time
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 from recall_md.history import transcript
-from recall_md.model.step import Step
+from recall_md.model.step import Step, StepKind
 from recall_md.store.files import Json
 
 _FIRST_LOOK = 128 * 1024  # bytes, from the end
 _GROWTH = 8
+_SECONDS_TO_CATCH_UP = 1.0  # a host is usually a tenth of this behind
+_SECONDS_BETWEEN_LOOKS = 0.02
+_MOST_AT_ONCE = 32  # calls in one message
 
 
 class StepReader(Protocol):
@@ -45,6 +50,30 @@ def latest_first(reader: StepReader, main: Path, own: dict[str, Path]) -> Iterat
     sources = {"": main} | reader.subagents(main) | own
     each = [_backwards(reader, path, agent) for agent, path in reversed(sources.items())]
     return heapq.merge(*each, key=lambda step: step.time, reverse=True)
+
+
+def wait_for(reader: StepReader, main: Path, agent: str, call: str) -> None:
+    """Until the transcript has a call that is about to be made, and how the one before it ended.
+
+    A host may write in batches. A call that follows another at once, as the second in a message
+    does, would otherwise be judged without it.
+    """
+    deadline = time.monotonic() + _SECONDS_TO_CATCH_UP
+    while time.monotonic() < deadline:
+        path = reader.subagents(main).get(agent) if agent else main
+        if path and _has_caught_up(_backwards(reader, path, agent), call):
+            return
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+def _has_caught_up(latest_first: Iterator[Step], call: str) -> bool:
+    for step in islice(latest_first, _MOST_AT_ONCE):
+        if step.id == call:
+            before = next(latest_first, None)
+            return not before or before.kind is not StepKind.CALL or before.outcome is not None
+        if step.kind is StepKind.PROMPT:
+            break
+    return False
 
 
 def _backwards(reader: StepReader, path: Path, agent: str) -> Iterator[Step]:

@@ -53,6 +53,18 @@ def wired(path: Path) -> dict[str, str]:
     return {event: hook["command"] for event, hook in hooks if _is_ours(hook)}
 
 
+def unmatched(path: Path, hooks: Json) -> dict[str, list[str]]:
+    """For each event that this file wires, the tools that `hooks` are for and it leaves out."""
+    found = {}
+    for event, groups in read(path).get("hooks", {}).items():
+        wired, wanted = _matchers(groups), _matchers(hooks.get(event, []))
+        tools = [tool for matcher in wanted for tool in matcher.split("|") if tool]
+        missed = [tool for tool in tools if not any(_matches(each, tool) for each in wired)]
+        if wired and missed:
+            found[event] = missed
+    return found
+
+
 def wire(path: Path, hooks: Json) -> None:
     def with_ours(settings: Json) -> Json:
         settings = _without_ours(settings)
@@ -106,6 +118,22 @@ def _unusable(path: Path, reason: str) -> RecallError:
 
 def _is_ours(hook: Json) -> bool:
     return _SIGNATURE in str(hook.get("command"))
+
+
+def _matchers(groups: list[Json]) -> list[str]:
+    """Those of the groups that have a hook of ours."""
+    ours = [group for group in groups if any(map(_is_ours, group.get("hooks", [])))]
+    return [str(group.get("matcher") or "") for group in ours]
+
+
+def _matches(matcher: str, tool: str) -> bool:
+    """A person may have widened ours by hand, with a regular expression."""
+    if matcher in ("", "*"):
+        return True
+    try:
+        return bool(re.fullmatch(matcher, tool))
+    except re.error:
+        return False
 
 
 def _without_ours(settings: Json) -> Json:

@@ -88,6 +88,7 @@ class HookCall(NamedTuple):
     slash_command: str = ""  # one of ours, without its slash
 
     tool: ToolCall = ToolCall()
+    unrecorded_call: str = ""  # its id, if the transcript may not have got that far yet
     error: str = ""  # of a command that has failed; empty if it was interrupted
     last_answer: str = ""
     was_sent_back: bool = False  # whether a hook has already prolonged the turn that ends

@@ -191,11 +191,17 @@ class _Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.unused, self.requests = list(script), []
+        self._of_subagents = []
         self._lock = threading.Lock()
+
+    def sent(self, *, to_a_subagent=False):
+        """The text of each request."""
+        requests = self._of_subagents if to_a_subagent else self.requests
+        return [text_of(request["input"]) for request in requests]
 
     def next_turn(self, request, *, of_a_subagent):
         with self._lock:
-            self.requests.append(request)
+            (self._of_subagents if of_a_subagent else self.requests).append(request)
             for turn in self.unused:
                 if isinstance(turn, _OfASubagent) == of_a_subagent:
                     self.unused.remove(turn)

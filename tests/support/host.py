@@ -21,9 +21,14 @@ def program(name):
     return str(path)
 
 
+def uses(tool, **given):
+    """A scripted turn that calls a tool."""
+    return {"content": [{"tool": tool, "input": given}]}
+
+
 def bash(command, **turn):
     """A scripted turn that runs a shell command."""
-    return {"content": [{"tool": "Bash", "input": {"command": command}}], **turn}
+    return uses("Bash", command=command) | turn
 
 
 def text_of(value):

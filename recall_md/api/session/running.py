@@ -73,11 +73,12 @@ class Running:
         from recall_md.context.rules import past
         from recall_md.history import steps
 
-        call = self.call
+        call, reader = self.call, self.host.steps()
+        main = Path(call.transcript).expanduser()
+        if call.unrecorded_call:
+            steps.wait_for(reader, main, call.subagent, call.unrecorded_call)
         own = {call.subagent: Path(call.subagent_transcript)} if call.subagent_transcript else {}
-        latest_first = steps.latest_first(
-            self.host.steps(), Path(call.transcript).expanduser(), own
-        )
+        latest_first = steps.latest_first(reader, main, own)
         return past.of_a_running_session(latest_first, self.checkouts, call.cwd)
 
     @cached_property

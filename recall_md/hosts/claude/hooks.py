@@ -28,6 +28,7 @@ def parse(payload: Json) -> HookCall | None:
         idle_seconds=_idle_seconds(payload),
         typed_by_person=not call.prompt.startswith("<task-notification>"),
         tool=tools.call(call.tool.tool, common.tool_input(payload)),
+        unrecorded_call=common.text(payload, "tool_use_id"),
         in_background=str(payload.get("background_tasks") or ""),
         error="" if payload.get("is_interrupt") else encoding.mend(common.text(payload, "error")),
     )

@@ -94,10 +94,16 @@ class _Reading:
                 id=id,
                 call=call,
                 cwd=cwd,
-                branch=str(record.get("gitBranch") or ""),
+                branch=self._branch(record, cwd),
                 worktree=worktree[0] if worktree else "",
             )
             self.steps.append(step)
+
+    def _branch(self, record: Json, cwd: str) -> str:
+        """A subagent that has a worktree to itself still has the session's branch on record."""
+        if record.get("isSidechain") and re.match(_ITS_OWN_WORKTREE, cwd):
+            return ""
+        return str(record.get("gitBranch") or "")
 
     def _user(self, record: Json) -> None:
         content = record["message"]["content"]

@@ -18,6 +18,7 @@ from recall_md.text import clock, encoding
 
 _DELEGATING = "spawn_agent"
 _ASKING_AFTER_A_PROCESS = "write_stdin"
+_SCRIPTING = ("exec", "wait")  # the model writes a script, which calls the other tools
 _TURN_STARTS = ("task_started", "turn_started")
 _TURN_ENDS = ("task_complete", "turn_complete")
 
@@ -47,6 +48,7 @@ class _Reading:
         self._places: dict[str, list[int]] = {}  # of each call's steps, by its id
         self._processes: dict[str, str] = {}  # a call that still runs, by its process
         self._polls: dict[str, str] = {}  # the call that is asked after, by the one that asks
+        self._has_a_script = False  # in this turn
 
         self._is_whole = False
         self._sure_from: int | None = None  # a place among the steps
@@ -68,6 +70,7 @@ class _Reading:
         elif kind == "turn_context":
             self._work_in(payload["cwd"])
             self._begin_turn(payload.get("turn_id"))
+            self._has_a_script = False
         elif kind == "event_msg":
             self._event(payload)
         elif kind == "response_item":
@@ -167,6 +170,8 @@ class _Reading:
         elif tool == tools.PATCH:
             patch = item.get("input") or given["input"]
             self._add(id, self._cwd, patches.call(patch, self._cwd))
+        elif tool in _SCRIPTING:
+            self._has_a_script = True
         elif tool == _DELEGATING:
             self._steps.append(self._step(StepKind.DELEGATION, id))
         elif tool == _ASKING_AFTER_A_PROCESS and str(given.get("session_id")) in self._processes:
@@ -221,9 +226,11 @@ class _Reading:
         self._ended(id, outcome, item.get("aggregated_output") or "")
 
     def _patched(self, id: str, event: Json, outcome: Outcome) -> None:
-        if id not in self._places:
+        """An event with no call is a script's, or else a subagent's copy of its parent's."""
+        if id not in self._places and self._has_a_script:
             self._add(id, self._cwd, patches.as_reported(event["changes"]))
-        self._ended(id, outcome, "")
+        if id in self._places:
+            self._ended(id, outcome, "")
 
     def _ended(self, id: str, outcome: Outcome, output: str) -> None:
         """An end may be told twice, by an event and by the result. The first stands."""
