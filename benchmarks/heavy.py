@@ -43,12 +43,11 @@ class Words:
 
 def generate(world, scale=1):
     """Write the transcripts, entries and logs. Returns the transcripts' paths."""
-    words, now = Words(), time.time()
+    words = Words()
     outputs = [words(1250) for _ in range(200)]
     paths = []
-    for number in range(SESSIONS * scale):
-        started = now - (1 - number / (SESSIONS * scale)) * 365 * clock.DAY - 3600
-        talk = world.transcript(f"{number:08x}-0000-4000-8000-000000000000", at=started)
+    for number, session, started in _sessions(scale):
+        talk = world.transcript(session, at=started)
         for turn in range(TURNS):
             talk.user(words(words.random.randint(3, 45)))
             if turn % 3 == 0:
@@ -63,14 +62,38 @@ def generate(world, scale=1):
                 )
             talk.assistant(words(words.random.randint(10, 140)))
         paths.append(talk.path)
-        day = datetime.fromtimestamp(started, UTC)
-        with open(_log(world, day), "a") as log:
-            log.write(
-                f"- {day:%H:%M} [digest] Goal: {words(40)} ^d{number:07}\n  - session: "
-                f"{talk.path.stem}\n"
-            )
-            if number % 4 == 0:
-                log.write(f"- {day:%H:%M} [fact] {words(15)} ^n{number:07}\n  - source: agent\n")
+        _log_session(world, words, number, session, started)
+    _write_entries(world, words)
+    return paths
+
+
+def generate_memory(world):
+    """The same entries and logs, without the transcripts."""
+    words = Words()
+    for number, session, started in _sessions(1):
+        _log_session(world, words, number, session, started)
+    _write_entries(world, words)
+
+
+def _sessions(scale):
+    """The number, the id and the start of each, over the past year."""
+    now = time.time()
+    for number in range(SESSIONS * scale):
+        started = now - (1 - number / (SESSIONS * scale)) * 365 * clock.DAY - 3600
+        yield number, f"{number:08x}-0000-4000-8000-000000000000", started
+
+
+def _log_session(world, words, number, session, started):
+    day = datetime.fromtimestamp(started, UTC)
+    with open(_log(world, day), "a") as log:
+        log.write(
+            f"- {day:%H:%M} [digest] Goal: {words(40)} ^d{number:07}\n  - session: {session}\n"
+        )
+        if number % 4 == 0:
+            log.write(f"- {day:%H:%M} [fact] {words(15)} ^n{number:07}\n  - source: agent\n")
+
+
+def _write_entries(world, words):
     for number in range(ENTRIES):
         fields = "pinned: true\n" * (number < 40) + f'commands: ["tool{number} run"]\n' * (
             number % 10 == 0
@@ -79,7 +102,6 @@ def generate(world, scale=1):
             f"memory/registers/facts/{number}.md",
             f"---\nid: e{number:07}\n{fields}---\n{words(20)}\n",
         )
-    return paths
 
 
 def _log(world, day):
