@@ -32,7 +32,7 @@ def _rule(number):
 
 
 class Session:
-    """Its methods that end in a hook set one run up, and give the command, input and environment."""
+    """A method sets one run of a hook up, and gives its command, input and environment."""
 
     def __init__(self, world, python, *, with_rules):
         self.world = world

@@ -6,11 +6,13 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
-from typing import NamedTuple
 
-from recall_md.model.entry import Entry
 from recall_md.store import live
 from recall_md.text import ids
+from recall_md.typed import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from recall_md.model.entry import Entry
 
 # The version of each entry that a context holds, by id. It is empty for one that was retracted.
 Told = dict[str, str]

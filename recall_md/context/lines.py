@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from recall_md.memory import duplicates
 from recall_md.model.entry import Entry, Source
 from recall_md.text import clock, prose
 from recall_md.text.excerpt import excerpt
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.context.ledger import Recalled

@@ -5,9 +5,8 @@ A task is a request that opens one, with the follow-ups up to the next.
 
 from __future__ import annotations
 
-from typing import TypedDict
-
 from recall_md.history.prompts import Prompt
+from recall_md.typed import TypedDict
 
 _MOST_REQUESTS = 24
 _LATEST_KEPT = 8

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import zlib
-from typing import NamedTuple
 
 from recall_md.model.message import EARLY, Message, Outcome
+from recall_md.typed import NamedTuple
 
 
 class Rewound(NamedTuple):

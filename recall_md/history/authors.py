@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import json
 import re
-from typing import NamedTuple
 
 from recall_md.model.message import AS_A_PROMPT, Message, MessageKind, Reply
 from recall_md.text import ids
+from recall_md.typed import NamedTuple
 
 TOLD_APART_SINCE = 2  # the first reading of transcripts that split prompts by their authors
 

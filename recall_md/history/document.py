@@ -5,12 +5,12 @@ from __future__ import annotations
 import io
 import re
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.history.state import State
 from recall_md.model.message import Message
 from recall_md.store import files, historyfile
 from recall_md.store.files import Json
+from recall_md.typed import NamedTuple
 
 
 class Document(NamedTuple):

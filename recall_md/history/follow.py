@@ -8,7 +8,6 @@ import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture, summing
@@ -19,6 +18,7 @@ from recall_md.model.hook import Start
 from recall_md.store import files, inventory, live
 from recall_md.store.project import Project
 from recall_md.text import clock
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from recall_md.index.history import HistoryIndex

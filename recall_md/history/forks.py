@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
 
 from recall_md.history import authors, transcript
 from recall_md.history.cursor import Cursor
@@ -17,6 +16,7 @@ from recall_md.model.message import Message, MessageKind
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.project import Project
 from recall_md.text.prose import ERASED
+from recall_md.typed import NamedTuple
 
 # Gives the other session that has a message, by its id; `_PURGED` if one had it; or else nothing.
 Elsewhere = Callable[[str], str]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.history import amendments, authors, transcript
 from recall_md.history.amendments import Amendment, NoAnswer, Rewound
@@ -15,6 +14,7 @@ from recall_md.store.files import Json
 from recall_md.store.historyfile import TokenCounts
 from recall_md.text import clock, encoding, ids, prose, shell
 from recall_md.text.redact import redact
+from recall_md.typed import NamedTuple
 
 # Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
 READING = 2

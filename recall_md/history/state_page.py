@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from recall_md.history import agenda
 from recall_md.history.answers import gist
 from recall_md.text import prose
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.history.state import State

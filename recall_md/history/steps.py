@@ -8,11 +8,11 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Protocol
 
 from recall_md.history import transcript
 from recall_md.model.step import Step
 from recall_md.store.files import Json
+from recall_md.typed import Protocol
 
 _FIRST_LOOK = 128 * 1024  # bytes, from the end
 _GROWTH = 8

@@ -10,11 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, cast
 
 from recall_md.errors import RecallError
 from recall_md.store.files import Json
 from recall_md.text import encoding
+from recall_md.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 COMPRESSED = ".zst"  # it follows ".jsonl"
 # What a reader raises on a record of a shape that it does not know.
@@ -122,6 +125,8 @@ def opened(path: Path, place: Place | None = None) -> Iterator[Transcript]:
 
 @contextmanager
 def _unpacking(path: Path) -> Iterator[BinaryIO]:
+    from typing import cast
+
     try:
         if sys.version_info >= (3, 14):
             from compression import zstd
@@ -134,7 +139,7 @@ def _unpacking(path: Path) -> Iterator[BinaryIO]:
         ) from None
     try:
         with zstd.ZstdFile(path) as file:
-            yield cast(BinaryIO, file)
+            yield cast("BinaryIO", file)
     except (zstd.ZstdError, EOFError) as error:
         raise Unreadable(
             f"{path}: it is damaged ({error}). Restore it, or save what `zstd -dc` can unpack "

@@ -43,7 +43,7 @@ def _payload(data: bytes) -> dict[str, object]:
     from recall_md.errors import RecallError
 
     with suppress(ValueError, RecursionError):
-        payload = json.loads(data.decode("utf-8-sig", "replace"))
+        payload = json.loads(data.decode(errors="replace").removeprefix("\ufeff"))
         if isinstance(payload, dict) and isinstance(payload.get("hook_event_name"), str):
             return payload
     raise RecallError("it is not a JSON object with a `hook_event_name`. Check the hook's command.")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from recall_md.errors import RecallError
 from recall_md.hosts.claude import ClaudeCode
 from recall_md.hosts.codex import Codex
 from recall_md.store.files import Json
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader

@@ -13,10 +13,10 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import Any
 
 from recall_md.errors import RecallError
 from recall_md.store import files
+from recall_md.typed import Any
 
 Scores = dict[int, float]  # by row
 
@@ -209,8 +209,7 @@ class Index:
         """Compare the files' stamps with those in the index, and take in what differs."""
         db = self._connection()
         stored = self._stored_stamps(db)
-        paths = self.watched() if self._only is None else self._only
-        current = {path: files.stamp(path) for path in paths}
+        current = self._current_stamps()
         changed = {path: stamp for path, stamp in current.items() if stamp != stored.get(path, "")}
         gone = stored.keys() - current.keys()
         self.behind = 0
@@ -219,6 +218,10 @@ class Index:
         saw_every_file = self._only is None and not self.behind
         if saw_every_file and _user_version(db) != _COMPLETE:
             db.execute(f"PRAGMA user_version = {_COMPLETE}")
+
+    def _current_stamps(self) -> files.Stamps:
+        paths = self.watched() if self._only is None else self._only
+        return {path: files.stamp(path) for path in paths}
 
     def _stored_stamps(self, db: sqlite3.Connection) -> dict[str, str]:
         if self._only is None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Callable
 from datetime import date
-from typing import Any
 
 from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Source, Status, Tier
 from recall_md.model.log import LogEvent, Mark
 from recall_md.model.trigger import At
+from recall_md.typed import Any
 
 Line = Entry | LogEvent
 

@@ -6,18 +6,18 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from recall_md import __version__
-from recall_md.index import codec, unsettled
+from recall_md.index import codec, triggers, unsettled
 from recall_md.index.base import Index
 from recall_md.index.codec import Line
 from recall_md.model.entry import Entry
 from recall_md.model.log import Mark
 from recall_md.model.problem import Fault, Problem
-from recall_md.store import branches, inventory, layout
+from recall_md.store import branches, files, inventory, layout
 from recall_md.store.project import Project
 from recall_md.text import ids, words
+from recall_md.typed import Any
 
 Rows = dict[int, Entry]
 
@@ -64,6 +64,16 @@ class EntryIndex(Index):
         )
         self.project = project
         self.claim_key = claim_key
+        self.asked_git = branches.Questions({}, []), ""  # and the stamp of its answers
+        self._taken: files.Stamps | None = None
+
+    def refresh_to(self, stamps: files.Stamps) -> None:
+        """Refresh, for a caller that has just looked at every file itself."""
+        self._taken = stamps
+        try:
+            self.refresh()
+        finally:
+            self._taken = None
 
     def every(self) -> Rows:
         return self._entries("TRUE")
@@ -191,6 +201,13 @@ class EntryIndex(Index):
             problems = json.dumps(parsed.problems if parsed else [])
             db.execute("INSERT INTO files VALUES (?, ?, ?)", [path, stamp, problems])
 
+    def discard(self) -> None:
+        super().discard()
+        triggers.discard(self.project)
+
+    def _current_stamps(self) -> files.Stamps:
+        return super()._current_stamps() if self._taken is None else self._taken
+
     def _catch_up(self) -> None:
         super()._catch_up()
         if not self.behind:  # else a file may only seem to be missing
@@ -200,6 +217,7 @@ class EntryIndex(Index):
         """Take in what other branches know, wherever this one's files do not fit the logs."""
         questions = unsettled.questions(db)
         stamp = branches.stamp(self.project, questions)
+        self.asked_git = questions, stamp
         if stamp == "".join(last for (last,) in db.execute("SELECT stamp FROM asked_git")):
             return
         answers = branches.answers(self.project, questions)

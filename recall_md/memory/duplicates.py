@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from datetime import date
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry
 from recall_md.text import ids, words
 from recall_md.text.english import NEGATIONS, STOP_WORDS
+from recall_md.typed import NamedTuple
 
 # It closes a word: the dots of `git add .` and of `go test ./...` are part of the command.
 _CLOSING = r"""(?<=[\w)\]"'`”%])[.…]+$|(?<![!?;。！？]) ?[!?;。！？]+$"""

@@ -4,11 +4,14 @@ import time
 from collections.abc import Mapping
 from datetime import date
 from enum import StrEnum
-from typing import NamedTuple
 
+from recall_md.model.place import Form as Form
+from recall_md.model.place import Scope as Scope
+from recall_md.model.place import Tier as Tier
 from recall_md.model.trigger import At, Trigger
 from recall_md.text import clock, ids
 from recall_md.text.prose import ERASED
+from recall_md.typed import NamedTuple
 
 REGISTERS = ("preferences", "decisions", "facts", "people", "projects", "tech-stack", "open-loops")
 OPEN_LOOPS = "open-loops"
@@ -45,25 +48,6 @@ class Status(StrEnum):
     CONFLICT = "conflict"  # it stands between git's conflict markers
     OUTDATED = "outdated"  # it tells of the past, and repeats a claim that was corrected
     UNDONE = "undone"  # it was said in a turn that the person has taken back
-
-
-class Form(StrEnum):
-    FILE = "file"
-    ITEM = "item"  # on a page that is kept by hand
-    NOTE = "note"  # in a daily log
-
-
-class Tier(StrEnum):
-    WORKING = "working"
-    REGISTER = "register"
-    DAILY = "daily"
-    ARCHIVE = "archive"
-    HISTORY = "history"
-
-
-class Scope(StrEnum):
-    PROJECT = "project"
-    USER = "user"
 
 
 class Audience(StrEnum):

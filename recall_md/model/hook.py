@@ -1,7 +1,8 @@
 """A host's call of a hook, and our answer, in terms that hold for every host."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 # How our reasons for holding up a tool call begin. A host's transcript gives the reason as the
 # call's output, and its reader knows by these that the call never ran.

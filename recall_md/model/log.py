@@ -2,9 +2,9 @@
 
 from datetime import date
 from enum import StrEnum
-from typing import NamedTuple
 
 from recall_md.model.entry import Audience, Gate, Source
+from recall_md.typed import NamedTuple
 
 
 class Mark(StrEnum):

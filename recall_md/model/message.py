@@ -1,7 +1,8 @@
 """A message: one thing that was said or done in a session."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 
 class MessageKind(StrEnum):

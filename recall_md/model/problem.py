@@ -1,7 +1,8 @@
 """Something that is wrong with a file, or with the way recall is set up."""
 
 from enum import StrEnum
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 
 class Fault(StrEnum):

@@ -2,10 +2,10 @@
 
 import re
 from enum import Enum, auto
-from typing import NamedTuple
 
 from recall_md.model.hook import ToolCall
 from recall_md.model.message import COMMIT_MADE, Outcome
+from recall_md.typed import NamedTuple
 
 
 class StepKind(Enum):

@@ -1,9 +1,9 @@
 """A trigger: when a rule applies, and what it does then."""
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 
 class At(StrEnum):

@@ -9,13 +9,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import files, git, layout
 from recall_md.store.project import MARKER, Project
 from recall_md.text import clock, ids
+from recall_md.typed import NamedTuple
 
 _HERE = ["HEAD"]
 _LOCAL_BRANCHES = ["--branches"]

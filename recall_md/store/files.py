@@ -10,13 +10,17 @@ from _thread import get_ident
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
 
 from recall_md.errors import Busy, RecallError
 from recall_md.store.home import cache_home, home, keep_out_of_git
 from recall_md.text import encoding
+from recall_md.typed import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 Json = dict[str, Any]
+Stamps = dict[str, str]  # what `stamp` gives, by path
 
 TEMPORARY = ".recall.tmp"
 SUFFIXES = (".md", ".markdown", ".txt")
@@ -237,11 +241,15 @@ def load(path: Path) -> Json:
 
 
 def save(path: Path, record: Json) -> None:
+    save_bytes(path, json.dumps(record).encode())
+
+
+def save_bytes(path: Path, record: bytes) -> None:
     """Replace a record in the cache. It needs no lock, and no fsync: losing it costs nothing."""
     prepare(path)
     temporary = path.with_name(f".{os.getpid()}-{id(record)}{TEMPORARY}")
     try:
-        temporary.write_bytes(json.dumps(record).encode())
+        temporary.write_bytes(record)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)

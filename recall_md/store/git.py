@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.store import files, ignore
+from recall_md.typed import NamedTuple
 
 _LOCAL_FILES = "local files"
 _TIMEOUT_SECONDS = 30

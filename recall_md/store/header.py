@@ -9,10 +9,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
 from recall_md.store.files import Json
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import yaml

@@ -8,12 +8,15 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
 from recall_md.model.message import Message
 from recall_md.store import header
 from recall_md.store.files import Json
 from recall_md.text import clock, encoding
+from recall_md.typed import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from typing import BinaryIO
 
 TokenCounts = dict[str, int]  # by kind of token
 

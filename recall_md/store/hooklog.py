@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.project import Project
-from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 
 class Failure(NamedTuple):
@@ -53,6 +52,8 @@ def failed(what: str, error: Exception) -> Failure:
 
 def failures() -> list[Failure]:
     """The failures of the past day, and any that the user has not been told of."""
+    from recall_md.text import clock
+
     recent = time.time() - clock.DAY
     return [failure for failure in _load() if failure.time > recent or not failure.told]
 

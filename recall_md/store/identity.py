@@ -12,12 +12,12 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.store import files, git, inventory
 from recall_md.store.home import home, keep_out_of_git
 from recall_md.store.site import Site, birth_of
 from recall_md.text import ids
+from recall_md.typed import NamedTuple
 
 
 class Record(NamedTuple):

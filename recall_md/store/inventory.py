@@ -11,10 +11,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.store import files
 from recall_md.store.home import cache_home, home
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.store.project import Project
@@ -114,6 +114,7 @@ RUNNING_SESSIONS = Kept(Root.PROJECT, "running/", Purge.NOTHING)
 
 # Cache, which can be deleted at any time. The vectors of an index lie beside it, under its name.
 MEMORY_INDEXES = Kept(Root.PROJECT_CACHE, "memory-*", Purge.DELETE_IN_EVERY_PROJECT)
+TRIGGERS = Kept(Root.PROJECT_CACHE, "triggers-*", Purge.DELETE_IN_EVERY_PROJECT)
 HISTORY_INDEXES = Kept(Root.PROJECT_CACHE, "history-*", Purge.DELETE)
 CURSORS = Kept(Root.PROJECT_CACHE, "cursors/", Purge.DELETE)
 PARSED_SETTINGS = Kept(Root.PROJECT_CACHE, "settings.json", Purge.DELETE)

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
-from recall_md.model.entry import Entry, Form, Status, Tier
-from recall_md.model.problem import Fault, Problem
+from recall_md.model.place import Form, Tier
 from recall_md.store import files
 from recall_md.store.project import DAILY, LOCAL, Memory
-from recall_md.text import clock, ids
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from recall_md.store.markdown import Parsed
@@ -36,14 +33,19 @@ def scan(memory: Memory, links: list[str] | None = None) -> Iterator[str]:
         return
     # A worktree has the tracked half, and its main checkout the local one.
     for root in (memory.shared, memory.local):
+        is_the_local_half = root == memory.local
         for path in files.walk(root, links, skip=ASIDE):
-            if place(root, path).local == (root == memory.local):
+            if _name(root, path).startswith(_LOCAL) == is_the_local_half:
                 yield path
+
+
+def stamps(memories: list[Memory]) -> files.Stamps:
+    return {path: files.stamp(path) for memory in memories for path in scan(memory)}
 
 
 def place(root: Path, path: str) -> Place:
     """What the file at `path`, below the memory folder `root`, is for."""
-    name = path[len(str(root)) + 1 :].replace(os.sep, "/").lower()
+    name = _name(root, path)
     local = name.startswith(_LOCAL)
     if name == "working.md":
         return Place(Form.ITEM, Tier.WORKING, "", local)
@@ -57,6 +59,10 @@ def place(root: Path, path: str) -> Place:
     if len(parts) == 1:
         return Place(Form.ITEM, tier, parts[0].rpartition(".")[0], local)
     return Place(Form.FILE, tier, parts[0], local)
+
+
+def _name(root: Path, path: str) -> str:
+    return path[len(str(root)) + 1 :].replace(os.sep, "/").lower()
 
 
 def root_of(memory: Memory, path: str) -> Path | None:
@@ -89,6 +95,7 @@ def shelved(root: Path, path: Path, *, archived: bool) -> Path:
 
 def read(memory: Memory, path: str) -> Parsed:
     """What one file of `memory` holds, and what is wrong with it."""
+    from recall_md.model.problem import Fault, Problem
     from recall_md.store.markdown import Parsed
 
     try:
@@ -104,7 +111,8 @@ def read(memory: Memory, path: str) -> Parsed:
 
 def parse(memory: Memory, path: str, text: str, modified: float = 0) -> Parsed:
     """What `text` holds, as the content of `path`. With `modified`, no file need be there."""
-    from recall_md.store import entryfile, listfile
+    from recall_md.model.entry import Entry
+    from recall_md.store import entryfile, listfile, placing
 
     where = place(root_of(memory, path) or memory.shared, path)
     blank = Entry(
@@ -124,43 +132,7 @@ def parse(memory: Memory, path: str, text: str, modified: float = 0) -> Parsed:
     else:
         parsed = listfile.parse(text, log=where.form is Form.NOTE, blank=blank)
 
-    file = _File(path, where, modified or os.lstat(path).st_mtime)
+    file = placing.File(path, where, modified or os.lstat(path).st_mtime)
     entries = [file.placed(entry) for entry in parsed.entries]
     events = [event._replace(path=path, time=file.at(event.time)) for event in parsed.events]
     return parsed._replace(entries=entries, events=events)
-
-
-class _File:
-    """What a file's name, place and age say of the entries in it."""
-
-    def __init__(self, path: str, where: Place, modified: float) -> None:
-        self.where = where
-        self.stem = Path(path).stem.lower()
-        self.modified = modified
-        self.day = clock.spelled_day(self.stem) or clock.day(self.modified)
-        self.seen: Counter[str] = Counter()
-
-    def placed(self, entry: Entry) -> Entry:
-        words = " ".join(entry.text.split())
-        self.seen[words] += 1
-        shelved = entry.tier is Tier.ARCHIVE and entry.active and not entry.is_note
-        return entry._replace(
-            id=entry.id or ids.derive(entry.scope.value, self.stem, words, self.seen[words]),
-            status=Status.ARCHIVED if shelved else entry.status,
-            time=self.at(entry.time) if entry.is_note else self._time_of(entry),
-            register=self.where.register or entry.register,
-            extra=dict(entry.extra),
-        )
-
-    def at(self, seconds: float) -> float:
-        """The moment of a log's line, from its time of day."""
-        hour, minute = divmod(int(seconds) // 60, 60)
-        return clock.parse(f"{self.day}T{hour:02}:{minute:02}")
-
-    def _time_of(self, entry: Entry) -> float:
-        """`created` is only a date, so the hour comes from wherever it can."""
-        if entry.logged:
-            return entry.logged
-        if entry.created and entry.created.isoformat() != clock.day(self.modified):
-            return clock.parse(entry.created)
-        return self.modified

@@ -7,11 +7,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.store import files, inventory
 from recall_md.store.files import Json
-from recall_md.text import clock, ids
+from recall_md.text import ids
+from recall_md.typed import NamedTuple
 
 _DAYS_KEPT = 45  # the host resumes no session older than this
 
@@ -87,6 +87,8 @@ def of_project(project: str, prefix: str = "") -> list[LiveSession]:
 
 
 def prune() -> None:
+    from recall_md.text import clock
+
     for path in _paths():
         if files.modified(path) < time.time() - _DAYS_KEPT * clock.DAY:
             path.unlink(missing_ok=True)

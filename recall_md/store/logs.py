@@ -16,9 +16,9 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.store import files, git, inventory
+from recall_md.typed import NamedTuple
 
 FOLDERS = (inventory.DAILY_LOGS.name, inventory.OLD_LOGS.name)
 SHARED = ".shared.md"

@@ -7,12 +7,12 @@ import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
-from recall_md.model.entry import Scope
+from recall_md.model.place import Scope
 from recall_md.store import files, git, identity, inventory, logs, settings
 from recall_md.store.home import cache_home, keep_out_of_git
+from recall_md.typed import NamedTuple
 
 FOLDERS = ("memory", ".recall")
 MARKER = "recall.yaml"

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.files import Json
+from recall_md.typed import Any, NamedTuple
 
 FORMAT = 1
 # These run a program, fetch a model or send data away, so a repository cannot set them.

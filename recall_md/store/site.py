@@ -6,9 +6,9 @@ import os
 import sys
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.store import files, git
+from recall_md.typed import NamedTuple
 
 
 class Birth(NamedTuple):

@@ -7,10 +7,10 @@ import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple
 
 from recall_md.store import files, inventory
 from recall_md.store.project import Project
+from recall_md.typed import NamedTuple
 
 # How entries come before a model. Any other event is the name of a command.
 START, SUBAGENT, PROMPT, TOOL, SHOW = "start", "subagent", "prompt", "tool", "show"

@@ -49,4 +49,6 @@ def _pieces(pattern: str) -> list[str]:
 def _fits(name: str, piece: str) -> bool:
     if name == piece:  # brackets are text too: `[id].tsx` is a file name in many projects
         return True
+    if piece.startswith("*") and _is_literal(piece[1:]):  # fnmatch would compile each such pattern
+        return name.endswith(piece[1:])
     return not _is_literal(piece) and len(piece) <= _MAX_PIECE_LENGTH and fnmatchcase(name, piece)

@@ -7,7 +7,8 @@ has one spelling and no value need not be listed.
 
 from collections import deque
 from functools import cache
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 Given = dict[str, list[str]]  # options, by their first spelling, with their values
 

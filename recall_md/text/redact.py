@@ -5,9 +5,8 @@ What a secret looks like is in `secret_rules`.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.text import secret_rules
+from recall_md.typed import NamedTuple
 
 
 class Secret(NamedTuple):

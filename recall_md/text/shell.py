@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from typing import NamedTuple
 
 from recall_md.text import shell_chain, shell_words, wrappers
 from recall_md.text.shell_chain import NOTHING, Chain, Numbers
 from recall_md.text.shell_paths import LONGEST_PATH, Printed, Unknown, path_from
 from recall_md.text.shell_syntax import Link, Parser, Piece, Statement, Word
+from recall_md.typed import NamedTuple
 
 _MAX_DEPTH = 10  # of commands that other commands run
 _DEEPEST_PUSHD = 50

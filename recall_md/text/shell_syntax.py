@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from enum import Enum
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 _MAX_DEPTH = 30  # what is nested deeper is read as if it were not nested
 

@@ -1,8 +1,7 @@
 """Programs that run other programs: `sudo -u app uv run pytest` runs pytest."""
 
-from typing import NamedTuple
-
 from recall_md.text import options
+from recall_md.typed import NamedTuple
 
 FED = "{}"  # stands for the names that `find` or `xargs` puts among a command's words
 

@@ -6,11 +6,11 @@ A hook pays for each import, so these use cases stand apart from `Recall`, and e
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from recall_md.api.session.running import Running
 from recall_md.model.hook import Answer, Event, HookCall
 from recall_md.store import files, hooklog
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.hosts.base import Host

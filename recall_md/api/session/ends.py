@@ -32,11 +32,10 @@ def subagent(running: Running) -> None:
 
 
 def _hold_to_the_rules(running: Running) -> None:
-    as_written = running.shelf.catalog.index.with_triggers().values()
-    if rules := [rule for rule in as_written if rule.at is At.FINISH]:
+    if as_written := running.triggers(At.FINISH):
         from recall_md.api.session import finish
 
-        finish.send_back(running, rules)
+        finish.send_back(running, as_written)
 
 
 def before_compaction(running: Running) -> None:

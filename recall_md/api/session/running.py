@@ -6,18 +6,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.errors import Busy, RecallError
 from recall_md.hosts import registry
 from recall_md.model.hook import Answer, Event, HookCall, Start
-from recall_md.store import hooklog, live
+from recall_md.store import files, hooklog, live
 from recall_md.store.project import Project, locate, started_in
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.context.rules.checkouts import Checkouts
     from recall_md.context.rules.past import Past
     from recall_md.hosts.base import Host
+    from recall_md.index.triggers import Written
+    from recall_md.memory.catalog import Catalog
+    from recall_md.model.trigger import At
     from recall_md.retrieval.shelf import Shelf
 
 # How long the catalog may take to catch up with the files.
@@ -60,6 +63,25 @@ class Running:
             return Shelf(self.project)
         starting = self.call.event in (Event.SESSION_START, Event.SUBAGENT_START)
         return Shelf(self.project, _SECONDS_AT_A_START if starting else _SECONDS_OTHERWISE)
+
+    def triggers(self, at: At) -> Written:
+        """As they are written. Only the catalog knows which are in force, and is slow to open."""
+        from recall_md.index import triggers
+
+        return triggers.as_written(self.project, at, self._stamps, lambda: self.catalog.index)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """For rules. It shares one look at the files with `triggers`."""
+        catalog = self.shelf.unrefreshed_catalog
+        catalog.index.refresh_to(self._stamps)
+        return catalog
+
+    @cached_property
+    def _stamps(self) -> files.Stamps:
+        from recall_md.store import layout
+
+        return layout.stamps(self.project.memories)
 
     @cached_property
     def checkouts(self) -> Checkouts:

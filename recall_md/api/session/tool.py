@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.api.session.running import Running
-from recall_md.context.rules import triggers
 from recall_md.context.rules.act import Act
-from recall_md.model.entry import Form
 from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
+from recall_md.model.place import Form
+from recall_md.model.trigger import At
 from recall_md.store import inventory, layout
 from recall_md.store.project import MARKER, Project
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.context.ledger import Recalled
@@ -32,8 +32,33 @@ def before(running: Running) -> None:
         with running.attempt("approvals"):
             approvals.decide(running, act, curated)
     with running.attempt("reminders"):
-        if found := triggers.matching(running.shelf.catalog, act, lambda: running.past):
+        if found := _set_off(running, act):
             _remind(running, found)
+
+
+def _set_off(running: Running, act: Act) -> list[Recalled]:
+    """Most calls leave early, before what is slow has been loaded."""
+    as_written = running.triggers(At.CALL)
+    if not as_written:
+        return []
+    from recall_md.context.rules import triggers
+
+    fired = []
+    for id, trigger in as_written:
+        fires = triggers.fires(trigger, act, lambda: running.past)
+        if fires and (trigger.guard or not _was_reminded_of(running, id)):
+            fired.append(id)
+    if not fired:
+        return []
+    return triggers.matching(running.catalog, act, lambda: running.past, fired)
+
+
+def _was_reminded_of(running: Running, id: str) -> bool:
+    from recall_md.context import ledger
+    from recall_md.model.entry import Entry
+
+    reminder = ledger.Recalled(Entry(id, ""), ledger.Reason.ABOUT_CALL)
+    return ledger.Ledger(running.record).was_reminded(reminder, running.call.subagent)
 
 
 def _is_curated(project: Project, path: Path) -> bool:

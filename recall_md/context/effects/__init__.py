@@ -5,10 +5,9 @@ A hook pays for each import, so what is known of a program is loaded only when t
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from recall_md.context.effects import disk
 from recall_md.context.effects.disk import Change
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.text.shell import Command

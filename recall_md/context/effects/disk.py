@@ -5,10 +5,10 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from recall_md.text import encoding
 from recall_md.text.shell_paths import Pattern, path_from
+from recall_md.typed import NamedTuple
 
 MOST_PATHS = 20_000  # that one look takes in
 

@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache
-from typing import NamedTuple
 
 from recall_md.context.effects import disk
 from recall_md.context.effects.disk import Change
 from recall_md.text import options
 from recall_md.text.shell import Command
+from recall_md.typed import NamedTuple
 
 _PRINTS = ("-print", "-print0", "-printf")
 _ALWAYS_TRUE = (*_PRINTS, *"-delete -prune -true -depth -d -maxdepth -mindepth -xdev -ls".split())

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.context import effects
 from recall_md.context.effects import disk
@@ -15,6 +14,7 @@ from recall_md.context.effects.disk import Change
 from recall_md.context.rules.checkouts import Checkouts, name_below
 from recall_md.model.hook import Rewrite, ToolCall
 from recall_md.text import globs
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.model.step import Step

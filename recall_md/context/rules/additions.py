@@ -6,12 +6,12 @@ import json
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.context.effects import disk
 from recall_md.context.rules.act import Deed
 from recall_md.model.hook import Rewrite
 from recall_md.store import files
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.text.shell import Command

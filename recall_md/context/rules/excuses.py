@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from recall_md.context.rules import commands
 from recall_md.context.rules.act import Deed, Match
@@ -11,6 +10,7 @@ from recall_md.context.rules.checkouts import name_below
 from recall_md.context.rules.past import Done, Past, Result, commits
 from recall_md.model.step import StepKind
 from recall_md.model.trigger import Trigger
+from recall_md.typed import NamedTuple
 
 
 class Lack(NamedTuple):

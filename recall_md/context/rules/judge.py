@@ -6,10 +6,10 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.context.rules.act import Act, Deed, Match
 from recall_md.model.trigger import Trigger
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from recall_md.context.rules.excuses import Lack

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
-from typing import NamedTuple
 
 from recall_md.context.rules.act import Act, Deed
 from recall_md.context.rules.checkouts import Checkouts
 from recall_md.model.message import Outcome
 from recall_md.model.step import Step, StepKind
+from recall_md.typed import NamedTuple
 
 
 class Result(Enum):

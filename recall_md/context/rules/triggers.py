@@ -2,41 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
 
 from recall_md.context.rules import judge
 from recall_md.context.rules.act import Act, Match
-from recall_md.memory.catalog import Catalog
-from recall_md.model.entry import Entry
-from recall_md.model.trigger import At
+from recall_md.model.trigger import At, Trigger
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.context.ledger import Recalled
     from recall_md.context.rules.past import Past
+    from recall_md.memory.catalog import Catalog
+    from recall_md.model.entry import Entry
 
 
-def in_force(catalog: Catalog, named: list[Entry]) -> list[Entry]:
-    """Of rules as they are written, those that are promoted and current, as they now stand."""
-    entries = catalog.by_ids(dict.fromkeys(entry.id for entry in named)) if named else []
+def in_force(catalog: Catalog, ids: Iterable[str]) -> list[Entry]:
+    """Of these rules, those that are promoted and current, as they now stand."""
+    entries = catalog.by_ids(dict.fromkeys(ids))
     rules = [each for each in entries if each.current and each.has_triggers and not each.unreviewed]
     return sorted(rules, key=lambda rule: (rule.path, rule.line))
 
 
-def matching(catalog: Catalog, act: Act, past: Callable[[], Past]) -> list[Recalled]:
-    """Each promoted entry that `act` sets off.
+def fires(trigger: Trigger, act: Act, past: Callable[[], Past]) -> bool:
+    """Whether `act` sets it off, should its rule be in force."""
+    if judge.at_a_call(trigger, act, past).match is Match.YES:
+        return True
+    return judge.at_a_read(trigger, act).match is Match.YES
+
+
+def matching(
+    catalog: Catalog, act: Act, past: Callable[[], Past], among: list[str] | None = None
+) -> list[Recalled]:
+    """Each promoted entry that `act` sets off, of all or `among` those with these ids.
 
     A guard on a path is against changing the file, so reading it only brings the reminder.
     """
-    as_written = catalog.index.with_triggers().values()
-    named = [each for each in as_written if each.at is At.CALL and judge.names(each.trigger, act)]
-    if not named:
-        return []  # as for most calls, which then need neither standing nor the ledger
     from recall_md.context.ledger import Reason, Recalled
     from recall_md.context.rules import wording
 
+    if among is None:
+        among = [entry.id for entry in catalog.index.with_triggers().values()]
     found = []
-    for rule in in_force(catalog, named):
+    for rule in in_force(catalog, among):
         if rule.at is not At.CALL:
             continue
         firing = judge.at_a_call(rule.trigger, act, past)

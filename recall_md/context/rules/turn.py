@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from recall_md.context.rules.act import Deed
 from recall_md.context.rules.past import Past
 from recall_md.model.step import StepKind
+from recall_md.typed import NamedTuple
 
 
 class Turn(NamedTuple):

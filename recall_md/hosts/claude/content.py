@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from recall_md.store.files import Json
+from recall_md.typed import Any
 
 _ADDED_BY_HOST = (
     "system-reminder",

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.store.files import Json
 from recall_md.store.home import configured_folder
 from recall_md.store.project import Project
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader

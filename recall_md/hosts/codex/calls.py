@@ -6,13 +6,13 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 from recall_md.history.amendments import Ended
 from recall_md.history.reader import Reader, Reading, clean
 from recall_md.hosts.codex.content import text_of
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.store.files import Json
+from recall_md.typed import Any, NamedTuple
 
 MADE = ("function_call", "custom_tool_call", "local_shell_call")
 ANSWERED = ("function_call_output", "custom_tool_call_output")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import Any
 
 from recall_md.store.files import Json
+from recall_md.typed import Any
 
 _ENVIRONMENT = "<environment_context>"
 # The host sends all of these with the role `user`.

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from recall_md.text.secret_rules import values
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from typing import Literal
+
     from recall_md.text.secret_rules.names import Meaning
 
-# How a value is tied to its name: by syntax that prose does not use, by a colon or a verb, or
-# merely by coming next.
-Tie = Literal["firm", "loose", "none"]
+    # How a value is tied to its name: by syntax that prose does not use, by a colon or a verb, or
+    # merely by coming next.
+    Tie = Literal["firm", "loose", "none"]
+
 
 _CLOSER = r"""(?:\\?["'`])?[\]})*]{0,2}"""  # of `env["NAME"]` or `**Name**`
 _TYPE = r"(?:\??: ?[&\w.|<>\[\] ]{1,30}?| [\w\[\]]{1,12}|\[\d*\])(?= ?= ?\w?[\"'`])"

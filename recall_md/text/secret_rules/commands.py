@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.text.secret_rules import Found, positions
+from recall_md.typed import NamedTuple
 
 
 class _Client(NamedTuple):

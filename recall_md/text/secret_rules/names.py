@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal
 
 from recall_md.text.secret_rules import Found
+from recall_md.typed import TYPE_CHECKING
 
-# What a name stands for. The less sure that is, the more the value has to look like a secret.
-Meaning = Literal["password", "maybe a password", "credential", "maybe a credential"]
+if TYPE_CHECKING:
+    from typing import Literal
+
+    # What a name stands for. The less sure that is, the more the value has to look like a secret.
+    Meaning = Literal["password", "maybe a password", "credential", "maybe a credential"]
+
 
 _LONGEST_NAME = 60
 _NAME_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
