@@ -20,7 +20,23 @@ def outline(found):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-@@
+        ("plain", "PROMPT, FINISH, PROMPT, FINISH"),
+        ("subagent", "PROMPT, DELEGATION, PROMPT, Bash ok, FINISH, FINISH"),
+        (
+            "tools",
+            "PROMPT, Read ok, Edit ok, Write ok, Bash failed, Bash ok, FINISH, PROMPT, FINISH",
+        ),
+        (
+            "feedback",
+            "PROMPT, FINISH, PROMPT, Bash failed, FINISH, PROMPT, Bash refused, Bash failed, "
+            "FINISH, PROMPT, Bash ok, FINISH, PROMPT, Write refused, FINISH, "
+            "PROMPT, Bash interrupted, INTERRUPTION, PROMPT, FINISH, PROMPT, FINISH",
+        ),
+        (
+            "powershell",
+            "PROMPT, Bash refused, PowerShell ok, PowerShell failed, PowerShell ok, PowerShell ok, "
+            "Monitor refused, FINISH",
+        ),
     ],
 )
 def test_recorded_sessions(name, expected):

@@ -12,7 +12,6 @@ from recall_md.hosts.codex.content import text_of
 from recall_md.hosts.codex.tools import Result
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.store.files import Json
-from recall_md.typed import Any, NamedTuple
 
 # Tools take Claude Code's names where it has one, so that one filter finds both.
 _COMMON_NAMES = dict.fromkeys(tools.SHELLS, "Bash") | {tools.PATCH: "Edit"}
