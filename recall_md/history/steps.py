@@ -52,28 +52,30 @@ def latest_first(reader: StepReader, main: Path, own: dict[str, Path]) -> Iterat
     return heapq.merge(*each, key=lambda step: step.time, reverse=True)
 
 
-def wait_for(reader: StepReader, main: Path, agent: str, call: str) -> None:
-    """Until the transcript has a call that is about to be made, and how the one before it ended.
+def wait_for(reader: StepReader, main: Path, agent: str, call: str, made: float) -> None:
+    """Until the transcript tells how a call ended, which was `made` at that time.
 
     A host may write in batches. A call that follows another at once, as the second in a message
     does, would otherwise be judged without it.
     """
     deadline = time.monotonic() + _SECONDS_TO_CATCH_UP
     while time.monotonic() < deadline:
-        path = reader.subagents(main).get(agent) if agent else main
-        if path and _has_caught_up(_backwards(reader, path, agent), call):
+        step = _recent(reader, main, agent, call)
+        if step and step.outcome is not None:
             return
+        if not step and time.time() > made + _SECONDS_TO_CATCH_UP:
+            return  # it would be there by now
         time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
-def _has_caught_up(latest_first: Iterator[Step], call: str) -> bool:
-    for step in islice(latest_first, _MOST_AT_ONCE):
+def _recent(reader: StepReader, main: Path, agent: str, call: str) -> Step | None:
+    path = reader.subagents(main).get(agent) if agent else main
+    for step in islice(_backwards(reader, path, agent), _MOST_AT_ONCE) if path else ():
         if step.id == call:
-            before = next(latest_first, None)
-            return not before or before.kind is not StepKind.CALL or before.outcome is not None
+            return step
         if step.kind is StepKind.PROMPT:
             break
-    return False
+    return None
 
 
 def _backwards(reader: StepReader, path: Path, agent: str) -> Iterator[Step]:

@@ -41,6 +41,8 @@ class LiveSession:
 
         self.prompts: list[str] = saved.get("prompts", [])  # the last few
         self.typed = SlashCommand(**saved["typed"]) if saved.get("typed") else None
+        # By agent, the id and time of the latest call that a rule may have to look back at.
+        self.calls: dict[str, tuple[str, float]] = saved.get("calls", {})
 
         # These are kept by `context.ledger`, which says what they mean.
         self.parts: list[str] = saved.get("parts", [])

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from itertools import count
 from pathlib import Path
 from unittest.mock import patch
@@ -124,24 +125,27 @@ def test_so_it_does_in_recorded_sessions(path):
     assert backwards(reader, path, 500) == forwards[::-1]
 
 
-def test_a_call_waits_for_its_own_record_and_the_result_before_it(world):
-    def call(id):
-        return {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": id}}
+def bash(id):
+    return {"type": "tool_use", "id": id, "name": "Bash", "input": {"command": id}}
 
+
+def test_a_call_is_waited_for_until_its_result_is_there(world):
     main = world.transcript().user("Push it")
     batches = [
-        lambda: main.assistant(call("lint")),
-        lambda: main.assistant(call("push")).assistant(call("tag")),
+        lambda: main.assistant(bash("lint")),
+        lambda: main.assistant(bash("push")),
         lambda: main.user([{"type": "tool_result", "tool_use_id": "lint"}]),
         pytest.fail,
     ]
     with patch("time.sleep", lambda seconds: batches.pop(0)()):
-        steps.wait_for(claude, main.path, "", "push")
+        steps.wait_for(claude, main.path, "", "lint", time.time())
     found = claude.read(transcript.records(main.path), "")
-    assert [step.outcome for step in found[1:]] == ["ok", None, None]
+    assert [step.outcome for step in found[1:]] == ["ok", None]
 
 
-def test_it_does_not_wait_for_ever(world):
+@pytest.mark.parametrize(("call", "looks"), [("lint", 3), ("long-gone", 0)])
+def test_it_is_not_waited_for_in_vain(world, call, looks):
+    main = world.transcript().user("Push it").assistant(bash("lint"))
     with patch("time.monotonic", count(step=0.3).__next__), patch("time.sleep") as sleep:
-        steps.wait_for(claude, world.transcript().path, "a1", "push")
-    assert sleep.call_count == 3
+        steps.wait_for(claude, main.path, "", call, time.time() - 60)
+    assert sleep.call_count == looks

@@ -49,7 +49,7 @@ class Worker:
         id = f"toolu_{self.transcript.time}"
         self.transcript.time = max(self.transcript.time, self.main.time)
         self.transcript.assistant({"type": "tool_use", "id": id, "name": tool, "input": given})
-        told = self._hook("PreToolUse", tool_name=tool, tool_input=given)
+        told = self._hook("PreToolUse", tool_name=tool, tool_input=given, tool_use_id=id)
         if told.stopped:
             output, failed = f"PreToolUse:{tool} hook error: {told.text}", True
         result = {"type": "tool_result", "tool_use_id": id, "content": output, "is_error": failed}

@@ -96,9 +96,12 @@ class Running:
         from recall_md.history import steps
 
         call, reader = self.call, self.host.steps()
+        if not call.transcript:
+            return past.of_a_running_session(iter([]), self.checkouts, call.cwd)
         main = Path(call.transcript).expanduser()
-        if call.unrecorded_call:
-            steps.wait_for(reader, main, call.subagent, call.unrecorded_call)
+        earlier, made = self.record.calls.get(call.subagent, ("", 0))
+        if call.unrecorded_call and earlier not in ("", call.unrecorded_call):
+            steps.wait_for(reader, main, call.subagent, earlier, made)
         own = {call.subagent: Path(call.subagent_transcript)} if call.subagent_transcript else {}
         latest_first = steps.latest_first(reader, main, own)
         return past.of_a_running_session(latest_first, self.checkouts, call.cwd)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 
 from recall_md.api.session.running import Running
@@ -9,7 +10,7 @@ from recall_md.context.rules.act import Act
 from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
 from recall_md.model.place import Form
 from recall_md.model.trigger import At
-from recall_md.store import inventory, layout
+from recall_md.store import inventory, layout, live
 from recall_md.store.project import MARKER, Project
 from recall_md.typed import TYPE_CHECKING
 
@@ -43,6 +44,8 @@ def _set_off(running: Running, act: Act) -> list[Recalled]:
         return []
     from recall_md.context.rules import triggers
 
+    if act.deeds and any(trigger.can_be_excused for _, trigger in as_written):
+        _note_the_call(running)
     fired = []
     for id, trigger in as_written:
         fires = triggers.fires(trigger, act, lambda: running.past)
@@ -51,6 +54,14 @@ def _set_off(running: Running, act: Act) -> list[Recalled]:
     if not fired:
         return []
     return triggers.matching(running.catalog, act, lambda: running.past, fired)
+
+
+def _note_the_call(running: Running) -> None:
+    """So that the next one knows what to wait for in the transcript."""
+    call = running.call
+    if call.unrecorded_call:
+        with running.attempt("noting a call"), live.editing(running.id) as record:
+            record.calls[call.subagent] = (call.unrecorded_call, time.time())
 
 
 def _was_reminded_of(running: Running, id: str) -> bool:

@@ -1,5 +1,7 @@
 """`--unless-ran` and `--unless-edited`, before a call."""
 
+from unittest.mock import patch
+
 import pytest
 
 from recall_md.history import steps
@@ -174,3 +176,24 @@ class TestUnlessEdited:
     def test_a_commit_of_other_files_passes(self, agent):
         agent.edit("README.md")
         assert not agent.run("git commit -am x").stopped
+
+
+@pytest.mark.usefixtures("lint_first")
+def test_a_session_with_no_transcript_has_only_the_calls_own_line(agent):
+    agent.fields = {"transcript_path": None}
+    assert agent.run("git push").stopped
+    assert not agent.run("pnpm lint && git push").stopped
+
+
+@pytest.mark.usefixtures("lint_first")
+def test_only_a_call_that_is_ahead_of_the_transcript_waits_for_it(agent):
+    agent.run("pnpm lint")
+    with patch("time.sleep", pytest.fail):
+        assert not agent.run("git push").stopped
+
+    written = agent.main.path.read_bytes()
+    agent.edit("src/a.py")
+    batch = agent.main.path.read_bytes()
+    agent.main.path.write_bytes(written)
+    with patch("time.sleep", lambda seconds: agent.main.path.write_bytes(batch)):
+        assert agent.run("git push").stopped
