@@ -51,6 +51,7 @@ class _Reading:
         self._has_a_script = False  # in this turn
 
         self._is_whole = False
+        self._has_a_call = False  # until then, an answer from before the records may be pending
         self._sure_from: int | None = None  # a place among the steps
         self._cwd_since = 0.0  # when the first record came that names the folder
 
@@ -151,7 +152,7 @@ class _Reading:
     def _item(self, item: Json) -> None:
         kind = item["type"]
         if kind in tools.MADE:
-            self._answer = None
+            self._answer, self._has_a_call = None, True
             self._made(str(item.get("call_id")), item)
         elif kind in tools.ANSWERED:
             self._answered(str(item.get("call_id")), content.text_of(item["output"]))
@@ -200,7 +201,7 @@ class _Reading:
             self._places[id].append(len(self._steps))
             self._steps.append(step._replace(call=call, cwd=cwd, branch="" if number else branch))
         self._branch = ""
-        if self._sure_from is None and self._cwd:
+        if self._sure_from is None and self._cwd and self._has_a_call:
             self._sure_from = len(self._steps)
 
     def _answered(self, id: str, text: str) -> None:
