@@ -36,6 +36,7 @@ class Action(StrEnum):
     MAINTAIN = auto()
     PIN = auto()
     PROMOTE = auto()
+    PUBLISH = auto()
     PURGE = auto()
     REINDEX = auto()
     REPLAY = auto()

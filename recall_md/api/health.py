@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.api import faults
+from recall_md.api import faults, publishing
 from recall_md.api.faults import Diagnosis
 from recall_md.api.tracking import LogsInGit, logs_in_git
 from recall_md.api.workspace import Workspace
@@ -48,6 +48,7 @@ class Health(NamedTuple):
     hooks: dict[str, Hook]  # by event
     built_in_memory: bool
     problems: list[Diagnosis]
+    published_to: str  # empty if publishing is off
 
 
 def report(space: Workspace) -> Health:
@@ -55,6 +56,7 @@ def report(space: Workspace) -> Health:
     entries = catalog.all()
     words = sum(map(working.words, working.entries(catalog)))
     hooks = _Wiring(project)
+    problems = [*faults.in_files(catalog), *publishing.problems(project)]
     return Health(
         project=project.name,
         root=project.root,
@@ -73,7 +75,8 @@ def report(space: Workspace) -> Health:
         indexed_messages=history.size(),
         hooks=hooks.by_event,
         built_in_memory=built_in.is_on(project),
-        problems=[*faults.in_files(catalog), *_in_store(catalog, words), *hooks.problems],
+        problems=[*problems, *_in_store(catalog, words), *hooks.problems],
+        published_to=project.settings.publish,
     )
 
 

@@ -38,7 +38,11 @@ class ShownSession(NamedTuple):
     messages: list[Said]
 
 
-Shown = ShownEntry | ShownMessage | ShownSession
+class ShownInstruction(NamedTuple):
+    hit: Hit
+
+
+Shown = ShownEntry | ShownMessage | ShownSession | ShownInstruction
 
 
 def show(space: Workspace, id: str, reach: int) -> Shown:
@@ -47,7 +51,7 @@ def show(space: Workspace, id: str, reach: int) -> Shown:
         try:
             entry = shelf.catalog.get(wanted)
         except NotFound:
-            if found := _in_history(shelf, wanted, reach):
+            if found := _in_history(shelf, wanted, reach) or _instruction(shelf, wanted):
                 return found
         else:
             usage.record(shelf.project, usage.SHOW, [entry.id])
@@ -68,6 +72,15 @@ def _entry(shelf: Shelf, entry: Entry) -> ShownEntry:
     lineage = shelf.labels.corrections.lineage(entry)
     exchange = _where_quoted(shelf, entry)
     return ShownEntry(entry, labelled.status, labelled.corrected_by, exchange, lineage)
+
+
+def _instruction(shelf: Shelf, wanted: str) -> ShownInstruction | None:
+    index = shelf.instructions
+    found = list(index.with_id_starting(wanted.lower()).values()) if index else []
+    if len(found) > 1:
+        some = ", ".join(each.id for each in found[:4])
+        raise RecallError(f"The id {wanted!r} is ambiguous: {some}. Type more of it.")
+    return ShownInstruction(shelf.labels.hit(Hit.of_instruction(found[0]))) if found else None
 
 
 def _with_evidence(shelf: Shelf, entry: Entry) -> Entry:

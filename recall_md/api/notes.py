@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from recall_md.api import provenance
+from recall_md.api import instructions, provenance
 from recall_md.api.authorize import Action, Request
 from recall_md.api.workspace import Workspace
 from recall_md.errors import RecallError
-from recall_md.hosts import registry
 from recall_md.memory import correct as correcting
-from recall_md.memory import gate, sweep
+from recall_md.memory import delivery, gate, sweep
 from recall_md.memory.old_claim import OldClaim
 from recall_md.model.entry import Entry, Kind
 from recall_md.retrieval.coverage import Coverage
+from recall_md.store import files
+from recall_md.store.instructions import is_published
 
 _RELATED = 3
 
@@ -26,6 +27,9 @@ def write(space: Workspace, draft: Entry, quote: str, said: Sequence[str]) -> ga
     with space.writing() as change:
         related = space.related(note.text)[:_RELATED]
         written = gate.write(change, note)
+    if found := instructions.related(space.shelf, note.text):
+        suggestion = delivery.beside_an_instruction(written.entry)
+        written = written._replace(instructions=found, suggestion=suggestion)
     return written if written.duplicate else written._replace(related=related)
 
 
@@ -76,10 +80,17 @@ def _may_correct(space: Workspace, draft: Entry, replaces: Sequence[str], quote:
 
 
 def _in_instruction_files(space: Workspace, old: OldClaim) -> list[sweep.Mention]:
-    paths: list[Path] = []
-    for host in registry.HOSTS:
-        paths += host.instruction_files(space.project)
-    return sweep.in_files(old, paths)
+    """And in the host's own memory. Our published copies have followed the correction."""
+    from recall_md.hosts.claude import built_in
+
+    found = sweep.in_files(old, map(Path, files.walk(built_in.folder(space.project))))
+    index = space.shelf.instructions
+    if not index:
+        return found
+    for mention in sweep.in_files(old, map(Path, index.sources())):
+        if not is_published(Path(mention.path), mention.line):
+            found.append(mention)
+    return found
 
 
 def _count_in_history(space: Workspace, old: OldClaim) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from recall_md.api import actors
+from recall_md.api import actors, instructions
 from recall_md.api.authorize import Action, Request
 from recall_md.api.texts import Texts, each, if_given
 from recall_md.api.workspace import Workspace
@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from recall_md.memory.gate import Written
     from recall_md.memory.maintain import Upkeep
     from recall_md.memory.promote import Promoted
+    from recall_md.memory.publish import Published
     from recall_md.memory.review import Review
     from recall_md.memory.triggers import Settings
     from recall_md.memory.undo import Undone
@@ -56,6 +57,12 @@ def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int
     return nullcontext(lambda done: None)
 
 
+def _log(remark: str) -> None:
+    import logging
+
+    logging.getLogger("recall_md").warning(remark)
+
+
 class Recall:
     """The memory of the project that a folder belongs to, as one actor may use it.
 
@@ -65,8 +72,18 @@ class Recall:
     refused raises `RecallError`, with the cause and the remedy.
     """
 
-    def __init__(self, folder: Folder = ".", actor: Actor | None = None) -> None:
-        """The actor is the person, unless a host's agent has started this process."""
+    def __init__(
+        self,
+        folder: Folder = ".",
+        actor: Actor | None = None,
+        *,
+        on_remark: Callable[[str], None] = _log,
+    ) -> None:
+        """The actor is the person, unless a host's agent has started this process.
+
+        `on_remark` is told what a change has done to the published copies, or could not do.
+        """
+        self._on_remark = on_remark
         self.folder = Path(os.path.realpath(os.path.expanduser(folder)))
         if not os.path.isdir(self.folder):
             raise RecallError(f"{self.folder} is not a folder. Give the project's folder.")
@@ -155,6 +172,7 @@ class Recall:
 
         with self._open(Action.REVIEW) as space:
             queue = review.queue(space.catalog, _counted(limit), space.related)
+            queue = instructions.in_review(space.shelf, queue)
             if not any(candidate.note.has_triggers for candidate in queue.candidates):
                 return queue
             from recall_md.api import replay
@@ -243,7 +261,7 @@ class Recall:
         everywhere: bool = False,
         limit: int = 10,
     ) -> Hits:
-        """Search memory and past conversations. The best hit comes first."""
+        """Search memory, instruction files and past conversations. The best hit comes first."""
         from recall_md.api import find
 
         query, limit = encoding.mend(query), _counted(limit)
@@ -469,9 +487,10 @@ class Recall:
         """Erase for good. This cannot be undone, and nor can anything before it."""
         from recall_md.history import purge
 
-        with self._open(Action.PURGE):
+        with self._open(Action.PURGE) as space:
             for plan in plans:
                 purge.carry_out(plan)
+                space.republish(plan.project)
 
     # Set up
 
@@ -483,11 +502,11 @@ class Recall:
             return health.report(space)
 
     def check(self) -> list[Diagnosis]:
-        """The faults and secrets in tracked memory, for a team's CI."""
-        from recall_md.api import faults
+        """For a team's CI: faults and secrets in tracked memory, and copies out of date."""
+        from recall_md.api import faults, publishing
 
         with self._open(Action.STATUS) as space:
-            return faults.in_tracked_files(space.catalog)
+            return [*faults.in_tracked_files(space.catalog), *publishing.problems(space.project)]
 
     def init(
         self, folder: str = "", *, track_daily: bool = False, to_replace_built_in: bool = False
@@ -528,6 +547,16 @@ class Recall:
 
         with self._open(Action.UNINSTALL) as space:
             return setup.uninstall(space, host, user)
+
+    def publish(self, to: str = "", *, off: bool = False, force: bool = False) -> Published:
+        """Write the shared pins and rules where a host reads them: `to` "claude" or "agents".
+
+        The choice is kept, and the copies follow later changes. `force` drops hand edits in them.
+        """
+        from recall_md.api import publishing
+
+        with self._open(Action.PUBLISH) as space:
+            return publishing.choose(space.project, to, off=off, force=force)
 
     def link(self) -> Path:
         """Put a `recall` command that follows updates in `~/.local/bin`."""
@@ -641,6 +670,8 @@ class Recall:
             with closing(Workspace(project, self.actor, everywhere=everywhere)) as space:
                 space.require(Request(action, everywhere, writes))
                 yield space
+            for remark in space.remarks:
+                self._on_remark(remark)
         except BrokenPipeError:
             raise
         except OSError as error:

@@ -87,6 +87,7 @@ def replace_built_in(space: Workspace) -> Replaced:
 def carry_out_import(space: Workspace, previewed: sources.Import) -> sources.Import:
     done = sources.carry_out(previewed)
     Workspace(done.project, space.actor).back_up()
+    space.republish(done.project)
     return done
 
 

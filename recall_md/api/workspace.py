@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from recall_md.api import instructions
 from recall_md.api.authorize import Action, Request, authorize
 from recall_md.errors import NotAllowed, RecallError
 from recall_md.memory.catalog import Catalog
@@ -15,7 +16,7 @@ from recall_md.model.entry import Entry
 from recall_md.model.hook import Verdict
 from recall_md.retrieval.coverage import Coverage
 from recall_md.retrieval.shelf import Shelf
-from recall_md.store import live
+from recall_md.store import files, live
 from recall_md.store.project import Project, all_projects
 
 if TYPE_CHECKING:
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
 
 class Workspace:
     def __init__(self, project: Project, actor: Actor, *, everywhere: bool = False) -> None:
+        self.remarks: list[str] = []  # on what a change has brought with it
         self.project = project
         self.actor = actor
         projects = all_projects(project) if everywhere else [project]
-        self.shelves = [Shelf(each) for each in projects]  # this project's is the first
+        # This project's is the first.
+        self.shelves = [Shelf(each, find_instructions=instructions.paths) for each in projects]
         self.shelf = self.shelves[0]
 
     @property
@@ -72,6 +75,8 @@ class Workspace:
             self.shelf.changed()
             yield changing
             self.back_up(changing.before)
+            if changing.has_touched_what_is_shared():
+                self.republish(self.project, changing.ids)
         self.shelf.changed()
 
     @contextmanager
@@ -89,6 +94,14 @@ class Workspace:
                         undolog.clear(self.project)
                     elif record := changing.record(action):
                         undolog.push(self.project, record)
+
+    def republish(self, project: Project, changed_ids: Iterable[str] = ()) -> None:
+        if not project.settings.publish:
+            return
+        from recall_md.api import publishing
+
+        with files.locked(project.memory.local):
+            self.remarks += publishing.follow(project, changed_ids)
 
     def back_up(self, ours: Mapping[Path, bytes | None] | None = None) -> None:
         """Copy local files out of reach of `git clean`. Under a sandbox the next hook does it."""

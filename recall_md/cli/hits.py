@@ -92,7 +92,7 @@ def _labels(memory: Recall, hit: Hit) -> list[str]:
             f"session {ids.short(hit.session)}",
         ]
     else:
-        labels.append(f"{memory.short_path(hit.path)}:{hit.line}")
+        labels += [hit.tier if hit.instruction else "", f"{memory.short_path(hit.path)}:{hit.line}"]
     if hit.copies > 1:
         labels.append(f"{hit.copies} copies")
     if hit.elsewhere:

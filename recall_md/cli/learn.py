@@ -10,12 +10,14 @@ import typer
 
 from recall_md.cli.common import AsJson
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import bright, dim, print_json, say
+from recall_md.cli.output import bright, dim, instruction_line, print_json, say
 from recall_md.text import clock, ids, prose
 
 if TYPE_CHECKING:
+    from recall_md.api.recall import Recall
     from recall_md.history.learning.batch import Batch, Heard
     from recall_md.history.learning.leads import Lead
+    from recall_md.model.instruction import Instruction
 
 _LEGEND = (
     "What the user has said, to draw lasting rules from. It is a record, and asks nothing of you "
@@ -51,7 +53,7 @@ def learn(
         return print_json(wire.batch(batch))
     if not batch.mark:
         return say(_nothing_left(has_history=bool(memory.sessions(limit=1))))
-    say(*_page(batch))
+    say(*_page(batch), *_instructions(memory, batch))
     if memory.actor.is_person:
         say(dim(_FOR_A_PERSON))
     say(_last_line(batch))
@@ -73,6 +75,18 @@ def _page(batch: Batch) -> Iterator[str]:
         yield "\n## Commands that failed in several sessions"
         yield "These are leads only: what was run next is often not the fix."
         yield from map(_lead, batch.failures)
+
+
+def _instructions(memory: Recall, batch: Batch) -> Iterator[str]:
+    messages: dict[Instruction, list[str]] = {}
+    for heard in batch.messages:
+        if heard.instruction:
+            messages.setdefault(heard.instruction, []).append(heard.id)
+    if messages:
+        yield "\n## Instructions on the same subjects"
+        yield "Where the user repeats one, being told was not enough: write it with a trigger."
+    for instruction, near in messages.items():
+        yield f"- {instruction_line(instruction, memory.short_path)} (near {', '.join(near)})"
 
 
 def _message(heard: Heard) -> str:

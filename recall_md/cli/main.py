@@ -33,6 +33,7 @@ COMMANDS = {
     },
     "Set up": {
         "setup": ["init", "install", "uninstall", "link", "hook"],
+        "publish": ["publish"],
         "imports": ["import"],
         "status": ["context", "status"],
         "reindex": ["reindex"],

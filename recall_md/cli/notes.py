@@ -7,7 +7,7 @@ import typer
 from recall_md.cli import triggers
 from recall_md.cli.common import AsJson, Text, Typed, read_text
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import bright, entry_line, print_json, say
+from recall_md.cli.output import bright, entry_line, instruction_line, print_json, say
 from recall_md.model.entry import Gate
 from recall_md.text import prose
 from recall_md.wire import memory as wire
@@ -99,6 +99,10 @@ def write(
         say(*(f"  {entry_line(other)}" for other in written.related))
     elif entry.is_note and memory.actor.is_person:
         say(f"To keep it: recall promote {entry.id} [--pin]")
+    if written.instructions:
+        say("In the instructions, which may say it already, or disagree:")
+        say(*(f"  {instruction_line(each, memory.short_path)}" for each in written.instructions))
+        say(written.suggestion)
 
 
 def log(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> None:

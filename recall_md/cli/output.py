@@ -7,11 +7,12 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry, Evidence, Scope, Status
+from recall_md.model.instruction import Instruction
 from recall_md.model.message import AS_A_PROMPT, MessageKind
 from recall_md.text import prose
 
@@ -49,6 +50,11 @@ def say(*lines: str) -> None:
         print(re.sub(r"(?!\x1b\[(?:0|2|36)m)[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", line))
 
 
+def remark(text: str) -> None:
+    """Beside a command's own output, which may be JSON."""
+    print(text, file=sys.stderr)
+
+
 def print_json(data: object) -> None:
     print(json.dumps(data, indent=2, ensure_ascii=False))
 
@@ -63,6 +69,10 @@ def dim(text: str) -> str:
 
 def entry_line(entry: Entry, length: int = 100) -> str:
     return f"{bright(entry.id)}  {entry.in_context(prose.clip(entry.text, length))}"
+
+
+def instruction_line(found: Instruction, short_path: Callable[[str], str]) -> str:
+    return f"{short_path(found.path)}:{found.line}  {found.brief}"
 
 
 def rule_line(entry: Entry, margin: str = "  ") -> str:

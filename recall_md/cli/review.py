@@ -17,7 +17,15 @@ from recall_md.cli.common import (
     report,
 )
 from recall_md.cli.opening import memory_for
-from recall_md.cli.output import bright, dim, entry_line, print_json, quote_line, say
+from recall_md.cli.output import (
+    bright,
+    dim,
+    entry_line,
+    instruction_line,
+    print_json,
+    quote_line,
+    say,
+)
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry, Scope
 from recall_md.text import clock, prose
@@ -47,10 +55,10 @@ def review(limit: Limit = 7, as_json: AsJson = False) -> None:
         return say("No notes await review.", offer)
     say(f"{prose.count(pending, 'note awaits', 'notes await')} review.")
     if not at_a_terminal():
-        say(*map(_card, candidates))
+        say(*(_card(memory, candidate) for candidate in candidates))
         return say(_NEXT, offer)
     for candidate in candidates:
-        say(_card(candidate), dim(f"  {_KEYS}"))
+        say(_card(memory, candidate), dim(f"  {_KEYS}"))
         if (key := _next_key()) == "q":
             break
         say(f"  {_settle(memory, candidate.note, key)}")
@@ -133,7 +141,7 @@ def dismiss(
         say(dim(f"  Back in review after: {duration}"))
 
 
-def _card(candidate: Candidate) -> str:
+def _card(memory: Recall, candidate: Candidate) -> str:
     note = candidate.note
     facts = ", ".join([note.tag, clock.age(note.time), *candidate.reasons])
     lines = [f"\n{bright(note.id)}  {dim(facts)} → {candidate.register}"]
@@ -151,6 +159,10 @@ def _card(candidate: Candidate) -> str:
     verb = "would replace" if note.replaces else "may conflict with"
     lines += [f"{verb} {entry_line(other)}" for other in candidate.conflicts]
     lines += [f"is similar to {entry_line(other)}" for other in candidate.similar]
+    for each in candidate.instructions:
+        lines.append(f"compare with {instruction_line(each, memory.short_path)}")
+    if candidate.suggestion:
+        lines.append(f"  {candidate.suggestion}")
     return "\n  ".join(lines)
 
 

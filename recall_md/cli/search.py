@@ -36,7 +36,7 @@ def search(
     limit: Limit = LIMIT,
     as_json: AsJson = False,
 ) -> None:
-    """Search memory and past conversations.
+    """Search memory, instruction files and past conversations.
 
     Example: recall search "why did we pick postgres"
     """

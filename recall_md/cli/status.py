@@ -18,7 +18,7 @@ from recall_md.text import clock, prose
 from recall_md.wire import state as wire
 
 Check = Annotated[
-    bool, typer.Option("--check", help="For CI: fail on faults or secrets in tracked memory.")
+    bool, typer.Option("--check", help="For CI: fail on faults, secrets or outdated copies in git.")
 ]
 _SHOWN = 20
 
@@ -96,6 +96,8 @@ def _overview(memory: Recall, health: Health) -> Iterator[tuple[str, str]]:
         yield "Logs", "git sees what you log in this clone"
     elif health.logs is LogsInGit.TEAMMATES:
         yield "Logs", "yours stay local; `recall init --track-daily` shares those to come"
+    if health.published_to:
+        yield "Published", f"to {health.published_to}, for those who do not have recall"
     yield "Working", _words(health.working_words, health.working_budget)
     capture = "on" if health.capture else "off"
     yield "History", f"{prose.count(health.sessions, 'session')}; capture is {capture}"

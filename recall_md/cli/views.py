@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
+from recall_md.api.lookup import Shown, ShownEntry, ShownInstruction, ShownMessage, ShownSession
 from recall_md.api.recall import Recall
 from recall_md.cli.output import (
     dim,
@@ -18,6 +18,7 @@ from recall_md.cli.output import (
     titled,
 )
 from recall_md.model.entry import Entry
+from recall_md.model.hit import Hit
 from recall_md.model.message import Role
 from recall_md.model.session import Said, Session
 from recall_md.text import clock, ids, prose
@@ -41,7 +42,16 @@ def shown(memory: Recall, found: Shown) -> Iterator[str]:
         return _entry(memory, found)
     if isinstance(found, ShownMessage):
         return _exchange(memory, found)
+    if isinstance(found, ShownInstruction):
+        return _instruction(memory, found.hit)
     return _conversation(found)
+
+
+def _instruction(memory: Recall, hit: Hit) -> Iterator[str]:
+    place = f"{memory.short_path(hit.path)}:{hit.line}"
+    yield titled(hit.id, entry_status(hit.status, hit.corrected_by), hit.tier, place)
+    yield hit.text
+    yield dim("The host loads this file by itself. To change it, edit the file.")
 
 
 def message(said: Said, length: int) -> str:

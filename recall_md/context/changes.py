@@ -12,6 +12,7 @@ from recall_md.retrieval.shelf import Shelf
 from recall_md.text import prose
 
 _TITLE = "# Memory has changed since you were told (recall-md)"
+_OF_THE_PUBLISHED = "# Memory overrules some of the published instructions (recall-md)"
 _LAST_LINE = 100
 
 
@@ -32,10 +33,23 @@ def since(shelf: Shelf, told: Told, wanted: list[Entry], room: int = lines.MAX_U
     for entry in wanted:
         if entry.id not in told:
             changes.setdefault(entry.id, _stated(entry))
+    return _update(_TITLE, changes, told, room)
+
+
+def of_the_published(shelf: Shelf, told: Told, out_of_date: Told, room: int) -> Update:
+    """For a new context, which is `told` some things and whose host may load older copies."""
+    changes = {change.id: change for change in _of_known(shelf, told | out_of_date)}
+    for id in out_of_date.keys() & told.keys():
+        line = f"- Disregard the published wording of ^{id}: go by ours."
+        changes[id] = _Change(id, line, told[id])
+    return _update(_OF_THE_PUBLISHED, changes, told | out_of_date, room)
+
+
+def _update(title: str, changes: dict[str, _Change], told: Told, room: int) -> Update:
     if not changes:
         return Update("", told)
 
-    text, told, dropped = _TITLE, dict(told), 0
+    text, told, dropped = title, dict(told), 0
     for change in changes.values():
         if prose.units(text + change.line) > room - _LAST_LINE:
             dropped += 1

@@ -80,6 +80,14 @@ class Retold(NamedTuple):
     detail: str = ""
 
 
+class FromTheHost(NamedTuple):
+    """The published copies that a context is given without us."""
+
+    loaded: Told
+    with_their_files: Told  # it loads these when it reads a file that they are about
+    out_of_date: Told  # it may have these, in words that no longer hold
+
+
 class Injection(NamedTuple):
     id: str
     reason: Reason
@@ -120,6 +128,9 @@ class Ledger:
         finishing = self._record.finishing.get(subagent)
         return finishing[1:] if finishing else None
 
+    def from_the_host(self, subagent: str) -> FromTheHost:
+        return FromTheHost(*self._record.from_the_host.get(subagent, [{}, {}, {}]))
+
     def injections(self) -> list[Injection]:
         return [
             Injection(id, Reason(reason), detail, moment)
@@ -129,14 +140,31 @@ class Ledger:
     def add_part(self, part: str) -> None:
         self._record.parts = sorted({*self._record.parts, part})
 
-    def begin_context(self, entries: Iterable[Entry]) -> None:
+    def begin_context(self, told: Told) -> None:
         """A new context holds only these."""
-        self._record.shown = versions(entries)
+        self._record.shown = told
         self._record.reminded = []
         self._record.retold = []
 
     def carry_on(self, told: Told) -> None:
         self._record.shown = told
+
+    def set_from_the_host(self, given: FromTheHost, subagent: str, unconfirmed_from: int) -> None:
+        """`unconfirmed_from` is where in the transcript the context begins."""
+        self._record.from_the_host.pop(subagent, None)
+        if any(given):
+            self._record.from_the_host[subagent] = list(given)
+        if not subagent:
+            self._record.unconfirmed_from = unconfirmed_from if given.loaded else None
+
+    def confirm(self, lacking: list[str]) -> None:
+        """If the host has not loaded some, it is trusted with none that are still to come."""
+        self._record.unconfirmed_from = None
+        given = self.from_the_host("")
+        for id in lacking:
+            self.told.pop(id, None)
+            given.loaded.pop(id)
+            given.with_their_files.clear()
 
     def begin_news(self, moment: float, known: Iterable[Entry]) -> None:
         self._record.since = moment

@@ -40,6 +40,12 @@ def rule(item: Recalled) -> str:
     return f"{bullet}\n  {prose.clip(item.why, 500)}" if item.why else bullet
 
 
+def pointer(item: Recalled) -> str:
+    """In place of a rule that the host has loaded."""
+    bullet = f"- The rule ^{item.entry.id} in your instructions applies here."
+    return f"{bullet} {prose.clip(item.why, 500)}".rstrip()
+
+
 def omission(what: str) -> str:
     return f"({what} left out for lack of room: see `recall context`.)"
 

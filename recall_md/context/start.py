@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from recall_md.context import briefing, changes, lasting, lines, pages
-from recall_md.context.ledger import Told
+from recall_md.context import briefing, changes, lasting, ledger, lines, pages
+from recall_md.context.ledger import FromTheHost, Told
 from recall_md.memory import working
 from recall_md.model.entry import Entry
 from recall_md.retrieval.shelf import Shelf
@@ -15,14 +15,23 @@ from recall_md.text import prose
 
 _NO_ROOM = "(The memory protocol did not fit. `recall --help` lists the commands.)"
 _GAP = "\n\n"
+_NOTHING = FromTheHost({}, {}, {})
+_ROOM_TO_OVERRULE = 1500
 
 
 class Opening:
     """The start of one context. Parts are made on demand, as each has its own hook."""
 
     def __init__(
-        self, shelf: Shelf, session: str = "", *, compacted: bool = False, attended: bool = True
+        self,
+        shelf: Shelf,
+        session: str = "",
+        *,
+        compacted: bool = False,
+        attended: bool = True,
+        from_the_host: FromTheHost = _NOTHING,
     ) -> None:
+        self.from_the_host = from_the_host
         self.shelf = shelf
         self.session = session
         self.compacted = compacted
@@ -35,14 +44,15 @@ class Opening:
         self._loops = working.loops([entry for entry in short if not entry.pinned])[
             : briefing.LOOPS
         ]
-        self._paged = [entry for entry in self.entries if entry not in self._loops]
+        self._not_briefed = [entry for entry in self.entries if entry not in self._loops]
+        self._paged = [entry for entry in self._not_briefed if entry.id not in from_the_host.loaded]
 
     @cached_property
     def briefing(self) -> briefing.Briefing:
         return briefing.compose(
             self.shelf,
             self._loops,
-            self._paged,
+            self._not_briefed,
             self.session,
             compacted=self.compacted,
             attended=self.attended,
@@ -52,24 +62,40 @@ class Opening:
     def pages(self) -> pages.Pages:
         return pages.paginate(self._paged, self.budget)
 
+    @cached_property
+    def overruling(self) -> changes.Update:
+        """What has no room here comes with the first prompt."""
+        given = self.from_the_host
+        told = ledger.versions(self.shown()) | given.loaded
+        if not given.out_of_date:
+            return changes.Update("", told)
+        return changes.of_the_published(self.shelf, told, given.out_of_date, _ROOM_TO_OVERRULE)
+
     def first_part(self, protocol: str) -> str:
-        return self._in_order(protocol, self.briefing.text)
+        rest = [self.briefing.text, self.overruling.text]
+        if prose.units(_GAP.join([protocol, *rest])) > lines.MAX_UNITS and self.overruling.text:
+            protocol = _NO_ROOM
+        return self._in_order(protocol, *rest)
 
     def in_one_part(self, protocol: str) -> str:
         """The briefing, and what else fits in a single hook's output."""
         room = lines.MAX_UNITS - prose.units(self.briefing.text) - 2 * len(_GAP)
+        if self.from_the_host.out_of_date:
+            room -= _ROOM_TO_OVERRULE + len(_GAP)
         self.pages = pages.paginate(self._paged, self.budget, pages=1, units=room - len(_NO_ROOM))
         memory = "".join(self.pages.texts)
         if prose.units(protocol + memory) > room:
             protocol = _NO_ROOM
-        return self._in_order(protocol, memory, self.briefing.text)
+        return self._in_order(protocol, memory, self.briefing.text, self.overruling.text)
 
     def update(self, told: Told, room: int = lines.MAX_UNITS) -> changes.Update:
         """In place of all that, for a context that was already told some of it."""
         budget = self.shelf.project.settings.briefing_chars
         standing = lasting.leading(lasting.items(self.shelf), budget // 2)
         wanted = self.pages.shown + self._loops + [item.entry for item in standing if item.entry]
-        return changes.since(self.shelf, told, wanted, room)
+        # What it holds in older words is still to be put right, and once is enough.
+        given = self.from_the_host
+        return changes.since(self.shelf, given.loaded | given.out_of_date | told, wanted, room)
 
     def shown(self) -> list[Entry]:
         return self.pages.shown + self.briefed()
@@ -88,14 +114,18 @@ def protocol() -> str:
     return files.read(asset("rules/recall.md")).strip()
 
 
-def for_subagent(shelf: Shelf, count: int) -> pages.Pages:
+def for_subagent(shelf: Shelf, count: int, given: FromTheHost = _NOTHING) -> pages.Pages:
     """At most `count` pages: what is pinned, and then the person's standing instructions."""
     settings = shelf.project.settings
     pinned = [entry for entry in working.entries(shelf.catalog) if entry.pinned]
-    found = pages.paginate(pinned, settings.working_words, pages=count)
+    pinned = [entry for entry in pinned if entry.id not in given.loaded]
+    size = lines.MAX_UNITS - (_ROOM_TO_OVERRULE + len(_GAP) if given.out_of_date else 0)
+    found = pages.paginate(pinned, settings.working_words, pages=count, units=size)
     texts = list(found.texts)
     last_page = texts.pop() if len(texts) == count else ""
-    room = min(lines.MAX_UNITS - prose.units(last_page + _GAP), settings.briefing_chars)
+    room = min(size - prose.units(last_page + _GAP), settings.briefing_chars)
     instructions, notes = lasting.for_subagent(shelf, room)
-    texts.append(_GAP.join(filter(None, [last_page, instructions])))
+    told = ledger.versions(found.shown) | given.loaded
+    overruling = changes.of_the_published(shelf, told, given.out_of_date, _ROOM_TO_OVERRULE).text
+    texts.append(_GAP.join(filter(None, [last_page, instructions, overruling])))
     return found._replace(texts=list(filter(None, texts)), shown=found.shown + notes)

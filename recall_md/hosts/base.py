@@ -6,7 +6,6 @@ reader and the installer are loaded only when asked for.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
     from recall_md.history.reader import Reader
     from recall_md.history.steps import StepReader
     from recall_md.model.hook import Answer, HookCall
+    from recall_md.model.published import Copy, Target
 
 
 class Installer(Protocol):
@@ -39,6 +39,27 @@ class Installer(Protocol):
 
     def has_plugin(self, project: Project) -> bool:
         """Whether our hooks are wired in as a plugin."""
+
+
+class Instructions(Protocol):
+    """The files that it loads into a session by itself. It is a module with these members."""
+
+    @property
+    def NESTED(self) -> tuple[str, ...]:
+        """Patterns for those that may lie in any folder of a project."""
+
+    @property
+    def TARGETS(self) -> tuple[Target, ...]:
+        """Where it can find what we publish."""
+
+    def paths(self, project: Project) -> list[Path]:
+        """Those that have a fixed place. They need not exist."""
+
+    def loads(self, call: HookCall, project: Project, copies: list[Copy]) -> list[Copy]:
+        """Those that it gives the context which is starting. In doubt, none."""
+
+    def has_sent(self, transcript: Path, since: int) -> str | None:
+        """What a context was really given, which began at this offset. None if that is not told."""
 
 
 class Host(Protocol):
@@ -77,8 +98,7 @@ class Host(Protocol):
 
     def installer(self) -> Installer: ...
 
-    def instruction_files(self, project: Project) -> Iterator[Path]:
-        """The files that it may load into a session by itself. They need not exist."""
+    def instructions(self) -> Instructions: ...
 
     def sandbox_advice(self, folder: Path) -> str:
         """How to let its sandboxed commands write to `folder`."""

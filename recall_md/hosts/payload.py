@@ -39,6 +39,7 @@ def parse(payload: Json) -> HookCall | None:
         launched_in=path(payload, "workspace_cwd"),
         transcript=path(payload, "transcript_path"),
         subagent=text(payload, "agent_id"),
+        subagent_kind=text(payload, "agent_type"),
         start=Start(source) if source in list(Start) else None,
         prompt=encoding.mend(text(payload, "prompt")).strip(),
         prompt_id=text(payload, "prompt_id"),

@@ -33,6 +33,7 @@ _IS_NO_RECORD = "tag NOT IN ('digest', 'checkpoint', 'handoff')"
 
 
 class EntryIndex(Index):
+    NAME = "memory"
     SCHEMA = f"""
         CREATE TABLE IF NOT EXISTS files (path PRIMARY KEY, stamp, problems) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS entries (
@@ -60,7 +61,7 @@ class EntryIndex(Index):
         # Each worktree has registers of its own, and each release may read files differently.
         name = ids.derive(project.root, project.folder, __version__, self.SCHEMA)
         super().__init__(
-            inventory.MEMORY_INDEXES.of(project).with_name(f"memory-{name}.db"), seconds
+            inventory.MEMORY_INDEXES.of(project).with_name(f"{self.NAME}-{name}.db"), seconds
         )
         self.project = project
         self.claim_key = claim_key

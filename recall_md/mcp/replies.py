@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from recall_md.model.entry import Entry, Status
+from recall_md.model.entry import Entry, Status, Tier
 from recall_md.text import prose
 from recall_md.wire import Json
 
@@ -17,6 +17,8 @@ def hit(found: Json) -> Json:
     reply = _only(found, _HIT)
     if "session" in found:
         reply |= _only(found, "author kind detail")
+    if found["tier"] == Tier.INSTRUCTIONS:
+        reply |= _only(found, "path line")
     is_the_prompt = found.get("opening", {}).get("id") == found["id"]
     if found.get("prompt"):
         reply["prompt"] = found["snippet"] if is_the_prompt else found["opening"]["snippet"]

@@ -15,7 +15,7 @@ from recall_md.model.actor import Actor
 from recall_md.model.entry import Gate
 from recall_md.wire import Json, history, hits, learning, memory
 
-Tier = Literal["working", "register", "daily", "archive", "history"]
+Tier = Literal["working", "register", "daily", "archive", "history", "instructions"]
 Limit = Annotated[int, Field(ge=1, le=50, description="At most this many.")]
 Since = Annotated[str, Field(description='From this time: 2026-03-02, "monday", "3 days ago".')]
 Until = Annotated[str, Field(description="Up to the end of this time.")]
@@ -27,7 +27,9 @@ _ROOM_TO_LEARN = 12_000  # characters; as JSON a batch is about twice that
 
 class Tools:
     def __init__(self, folder: Path) -> None:
-        self.recall = Recall(folder, Actor.agent(actors.calling_session()))
+        self._remarks: list[str] = []
+        agent = Actor.agent(actors.calling_session())
+        self.recall = Recall(folder, agent, on_remark=self._remarks.append)
 
     def context(self) -> str:
         """Get the user's working memory and a briefing on recent work in this project.
@@ -47,7 +49,7 @@ class Tools:
         until: Until = "",
         limit: Limit = 10,
     ) -> Json:
-        """Search this project's memory and past conversations, the best hit first.
+        """Search this project's memory, instructions and past conversations, the best hit first.
 
         Use it when the user refers to earlier work, and before you say that you do not know.
         A hit that has `corrected_by` is wrong, and one that is `undone` was taken back. One that is
@@ -130,7 +132,7 @@ class Tools:
         {checks}
 
         Never write a secret. If the note contradicts one of the `related` entries in the reply,
-        call `correct`.
+        call `correct`. If one of the `instructions` says it already, or disagrees, tell the user.
         """
         written = self._for("write").write(
             text,
@@ -169,7 +171,11 @@ class Tools:
         done = self._for("correct").correct(
             text, replaces or (), was=was or (), quote=quote, why=why
         )
-        return memory.corrected(done) if done.applied else replies.proposed(done.entry)
+        reply = memory.corrected(done) if done.applied else replies.proposed(done.entry)
+        if self._remarks:
+            reply["tell_the_user"] = " ".join(self._remarks)
+            self._remarks.clear()
+        return reply
 
     def learn(
         self,

@@ -19,10 +19,12 @@ CLAIMS = (*Gate, UNGATED, Kind.CORRECTION)
 class Catalog:
     """The index has each line as it is written. This gives each entry once, with its standing."""
 
-    def __init__(self, project: Project, seconds: float | None = None) -> None:
+    def __init__(
+        self, project: Project, seconds: float | None = None, index: type[EntryIndex] = EntryIndex
+    ) -> None:
         """It is empty or out of date until `refresh`, which stops after `seconds`."""
         self.project = project
-        self.index = EntryIndex(project, duplicates.claim_key, seconds)
+        self.index = index(project, duplicates.claim_key, seconds)
         self._outranked: dict[str, str] | None = None
 
     def refresh(self) -> None:

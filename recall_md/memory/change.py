@@ -38,7 +38,7 @@ class Change:
         self.before: dict[Path, bytes | None] = {}  # each file that was touched, as it was
         self.is_a_step_anyway = False  # for `undo`, even if no byte changes
         self._logged: list[undolog.Logged] = []
-        self._ids: list[str] = []
+        self.ids: list[str] = []
 
     def note(self, entry: Entry) -> Entry:
         """Add a note to today's log."""
@@ -61,7 +61,7 @@ class Change:
         version = branches.versions(self.project, {entry.id: promoted}).get(entry.id)
         if not version:
             raise RecallError(f"The file of {entry.id} has just been moved. Try again.")
-        self._ids.append(entry.id)
+        self.ids.append(entry.id)
         path = self.project.root / version.name
         if path.exists():
             raise RecallError(f"{version.name} holds something else here. Rename that first.")
@@ -71,7 +71,7 @@ class Change:
     def create(self, where: Destination, entry: Entry) -> None:
         """Write a new entry file."""
         path = where.folder(self.project) / entryfile.file_name(entry.text, entry.id)
-        self._ids.append(entry.id)
+        self.ids.append(entry.id)
         self.put(path, entryfile.render(entry).encode())
 
     def put(self, path: Path, content: bytes | None) -> None:
@@ -98,14 +98,14 @@ class Change:
             return change(text, now)
 
         self.require_editable(entry)
-        self._ids.append(entry.id)
+        self.ids.append(entry.id)
         with self._touching(Path(entry.path)):
             files.update(Path(entry.path), changed)
 
     def move(self, entry: Entry, target: Path) -> None:
         source = Path(entry.path)
         target = files.vacant(target, source)
-        self._ids.append(entry.id)
+        self.ids.append(entry.id)
         with self._touching(source), self._touching(target):
             files.move(source, target)
 
@@ -167,8 +167,13 @@ class Change:
                 touched.append(undolog.Touched(path, before, undolog.fingerprint(after), size))
         if not (touched or self._logged or self.is_a_step_anyway):
             return None
-        ids = list(dict.fromkeys(self._ids))
+        ids = list(dict.fromkeys(self.ids))
         return undolog.Record(action, ids, touched, self._logged, self.project.branch())
+
+    def has_touched_what_is_shared(self) -> bool:
+        root = self.project.memory.shared
+        within = [path for path in self.before if path.is_relative_to(root)]
+        return any(not layout.place(root, str(path)).local for path in within)
 
     def has_removed_a_secret(self) -> bool:
         for path, before in self.before.items():
@@ -183,7 +188,7 @@ class Change:
         return max(time.time(), latest + _AN_INSTANT)
 
     def _was_logged(self, line: Entry | LogEvent) -> None:
-        self._ids.append(line.id)
+        self.ids.append(line.id)
         self._logged.append(undolog.Logged(line.id, line.tag, line.time))
 
     def _holder(self, path: str) -> tuple[Memory, Path]:

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Callable, Iterator
 
 from recall_md.memory.finding import Concern, Finding, about
-from recall_md.model.entry import Entry, Tier
+from recall_md.model.entry import LASTING_GATES, Entry, Source, Tier
 from recall_md.text import prose
 
 SaidAgain = Callable[[Entry], int]  # in how many sessions, since it was written
@@ -27,6 +27,17 @@ def findings(entries: list[Entry], said_again: SaidAgain) -> Iterator[Finding]:
         elif entry.pinned and entry.has_triggers and entry.tier is Tier.REGISTER:
             message = "is pinned, though its trigger now brings it up where it matters"
             yield about(entry, Concern.COVERED, message, f"recall pin --off {entry.id}")
+
+
+def beside_an_instruction(note: Entry) -> str:
+    """The person has had to say what the agent is told at every start. Telling is not enough."""
+    is_the_persons_rule = note.gate in LASTING_GATES and note.source is not Source.AGENT
+    if not is_the_persons_rule or note.has_triggers:
+        return ""
+    return (
+        "If that says it already, being told was not enough, and it needs a trigger. "
+        f"Try one: recall replay {note.id} {_a_trigger_for(note.text)}"
+    )
 
 
 def _unheeded(entry: Entry, sessions: int) -> Finding:
@@ -51,4 +62,7 @@ def _a_trigger_for(text: str) -> str:
     for code in re.findall(r"`([^`\n]+)`", text):
         option = "--path" if re.fullmatch(_A_PATH, code) else "--command"
         return f"{option} {shlex.quote(code)}"
+    if verb := re.search(r"\b(commit|push)(?:s|es|t?ing)?\b", text.lower()):
+        branch = re.search(r"\b(?:on|to) (main|master)\b", text)
+        return f"--command 'git {verb[1]}'" + (f" --branch {branch[1]}" if branch else "")
     return "--command COMMAND, or --path GLOB --at finish"

@@ -13,6 +13,7 @@ from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.corrections import Corrections
 from recall_md.model.entry import Entry, Form, Gate, Kind, Source, Status
+from recall_md.model.instruction import Instruction
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import fields, own_notes
 from recall_md.text import clock, dates, encoding, prose, redact
@@ -27,6 +28,8 @@ class Written(NamedTuple):
     entry: Entry
     duplicate: bool = False
     related: Sequence[Entry] = ()  # on the same subject, where a contradiction would be
+    instructions: Sequence[Instruction] = ()  # the same, in the hosts' own files
+    suggestion: str = ""  # for when one of those says it already
 
     @property
     def id(self) -> str:

@@ -11,6 +11,7 @@ from recall_md.memory.catalog import Catalog
 from recall_md.memory.change import Change
 from recall_md.memory.registers import Related
 from recall_md.model.entry import UNGATED, Entry, Evidence, Gate, Kind, Source
+from recall_md.model.instruction import Instruction
 from recall_md.model.log import LogEvent, Mark
 from recall_md.model.tally import Tally
 from recall_md.store import usage
@@ -48,6 +49,8 @@ class Candidate(NamedTuple):
     conflicts: list[Entry]  # what it would replace, or may disagree with
     similar: Sequence[Entry] = ()  # what it may only repeat
     tally: Tally | None = None  # of the trigger that it proposes
+    instructions: Sequence[Instruction] = ()  # on its subject, in the hosts' own files
+    suggestion: str = ""  # for when one of those says it already
 
     @property
     def quotes(self) -> list[Evidence]:

@@ -41,7 +41,7 @@ def init(
             files.write(root / ".recall" / MARKER, f"dir: {chosen}\n")
         _add(memory / MARKER, _first_settings(project))
         if track_daily:
-            files.update(memory / MARKER, lambda text: _with_setting(text, "track_daily", True))
+            files.update(memory / MARKER, lambda text: with_setting(text, "track_daily", True))
         project = Project(root, project.data)
         project.exclude_local_files(_log_choice(project, asked=track_daily))
         _tell_every_clone(project, memory)
@@ -146,7 +146,7 @@ def _first_settings(project: Project) -> str:
     return files.read(asset("templates/recall.yaml")) + early
 
 
-def _with_setting(text: str, key: str, value: object) -> str:
+def with_setting(text: str, key: str, value: object) -> str:
     patched = header.patch(f"---\n{text.rstrip()}\n---", {key: value})
     return patched.removeprefix("---\n").removesuffix("---")
 

@@ -31,6 +31,7 @@ def undo(change: Change) -> Undone:
     contents = {file.path: _content_before(change, record, file) for file in record.touched}
     lines = _lines_to_void(change, record)
     were = change.catalog.by_ids(record.ids)
+    change.ids += record.ids
 
     # Write before removing, so that a moved entry is never in no place.
     to_write = [path for path, content in contents.items() if content is not None]

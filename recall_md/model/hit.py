@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from recall_md.model.entry import Entry, Status, Tier
+from recall_md.model.instruction import Instruction
 from recall_md.model.message import Author, MessageKind
 
 T = TypeVar("T")
@@ -19,7 +20,7 @@ class Passage(NamedTuple):
 
 
 class Hit(NamedTuple):
-    """An entry, a passage of a conversation, or a line that matches."""
+    """An entry, an instruction, a passage of a conversation, or a line that matches."""
 
     id: str
     tier: Tier
@@ -30,6 +31,7 @@ class Hit(NamedTuple):
     kind: str  # an entry's tag, or a message's kind
     score: float = 1.0
     entry: Entry | None = None
+    instruction: Instruction | None = None
     session: str = ""
     snippet: str = ""
     matched: tuple[str, ...] = ()  # the words that brought it to a prompt
@@ -64,6 +66,13 @@ class Hit(NamedTuple):
             entry.tag,
             score,
             entry,
+        )
+
+    @classmethod
+    def of_instruction(cls, found: Instruction) -> "Hit":
+        place = found.path, found.line, found.time
+        return cls(
+            found.id, Tier.INSTRUCTIONS, found.whole, *place, "instruction", instruction=found
         )
 
     @property

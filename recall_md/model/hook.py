@@ -74,6 +74,7 @@ class HookCall(NamedTuple):
     launched_in: str = ""
     transcript: str = ""
     subagent: str = ""  # its id, if the call comes from one
+    subagent_kind: str = ""
     subagent_transcript: str = ""
     attended: bool = True
     process: str = ""  # the id of the host's process

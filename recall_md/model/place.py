@@ -15,6 +15,7 @@ class Tier(StrEnum):
     DAILY = "daily"
     ARCHIVE = "archive"
     HISTORY = "history"
+    INSTRUCTIONS = "instructions"  # the hosts' own files, such as CLAUDE.md
 
 
 class Scope(StrEnum):

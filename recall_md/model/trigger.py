@@ -71,11 +71,17 @@ class Trigger(NamedTuple):
             said = f"Stops {self._calls()}"
         else:
             said = f"Reminds the agent before {self._calls()}"
-        if self.branches:
-            said += f" on the branch {either(self.branches)}"
-        if self.can_be_excused:
-            said += f", unless {self._excuses()}"
-        return said + "."
+        return f"{said}{self._conditions()}."
+
+    @property
+    def occasion(self) -> str:
+        """When it applies, for a reader whom nothing will stop or remind."""
+        moment = "the end of a turn with " if self.at is At.FINISH else ""
+        return f"{moment}{self._calls()}{self._conditions()}"
+
+    def _conditions(self) -> str:
+        branch = f" on the branch {either(self.branches)}" if self.branches else ""
+        return f"{branch}, unless {self._excuses()}" if self.can_be_excused else branch
 
     def _calls(self) -> str:
         calls = []

@@ -8,7 +8,6 @@ from itertools import chain, islice
 
 from recall_md.errors import RecallError
 from recall_md.index.base import Index, Scores
-from recall_md.index.entries import EntryIndex
 from recall_md.index.history import FILE_SHIFT, HistoryIndex
 from recall_md.model.hit import Hit, Hits
 from recall_md.retrieval import (
@@ -31,6 +30,7 @@ MAX_QUERY_BYTES = 4096
 _DEPTH = 200  # rows of history whose exchanges are scored at first
 
 # What a hit is worth, where a current entry has 1: curated above raw, and current above retired.
+_INSTRUCTION = 0.9
 _NOTE = 0.85
 _RECORD = 0.5
 _RETIRED = 0.45
@@ -90,7 +90,10 @@ class Asked(Bar):
         pattern = "|".join(grep.literal(words.root(word)) for word in self._words())
         return [path for path, _ in grep.search(pattern, paths, ignore_case=True)]
 
-    def score_memory(self, index: EntryIndex) -> Scores:
+    def score_instructions(self, index: Index) -> Scores:
+        return self.score_memory(index)
+
+    def score_memory(self, index: Index) -> Scores:
         terms = [_weakened_if_everyday(term) for term in self.terms]
         matches = self.corpus.matches(index, terms, self.budget)
         kindred = self.corpus.matches(index, [query.kindred(term) for term in terms])
@@ -135,6 +138,8 @@ class Asked(Bar):
         score = hit.score
         if hit.entry:
             score *= rank.timeliness(self.periods, hit.time, hit.time)
+        if hit.instruction:
+            hit = hit._replace(line=hit.instruction.line_about(self.text))
         score *= worth(hit)
         # Punctuation and stop words tell texts apart that the index cannot.
         if self.text.lower() in hit.text.lower():
@@ -192,7 +197,7 @@ class Asked(Bar):
 def worth(hit: Hit) -> float:
     entry = hit.entry
     if not entry:
-        return _HISTORY
+        return _INSTRUCTION if hit.instruction else _HISTORY
     found = 1.0
     if entry.is_record:
         found = _RECORD

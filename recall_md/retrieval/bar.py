@@ -35,6 +35,9 @@ class Bar:
     def score_memory(self, index: EntryIndex) -> Scores:
         return rank.scores(self.corpus.matches(index, self.terms), self.terms)
 
+    def score_instructions(self, index: Index) -> Scores:
+        return rank.scores(self.corpus.matches(index, self.terms), self.terms)
+
     def score_history(self, index: HistoryIndex) -> Scores:
         return rank.scores(self.corpus.matches(index, self.terms), self.terms)
 

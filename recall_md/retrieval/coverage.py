@@ -12,7 +12,7 @@ from recall_md.retrieval.shelf import Shelf
 from recall_md.text.dates import Period
 
 EVERY_TIER = frozenset(Tier)
-MEMORY = EVERY_TIER - {Tier.HISTORY}
+MEMORY = EVERY_TIER - {Tier.HISTORY, Tier.INSTRUCTIONS}
 
 
 class Coverage(NamedTuple):
@@ -33,6 +33,13 @@ class Coverage(NamedTuple):
     @property
     def has_history(self) -> bool:
         return Tier.HISTORY in self.tiers
+
+    @property
+    def has_instructions(self) -> bool:
+        """They have no date but their file's, so a period leaves them out unless they are named."""
+        is_named = self.tiers != EVERY_TIER and Tier.INSTRUCTIONS in self.tiers
+        is_included = self.tiers == EVERY_TIER and self.period == Period()
+        return not self.session and (is_named or is_included)
 
     def admits(self, hit: Hit) -> bool:
         entry = hit.entry

@@ -60,13 +60,15 @@ class Lines:
         self._can_locate = not re.search(r"\)[*+{]", bare) and len(re.findall(r"[*+{]", bare)) < 3
 
     def in_coverage(self, coverage: Coverage) -> Iterator[Found]:
-        """Memory and then history, each with the newest first. They are not yet labelled."""
+        """Memory, instructions and history, the newest first. They are not yet labelled."""
         if coverage.has_memory:
             in_memory = []
             for shelf in coverage.shelves:
                 for path, lines in self._grep(shelf.catalog.index.sources()):
                     in_memory += [Found(hit, shelf) for hit in self._in_memory(shelf, path, lines)]
             yield from sorted(in_memory, key=_curated_and_newest_first)
+        for shelf in coverage.shelves if coverage.has_instructions else ():
+            yield from (Found(hit, shelf) for hit in self._in_instructions(shelf))
         if coverage.has_history:
             owners = _history_files(coverage)
             for path, lines in self._grep(sorted(owners, key=files.modified, reverse=True)):
@@ -89,6 +91,18 @@ class Lines:
             else:
                 hit, shown = _bare_line(shelf, path, number, line), line
             yield hit._replace(line=number, snippet=self._snippet(shown) or snippet(hit.text, []))
+
+    def _in_instructions(self, shelf: Shelf) -> Iterator[Hit]:
+        """Only what is indexed is shown, as that is free of secrets and of our own copies."""
+        index = shelf.instructions
+        if not index:
+            return
+        for path, lines in self._grep(index.sources()):
+            for found in index.in_file(path).values():
+                matched = [number for number in lines if found.line <= number <= found.last_line]
+                if matched:
+                    hit = Hit.of_instruction(found)
+                    yield hit._replace(line=matched[0], snippet=self._snippet(hit.text))
 
     def _in_history(self, path: str, lines: grep.Lines) -> Iterator[Hit]:
         """Frontmatter and headings only repeat or label the messages, so they make no hits."""

@@ -73,6 +73,8 @@ def _original(hit: Hit) -> str:
     """What copies of one thing have in common. A session's digests all tell the same story."""
     if hit.kind == MessageKind.ASSISTANT and hit.opening:  # "Done." may answer anything
         return f"{hit.opening.text}\n{hit.text}"
+    if hit.instruction:  # an entry that says the same must not hide it
+        return f"{hit.tier}\n{duplicates.claim(hit.text)}"
     if not hit.entry:
         return duplicates.claim(hit.text)
     if hit.entry.kind in (Kind.DIGEST, Kind.CHECKPOINT):

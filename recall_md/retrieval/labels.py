@@ -28,6 +28,8 @@ class Labels:
 
     def hit(self, hit: Hit) -> Hit:
         entry = hit.entry
+        if hit.instruction:  # it is in force now, whenever it was written
+            return self._unless_outdated(hit, 0)
         if not entry:
             return hit if hit.status is Status.UNDONE else self._in_exchange(hit)
         hit = hit._replace(

@@ -19,6 +19,7 @@ from recall_md.retrieval.shelf import Shelf
 
 if TYPE_CHECKING:
     from recall_md.index.history import HistoryIndex, SessionFile
+    from recall_md.index.instructions import InstructionIndex
 
 Load = Callable[[list[int]], Iterator[tuple[int, Hit]]]
 _FIRST_BATCH = 40
@@ -39,8 +40,12 @@ class Retriever:
         for shelf in coverage.shelves:
             if coverage.has_history and shelf.project.history.is_dir():
                 self._histories[shelf] = shelf.history(narrow=bar.worth_indexing)
+        self._instructions: dict[Shelf, InstructionIndex] = {}
+        for shelf in coverage.shelves if coverage.has_instructions else ():
+            if shelf.instructions:
+                self._instructions[shelf] = shelf.instructions
         self._indexes: list[Index] = [shelf.catalog.index for shelf in self._memories]
-        self._indexes += self._histories.values()
+        self._indexes += [*self._instructions.values(), *self._histories.values()]
 
     def hits(self, limit: int = 0) -> Hits:
         """The best `limit` hits; all for 0."""
@@ -63,6 +68,9 @@ class Retriever:
         for shelf in self._memories:
             scores = self.bar.score_memory(shelf.catalog.index)
             streams.append(self._best_first(shelf, scores, partial(_load_entries, shelf)))
+        for shelf, instructions in self._instructions.items():
+            scores = self.bar.score_instructions(instructions)
+            streams.append(self._best_first(shelf, scores, partial(_load_passages, instructions)))
         for shelf, index in self._histories.items():
             scores = self.bar.score_history(index)
             streams.append(self._best_first(shelf, scores, partial(_load_pieces, index), index))
@@ -106,6 +114,11 @@ def _batches(rows: list[int], scores: Scores) -> Iterator[list[int]]:
 def _load_entries(shelf: Shelf, rows: list[int]) -> Iterator[tuple[int, Hit]]:
     for row, entry in shelf.catalog.by_rows(rows).items():
         yield row, Hit.of_entry(entry)
+
+
+def _load_passages(index: InstructionIndex, rows: list[int]) -> Iterator[tuple[int, Hit]]:
+    for row, instruction in index.numbered(rows).items():
+        yield row, Hit.of_instruction(instruction)
 
 
 def _load_pieces(index: HistoryIndex, rows: list[int]) -> Iterator[tuple[int, Hit]]:

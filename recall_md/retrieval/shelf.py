@@ -1,9 +1,10 @@
-"""One project's memory and history, each opened and brought up to date when first needed."""
+"""One project's memory, history and instructions, each opened and refreshed when first needed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 
 from recall_md.memory.catalog import Catalog
 from recall_md.store.project import Project
@@ -11,13 +12,23 @@ from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.index.history import HistoryIndex
+    from recall_md.index.instructions import InstructionIndex
     from recall_md.retrieval.labels import Labels
 
 
 class Shelf:
-    def __init__(self, project: Project, seconds: float | None = None) -> None:
-        """Bringing the catalog up to date stops after `seconds`."""
+    def __init__(
+        self,
+        project: Project,
+        seconds: float | None = None,
+        find_instructions: Callable[[Project], list[Path]] | None = None,
+    ) -> None:
+        """Bringing the catalog up to date stops after `seconds`.
+
+        A hook gives no way to `find_instructions`: the host has told them already.
+        """
         self.project = project
+        self._find_instructions = find_instructions
         self.unrefreshed_catalog = Catalog(project, seconds)
         self._history: HistoryIndex | None = None
 
@@ -31,6 +42,18 @@ class Shelf:
         from recall_md.retrieval.labels import Labels
 
         return Labels(self.catalog)
+
+    @cached_property
+    def instructions(self) -> InstructionIndex | None:
+        """None if there are no such files."""
+        paths = self._find_instructions(self.project) if self._find_instructions else []
+        if not paths:
+            return None
+        from recall_md.index.instructions import InstructionIndex
+
+        index = InstructionIndex(self.project, paths)
+        index.refresh()
+        return index
 
     def history(self, narrow: Callable[[list[str]], list[str]] | None = None) -> HistoryIndex:
         """`narrow` picks the files worth indexing, should the work be impossible to keep."""
@@ -53,5 +76,7 @@ class Shelf:
 
     def close(self) -> None:
         self.unrefreshed_catalog.index.close()
+        if instructions := vars(self).get("instructions"):
+            instructions.close()
         if self._history:
             self._history.close()

@@ -8,6 +8,7 @@ from itertools import islice
 
 from recall_md.index.base import Index
 from recall_md.index.entries import EntryIndex
+from recall_md.index.history import HistoryIndex
 from recall_md.retrieval import query
 from recall_md.retrieval.query import Term
 from recall_md.retrieval.rank import Corpus
@@ -24,7 +25,7 @@ _LONGEST_WORD = 129
 
 def mend(terms: list[Term], corpus: Corpus) -> tuple[list[Term], dict[str, list[str]]]:
     """`terms` with near misses added, and the words that were taken for each."""
-    memories: list[Index] = [index for index in corpus.sizes if isinstance(index, EntryIndex)]
+    memories: list[Index] = [index for index in corpus.sizes if not isinstance(index, HistoryIndex)]
     unknown = [term for term in terms if _is_unknown(term, corpus, memories)]
     alone = len(terms) == 1
     taken = {}

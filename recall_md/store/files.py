@@ -112,11 +112,25 @@ def update(path: Path, change: Callable[[str], str]) -> None:
 
     Editors take no lock, so if the file is saved under us, we start again from what they saved.
     """
+
+    def change_bytes(before: bytes | None) -> bytes | None:
+        text = change(encoding.decode(before or b""))
+        return encoding.encode_like(before or b"", text) if text or before else before
+
+    update_bytes(path, change_bytes)
+
+
+def update_bytes(path: Path, change: Callable[[bytes | None], bytes | None]) -> bool:
+    """The same for its bytes, of which None is no file. Says whether they have changed."""
     for _ in range(_UPDATE_ATTEMPTS):
-        before = content(path) or b""
-        after = encoding.encode_like(before, change(encoding.decode(before)))
-        if after == before or _replace_if_unchanged(path, before, after):
-            return
+        before = content(path)
+        after = change(before)
+        if after == before:
+            return False
+        if after is None:
+            path.unlink(missing_ok=True)
+        if after is None or _replace_if_unchanged(path, before or b"", after):
+            return True
     raise Busy(f"{path} keeps changing. Try again when the other program has finished.")
 
 

@@ -115,6 +115,8 @@ RUNNING_SESSIONS = Kept(Root.PROJECT, "running/", Purge.NOTHING)
 # Cache, which can be deleted at any time. The vectors of an index lie beside it, under its name.
 MEMORY_INDEXES = Kept(Root.PROJECT_CACHE, "memory-*", Purge.DELETE_IN_EVERY_PROJECT)
 TRIGGERS = Kept(Root.PROJECT_CACHE, "triggers-*", Purge.DELETE_IN_EVERY_PROJECT)
+INSTRUCTION_INDEXES = Kept(Root.PROJECT_CACHE, "instructions-*", Purge.DELETE_IN_EVERY_PROJECT)
+NESTED_FILES = Kept(Root.PROJECT_CACHE, "nested.json", Purge.DELETE)
 HISTORY_INDEXES = Kept(Root.PROJECT_CACHE, "history-*", Purge.DELETE)
 CURSORS = Kept(Root.PROJECT_CACHE, "cursors/", Purge.DELETE)
 PARSED_SETTINGS = Kept(Root.PROJECT_CACHE, "settings.json", Purge.DELETE)

@@ -87,7 +87,8 @@ class Project:
         if self.folder:
             folders += [self.main / self.folder, self.root / self.folder]
         cache = inventory.PARSED_SETTINGS.of(self)
-        return settings.load(cache, [folder / MARKER for folder in folders])
+        paths = [folder / MARKER for folder in folders]
+        return settings.load(cache, paths, of_the_tree=paths[-1] if self.folder else None)
 
     def branch(self) -> str:
         return self.checkout.branch() if self.checkout else ""

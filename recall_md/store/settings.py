@@ -36,6 +36,7 @@ class Settings:
     rerank_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     sync_history: bool = False
     track_daily: bool = False
+    publish: str = ""  # a `Target`
     working_words: int = 1500
     briefing_chars: int = 4000
     daily_days: int = 30
@@ -55,8 +56,11 @@ class Settings:
         self.problems = problems
 
 
-def load(cache: Path, project_files: list[Path]) -> Settings:
-    """The settings in force. They are kept in `cache`, so that hooks need not import yaml."""
+def load(cache: Path, project_files: list[Path], of_the_tree: Path | None) -> Settings:
+    """The settings in force. They are kept in `cache`, so that hooks need not import yaml.
+
+    Only the file `of_the_tree` says where to publish, as that is to be the same in every clone.
+    """
     user = inventory.USER_SETTINGS.path.resolve()
     stamps = {}
     for path in [user, *project_files]:
@@ -65,14 +69,17 @@ def load(cache: Path, project_files: list[Path]) -> Settings:
     if not stamps:
         return Settings({}, [])
     cached = files.load(cache)
-    if cached.get("files") == stamps:
+    if cached.get("files") == stamps and cached.get("tree") == str(of_the_tree):
         return Settings(cached["values"], [BadSetting(*saved) for saved in cached["problems"]])
     values: Json = {}
     problems = []
     for path in map(Path, stamps):
         problems += _read_into(values, path, personal=path == user)
+        if path != of_the_tree:
+            values.pop("publish", None)
     with suppress(OSError, RecallError):
-        files.save(cache, {"files": stamps, "values": values, "problems": problems})
+        saved = {"files": stamps, "tree": str(of_the_tree), "values": values, "problems": problems}
+        files.save(cache, saved)
     return Settings(values, problems)
 
 
@@ -123,6 +130,8 @@ def _combine(key: str, raw: object, current: Any) -> object:
 
     if key == "capture":  # it can only go off
         return fields.flag(raw) and current
+    if key == "publish":
+        return _place(raw)
     if key == "format":
         return max(current, _number(raw))
     if isinstance(current, bool):
@@ -135,6 +144,18 @@ def _combine(key: str, raw: object, current: Any) -> object:
         given = raw if isinstance(raw, dict) else dict.fromkeys(current, raw)
         return current | {name.lower(): _number(days) for name, days in given.items()}
     return str(raw)
+
+
+def _place(raw: object) -> str:
+    from recall_md.model.published import Target
+    from recall_md.store import fields
+
+    if (name := str(raw).strip().lower()) in list(Target):
+        return name
+    try:
+        return Target.CLAUDE.value if fields.flag(raw) else ""
+    except ValueError:
+        raise ValueError(f"must be claude or agents, not {raw!r}") from None
 
 
 def _number(raw: object) -> int:

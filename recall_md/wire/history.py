@@ -6,11 +6,11 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from recall_md.api.lookup import Shown, ShownEntry, ShownMessage, ShownSession
+from recall_md.api.lookup import Shown, ShownEntry, ShownInstruction, ShownMessage, ShownSession
 from recall_md.model.entry import Tier
 from recall_md.model.session import Said, Session, Tokens
 from recall_md.text import clock
-from recall_md.wire import Json, memory, rules
+from recall_md.wire import Json, hits, memory, rules
 
 if TYPE_CHECKING:
     from recall_md.api.export import Export
@@ -73,7 +73,9 @@ def conversation(found: ShownSession) -> Json:
 
 
 def shown(found: Shown) -> Json:
-    """`type` says which of the three it is."""
+    """`type` says which it is."""
+    if isinstance(found, ShownInstruction):
+        return {"type": "instruction"} | hits.hit(found.hit)
     if isinstance(found, ShownEntry):
         return {"type": "entry"} | _shown_entry(found)
     if isinstance(found, ShownMessage):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from recall_md.text import clock
-from recall_md.wire import Json
+from recall_md.wire import Json, memory
 
 if TYPE_CHECKING:
     from recall_md.history.learning.batch import Batch, Heard
@@ -35,6 +35,8 @@ def _message(heard: Heard) -> Json:
         found["detail"] = heard.detail
     if heard.corrected_by:
         found["corrected_by"] = heard.corrected_by
+    if heard.instruction:
+        found["instructions"] = [memory.instruction(heard.instruction)]
     return found
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from recall_md.model.entry import Entry, Evidence, Source
+from recall_md.model.entry import Entry, Evidence, Source, Tier
 from recall_md.store import fields
 from recall_md.text import clock
 from recall_md.wire import Json, rules
@@ -15,9 +15,11 @@ if TYPE_CHECKING:
     from recall_md.memory.gate import Written
     from recall_md.memory.maintain import Upkeep
     from recall_md.memory.promote import Promoted
+    from recall_md.memory.publish import Published
     from recall_md.memory.review import Candidate
     from recall_md.memory.sweep import Mention
     from recall_md.memory.undo import Undone
+    from recall_md.model.instruction import Instruction
 
 
 def entry(entry: Entry) -> Json:
@@ -58,6 +60,12 @@ def source(entry: Entry) -> str:
     return entry.source or Source.USER
 
 
+def instruction(found: Instruction) -> Json:
+    """`show` has all of its text."""
+    place = {"tier": Tier.INSTRUCTIONS, "path": found.path, "line": found.line}
+    return {"id": found.id, "text": found.brief} | place
+
+
 def written(written: Written) -> Json:
     return {
         "id": written.id,
@@ -65,6 +73,8 @@ def written(written: Written) -> Json:
         "source": source(written.entry),
         "duplicate": written.duplicate,
         "related": [entry(other) for other in written.related],
+        "instructions": [instruction(each) for each in written.instructions],
+        "suggestion": written.suggestion or None,
     } | _evidence(written.entry)
 
 
@@ -95,6 +105,16 @@ def guard_again(entry: Entry) -> str:
     return f"recall edit {entry.id} --guard"
 
 
+def published(done: Published) -> Json:
+    return {
+        "to": done.target,
+        "path": str(done.path) if done.path else None,
+        "entries": done.entries,
+        "changed": done.changed,
+        "advice": list(done.advice),
+    }
+
+
 def undone(undone: Undone) -> Json:
     return {"action": undone.action, "ids": undone.ids}
 
@@ -111,6 +131,8 @@ def candidate(candidate: Candidate) -> Json:
         "duplicates": [twin.id for twin in candidate.duplicates],
         "conflicts": [entry(other) for other in candidate.conflicts],
         "similar": [entry(other) for other in candidate.similar],
+        "instructions": [instruction(each) for each in candidate.instructions],
+        "suggestion": candidate.suggestion or None,
         "replay": rules.tally(candidate.tally) if candidate.tally else None,
     }
 

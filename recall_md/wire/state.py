@@ -55,6 +55,7 @@ def health(health: Health) -> Json:
             "messages": health.indexed_messages,
         },
         "hooks": {event: _hook(hook) for event, hook in health.hooks.items()},
+        "publish": health.published_to or None,
         "own_memory": health.built_in_memory,
     } | problems(health.problems)
 

@@ -31,7 +31,7 @@ def test_a_ledger_is_kept_between_hooks_and_for_one_session_alone():
 
 
 def test_what_was_told_or_was_there_at_the_start_is_no_news(held):
-    held.begin_context([TABS])
+    held.begin_context(ledger.versions([TABS]))
     assert (held.is_news(TABS), held.is_news(PNPM)) == (False, True)
     held.begin_news(1e9, [PNPM])
     assert not held.is_news(PNPM)
@@ -40,7 +40,7 @@ def test_what_was_told_or_was_there_at_the_start_is_no_news(held):
 def test_a_new_context_forgets_entries_and_reminders_but_old_news_stays_old(held):
     held.add_told([PNPM])
     held.add_reminders([GUARD], "")
-    held.begin_context([TABS])
+    held.begin_context(ledger.versions([TABS]))
     assert list(held.told) == ["tabs"]
     assert not held.was_reminded(GUARD, "")
     assert not held.is_news(PNPM)

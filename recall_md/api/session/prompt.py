@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from recall_md.api.session import past
+from recall_md.api.session import past, published
 from recall_md.api.session.running import Running
 from recall_md.context import ledger, prompt, reminder
 from recall_md.history import authors
@@ -99,8 +99,9 @@ def _retract(running: Running) -> None:
     """Tell the session, once, of what it holds that has since been retired or reworded."""
     from recall_md.context import changes
 
+    lacks_some = published.confirm(running)
     told = ledger.Ledger(live.load(running.id)).told
-    if not changes.has_changed(running.shelf, told):
+    if not lacks_some and not changes.has_changed(running.shelf, told):
         return
     from recall_md.context import lines, start
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
-from recall_md.api.session import handoffs, notices
+from recall_md.api.session import handoffs, notices, published
 from recall_md.api.session.running import Running
 from recall_md.context import ledger, pages, prompt, start
 from recall_md.context.ledger import Ledger
@@ -44,8 +44,11 @@ def session(running: Running) -> None:
 
 
 def subagent(running: Running) -> None:
-    found = start.for_subagent(running.shelf, pages.PAGES if running.part else 1)
+    from_the_host = published.at_a_start(running)
+    found = start.for_subagent(running.shelf, pages.PAGES if running.part else 1, from_the_host)
     part = running.part or f"{_PAGE}1"
+    if any(from_the_host) and part == f"{_PAGE}1":
+        published.note(running, from_the_host)
     if text := _page(found, part):
         running.answer.context.append(text)
         # The first part counts the entries of all.
@@ -58,7 +61,11 @@ def _inject(running: Running, leads: bool) -> None:
     earlier_record = _earlier_record(running)
     earlier = Ledger(earlier_record)
     opening = start.Opening(
-        running.shelf, running.id, compacted=call.start is Start.COMPACT, attended=call.attended
+        running.shelf,
+        running.id,
+        compacted=call.start is Start.COMPACT,
+        attended=call.attended,
+        from_the_host=published.at_a_start(running),
     )
     given = []  # the part that leads counts the entries of all
     if not earlier.has_part(running.part):
@@ -75,6 +82,7 @@ def _inject(running: Running, leads: bool) -> None:
         handoffs.note_given(running.project, running.id, list(earlier_record.handoffs))
     if leads:
         _note_start(running)
+        published.note(running, opening.from_the_host)
     with ledger.editing(running.id) as held:
         held.add_part(running.part)
     if characters := len("".join(context)):
@@ -97,7 +105,7 @@ def _begin_context(running: Running, opening: start.Opening) -> None:
     if running.shelf.catalog.index.behind:
         running.answer.context.append("(Memory is still being indexed, so this may be incomplete.)")
     with ledger.editing(running.id) as held:
-        held.begin_context(opening.shown())
+        held.begin_context(opening.overruling.told)
     given = [entry.id for entry in opening.briefed() if entry.kind is Kind.HANDOFF]
     handoffs.note_given(running.project, running.id, given)
 

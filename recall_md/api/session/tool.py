@@ -15,7 +15,7 @@ from recall_md.store.project import MARKER, Project
 from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from recall_md.context.ledger import Recalled
+    from recall_md.context.ledger import Recalled, Told
 
 _MOST = 5  # guards, and as many reminders
 
@@ -85,6 +85,7 @@ def _is_curated(project: Project, path: Path) -> bool:
 
 
 def _remind(running: Running, found: list[Recalled]) -> None:
+    from recall_md.api.session import published
     from recall_md.context import ledger
     from recall_md.store import usage
 
@@ -100,14 +101,16 @@ def _remind(running: Running, found: list[Recalled]) -> None:
         return
 
     # The host shows the person only the first line of a reason, so the entry is on it.
-    rules, advice = _bullets(guards).removeprefix("- "), _bullets(reminders)
+    rules = _bullets(guards).removeprefix("- ")
+    to_say = [item for item in reminders if not published.comes_with_the_file(running, item)]
+    advice = _bullets(to_say, held.from_the_host(subagent).loaded)
     tried_before = all(held.was_reminded(item, subagent) for item in guards)
     if guards and tried_before and running.call.attended:
         running.answer.decide(Verdict.ASK, f"Stopped once already by memory: {rules}")
     elif guards:
         reason = f"{STOPPED_BY_MEMORY}: {rules}\nDo it the way that says."
         running.answer.decide(Verdict.DENY, reason)
-    if reminders:
+    if advice:
         running.answer.context.append(f"From memory, about this call (recall-md):\n{advice}")
 
     told = guards + reminders
@@ -121,7 +124,12 @@ def _remind(running: Running, found: list[Recalled]) -> None:
         usage.record(running.project, usage.STOP, [item.entry.id for item in guards])
 
 
-def _bullets(items: list[Recalled]) -> str:
-    from recall_md.context import lines
+def _bullets(items: list[Recalled], loaded: Told | None = None) -> str:
+    """A reminder that the host has `loaded` is only pointed to."""
+    from recall_md.context import ledger, lines
 
-    return "\n".join(map(lines.rule, items))
+    found = []
+    for item in items:
+        is_loaded = loaded and loaded.get(item.entry.id) == ledger.version(item.entry)
+        found.append(lines.pointer(item) if is_loaded else lines.rule(item))
+    return "\n".join(found)

@@ -11,6 +11,7 @@ from recall_md.history.learning.bulk import without_bulk
 from recall_md.history.learning.leads import Lead
 from recall_md.history.learning.sayings import Saying
 from recall_md.history.reader import command_line
+from recall_md.model.instruction import Instruction
 from recall_md.model.message import Message, MessageKind
 from recall_md.store import learned
 from recall_md.store.project import Project
@@ -45,6 +46,7 @@ class Heard(NamedTuple):
     sessions: int
     detail: str = ""  # how they replied, if it was in a dialog
     corrected_by: str = ""
+    instruction: Instruction | None = None  # on its subject, in the hosts' own files
 
 
 class Batch(NamedTuple):

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from recall_md.hosts.claude import places
-from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.project import Project
 from recall_md.typed import TYPE_CHECKING
@@ -15,10 +13,8 @@ from recall_md.typed import TYPE_CHECKING
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader
     from recall_md.history.steps import StepReader
-    from recall_md.hosts.base import Installer
+    from recall_md.hosts.base import Installer, Instructions
     from recall_md.model.hook import Answer, HookCall
-
-_INSTRUCTION_FILES = ("CLAUDE.md", "CLAUDE.local.md")
 
 
 class ClaudeCode:
@@ -73,19 +69,10 @@ class ClaudeCode:
 
         return installer
 
-    def instruction_files(self, project: Project) -> Iterator[Path]:
-        from recall_md.hosts.claude import built_in
-        from recall_md.store import tree
+    def instructions(self) -> Instructions:
+        from recall_md.hosts.claude import instructions
 
-        for name in _INSTRUCTION_FILES:
-            yield from tree.tracked_below(project.root, name)
-            for folder in (project.root, *places.folders(project)):
-                yield folder / name
-        rules = [folder / "rules" for folder in places.folders(project)]
-        for folder in (*rules, built_in.folder(project)):
-            for path in map(Path, files.walk(folder)):
-                if path.name != places.OUR_RULES.name:
-                    yield path
+        return instructions
 
     def sandbox_advice(self, folder: Path) -> str:
         return (

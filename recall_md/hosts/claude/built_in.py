@@ -42,7 +42,7 @@ def switch_off(project: Project) -> Path:
     path = installer.settings_path(project, user=False)
     wiring.edit(path, lambda settings: settings | {_SETTING: False})
     if project.checkout:
-        project.checkout.exclude(".claude", [installer.LOCAL_SETTINGS], "settings")
+        project.checkout.exclude(".claude", [places.LOCAL_SETTINGS], "settings")
     return path
 
 

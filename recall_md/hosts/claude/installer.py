@@ -9,12 +9,12 @@ from typing import Any
 from recall_md.errors import RecallError
 from recall_md.hosts import wiring
 from recall_md.hosts.claude import places
+from recall_md.hosts.claude.places import LOCAL_SETTINGS
 from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.home import asset
 from recall_md.store.project import Project
 
-LOCAL_SETTINGS = "settings.local.json"
 _SIGNATURE = "\n<!-- Installed by recall-md; `recall install` overwrites this file. -->\n"
 _KEPT_OUT_OF_GIT = [LOCAL_SETTINGS, "rules/recall.md", "skills/recall-*/"]
 

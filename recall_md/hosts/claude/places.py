@@ -10,6 +10,7 @@ from recall_md.store.home import configured_folder
 from recall_md.store.project import Project
 
 OUR_RULES = Path("rules/recall.md")
+LOCAL_SETTINGS = "settings.local.json"
 _LONGEST_NAME = 200
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from recall_md.store.files import Json
@@ -14,7 +13,7 @@ from recall_md.typed import TYPE_CHECKING
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader
     from recall_md.history.steps import StepReader
-    from recall_md.hosts.base import Installer
+    from recall_md.hosts.base import Installer, Instructions
     from recall_md.model.hook import Answer, HookCall
 
 _DIFFERENCES = (
@@ -82,12 +81,10 @@ class Codex:
 
         return installer
 
-    def instruction_files(self, project: Project) -> Iterator[Path]:
-        from recall_md.store import tree
+    def instructions(self) -> Instructions:
+        from recall_md.hosts.codex import instructions
 
-        yield from tree.tracked_below(project.root, "AGENTS.md")
-        yield project.root / "AGENTS.md"
-        yield home() / "AGENTS.md"
+        return instructions
 
     def sandbox_advice(self, folder: Path) -> str:
         return f'Add "{folder}" to sandbox_workspace_write.writable_roots in config.toml.'

@@ -7,11 +7,12 @@ import re
 from recall_md.store.files import Json
 from recall_md.typed import Any
 
+AGENTS_MD = "# AGENTS.md instructions"
 _ENVIRONMENT = "<environment_context>"
 _SENT_BACK = "<hook_prompt "  # why a hook has not let the turn end
 # The host sends all of these with the role `user`.
 _INJECTED = (
-    *(_ENVIRONMENT, "<user_instructions>", "# AGENTS.md instructions", "<skill>"),
+    *(_ENVIRONMENT, "<user_instructions>", AGENTS_MD, "<skill>"),
     *("<turn_aborted>", "<user_shell_command>", "<user_action>", "<subagent_notification>"),
     _SENT_BACK,
 )

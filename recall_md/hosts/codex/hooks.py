@@ -71,7 +71,7 @@ def _with_both_rollouts(call: HookCall) -> HookCall:
     if call.event is Event.SUBAGENT_END:
         return call
     if call.event is not Event.BEFORE_TOOL or not call.transcript:
-        return call._replace(transcript="")
+        return call._replace(transcript="", subagent_transcript=call.transcript)
     from recall_md.hosts.codex import family
 
     main = family.main(Path(call.transcript), call.session)

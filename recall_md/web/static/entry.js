@@ -27,12 +27,21 @@ export const inContext = (entry) =>
 export const visibility = (entry) =>
   entry.scope === "user" ? "you, in every project" : entry.shared ? "the repository" : "you only";
 
+export const fileAndLine = ({ path, line }) => `${path.split(/[\\/]/).slice(-2).join("/")}:${line}`;
+
+const instructionCard = (found) =>
+  h("article.card.padded.entry",
+    h("div.meta", tag(found.tier), entryTags(found), h("code", `${found.path}:${found.line}`)),
+    h("div.claim", prose(found.text)),
+    h("p.quiet", "The host loads this file by itself. To change it, edit the file."));
+
 export async function entry({ id = "", global }) {
   return h("div.narrow", h("a.back", { href: link("registers") }, "← Registers"), await entryCard(id, global));
 }
 
 export async function entryCard(id, global) {
   const { data } = await get(`/show/${encodeURIComponent(id)}`, { global });
+  if (data.type === "instruction") return instructionCard(data);
   if (data.type !== "entry") return conversation(data.messages, data.id, global);
   return h("article.card.padded.entry",
     h("div.meta", tag(data.register || data.tier, "accent"), entryTags(data), h("code", `^${data.id}`), !global && action(data)),

@@ -2,12 +2,13 @@
 
 import { get, link } from "./api.js";
 import { count, day, dotted, empty, h, heading, select, tag } from "./dom.js";
-import { entryTags } from "./entry.js";
+import { entryTags, fileAndLine } from "./entry.js";
 import { field, filtered, period, projects, rows } from "./filters.js";
 import { sessionRow, speaker } from "./sessions.js";
 
 const TIERS = [["", "Everywhere"], ["working", "Working memory"], ["register", "Registers"],
-  ["daily", "Daily notes"], ["archive", "Archive"], ["history", "Conversations"]];
+  ["daily", "Daily notes"], ["archive", "Archive"], ["history", "Conversations"],
+  ["instructions", "Instruction files"]];
 const MODES = [["", "Best match"], ["exact", "Exact text"], ["regex", "Regular expression"]];
 
 export async function search(state, project) {
@@ -46,7 +47,7 @@ function hitRow(hit, words, project) {
     hit.answer && beside(speaker(hit.answer), hit.answer.snippet),
     h("div.meta", hit.session ? tag("conversation") : tag(hit.register || hit.tier, hit.register && "accent"),
       entryTags(hit),
-      dotted(hit.session ? speaker(hit) : hit.kind, day(hit.time), hit.copies > 1 && `${hit.copies} copies`, foreign && `in ${hit.project}`)));
+      dotted(hit.session ? speaker(hit) : hit.tier === "instructions" ? fileAndLine(hit) : hit.kind, day(hit.time), hit.copies > 1 && `${hit.copies} copies`, foreign && `in ${hit.project}`)));
 }
 
 function marked(text, words) {

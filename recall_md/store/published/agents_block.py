@@ -1,0 +1,130 @@
+"""One marked block in `AGENTS.md`. The rest of that file is handled as bytes, and so is kept."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from recall_md.errors import RecallError
+from recall_md.model.published import Copy, Target
+from recall_md.store import files
+from recall_md.store.published import links, merges
+from recall_md.text import encoding, ids
+
+NAME = "AGENTS.md"
+
+_BEGIN = "<!-- recall-md:begin Published from memory. Change the entries there, not this block. -->"
+_HEADING = "## From the team's memory"
+_END = "<!-- recall-md:end -->"
+_MARKER = rb"(?m)(?:^|(?<=\A\xef\xbb\xbf))<!-- recall-md:(begin|end)\b[^\r\n]*?-->"
+_SEALED = r"(?s)(.*\^([\w-]+))(?:\s+<!-- (\w+) -->)?"
+
+
+def read(root: Path) -> list[Copy]:
+    path = links.followed(root, NAME)
+    sides = merges.sides(_inside(files.content(path) or b""))
+    found = []
+    for line, text in [bullet for side in sides for bullet in _bullets(side)]:
+        sealed = re.fullmatch(_SEALED, text)
+        bullet, id, seal = sealed.groups() if sealed else (text, "", "")
+        copy = Copy(id, bullet, (), Target.AGENTS, str(path), line)
+        found.append(copy._replace(is_edited=seal != _seal(bullet), is_in_conflict=len(sides) > 1))
+    return found
+
+
+def write(root: Path, copies: list[Copy] | None, keeping: list[Copy]) -> bool:
+    """With anything to keep, all of the block stays as it is."""
+    path = links.followed(root, NAME)
+    before = files.content(path)
+    if keeping or (copies is None and not _span(before or b"")):
+        return False
+    if copies is None:
+        return files.update_bytes(path, _without_the_block)
+    return files.update_bytes(path, lambda content: _with_the_block(content, copies))
+
+
+def lines_of_the_block(text: str) -> range:
+    """Their indexes. A block with a marker too few or too many has none."""
+    content = text.encode()
+    markers = list(re.finditer(_MARKER, content))
+    if [marker[1] for marker in markers] != [b"begin", b"end"]:
+        return range(0)
+    first, last = (content.count(b"\n", 0, marker.start()) for marker in markers)
+    return range(first, last + 1)
+
+
+def _span(content: bytes) -> tuple[int, int] | None:
+    """From the start of one marker to the end of the other."""
+    markers = list(re.finditer(_MARKER, content))
+    if not markers:
+        return None
+    if [marker[1] for marker in markers] != [b"begin", b"end"]:
+        raise RecallError(
+            f"{NAME} must have one recall-md:begin line, and after it one recall-md:end line. "
+            "Delete what is left of the block, and run `recall publish`."
+        )
+    return markers[0].start(), markers[1].end()
+
+
+def _inside(content: bytes) -> merges.Numbered:
+    """The lines between the markers."""
+    span = _span(content)
+    if not span:
+        return []
+    start, end = span
+    lines = encoding.decode(content[start:end]).split("\n")
+    return list(enumerate(lines, content.count(b"\n", 0, start) + 1))[1:-1]
+
+
+def _bullets(lines: merges.Numbered) -> merges.Numbered:
+    """Each with the number of its first line. Whatever else was typed there passes for one."""
+    found: list[tuple[int, list[str]]] = []
+    for number, line in lines:
+        if line.rstrip() == _HEADING:
+            continue
+        if found and (line.startswith(" ") or not line.strip()):
+            found[-1][1].append(line)
+        elif line.strip():
+            found.append((number, [line]))
+    return [(number, "\n".join(bullet).strip()) for number, bullet in found]
+
+
+def _with_the_block(content: bytes | None, copies: list[Copy]) -> bytes:
+    if content and b"\0" in content:
+        raise RecallError(f"{NAME} is not UTF-8, so no host can read it. Save it as UTF-8.")
+    newline = _newline(content or b"")
+    bullets = [f"{copy.text} <!-- {_seal(copy.text)} -->" for copy in copies]
+    parts = [_BEGIN, _HEADING, *bullets, _END] if bullets else [_BEGIN, _END]
+    block = "\n\n".join(parts).encode().replace(b"\n", newline)
+    if content is None:
+        return block + newline
+    if span := _span(content):
+        return content[: span[0]] + block + content[span[1] :]
+    if content.endswith(b"\n") or not content:
+        return content + newline + block + newline
+    return content + newline * 2 + block  # it lacks a last line end, and so it stays
+
+
+def _without_the_block(content: bytes | None) -> bytes | None:
+    """The file as it was before `_with_the_block`; None if that made it."""
+    span = _span(content or b"")
+    if not content or not span:
+        return content
+    before, after = content[: span[0]], content[span[1] :]
+    newline = _newline(content[span[0] :])
+    if not before and not after.strip():
+        return None
+    if not after:
+        return before.removesuffix(newline * 2)
+    if before == newline or before.endswith(b"\n" + newline):
+        before = before.removesuffix(newline)
+    return before + after.removeprefix(newline)
+
+
+def _newline(content: bytes) -> bytes:
+    first_line, ended, _ = content.partition(b"\n")
+    return b"\r\n" if ended and first_line.endswith(b"\r") else b"\n"
+
+
+def _seal(text: str) -> str:
+    return ids.derive(*text.split(), length=4)
