@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 # s/old/new/, with any delimiter.
 _SUBSTITUTION = r"(?s)(?<![a-zA-Z])s([^\w\s\\])((?:(?!\1)[^\\]|\\.)*+)\1((?:(?!\1)[^\\]|\\.)*+)\1"
-_INSERTION = r"(?s)(?:^|[\d$/;])\s*[aic](?:\\|\s)(.*)"  # as in sed's `3a text`
+_ADDRESS = r"(?:\d+|\$|/(?:[^/\\]|\\.)*+/)"
+# As in sed's `3a text`.
+_INSERTION = rf"(?s)(?:^|[;\n{{])\s*+(?:{_ADDRESS}(?:,{_ADDRESS})?!?\s*+)?[aic](?:\\|\s)(.*)"
 
 
 def gain(deed: Deed, path: str, text: str) -> int | None:
@@ -74,7 +76,7 @@ def _by_a_script(script: str, path: str) -> list[Rewrite]:
     found = []
     for _, old, new in re.findall(_SUBSTITUTION, script):
         found.append(Rewrite(path, new.replace("\\", ""), old.replace("\\", "")))
-    if not found and (insertion := re.search(_INSERTION, script)):
+    if insertion := re.search(_INSERTION, re.sub(_SUBSTITUTION, "", script)):
         found.append(Rewrite(path, insertion[1], ""))
     return found
 
