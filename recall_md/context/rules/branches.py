@@ -99,6 +99,8 @@ class Branches:
         checkout = git.checkout(Path(self._root_of(folder)))
         if checkout and checkout.has_branch(operands[0]):
             return False
+        if operands[0].endswith("/") or "*" in operands[0]:  # no branch has such a name
+            return True
         has_an_extension = os.path.splitext(operands[0])[1][1:].isalpha()
         return has_an_extension or any(map(os.path.lexists, disk.located(operands[0], folder)))
 

@@ -21,6 +21,8 @@ def never_on_main(scene):
         "git checkout README.md && git commit",
         "git checkout gone.txt && git commit",
         "git checkout . && git commit",
+        "git checkout gone/ && git commit",
+        "git checkout 'src/*' && git commit",
         "git checkout x -- README.md && git commit",
         "git checkout -- README.md && git commit",
         "git -C ../elsewhere switch -c x && git commit",
