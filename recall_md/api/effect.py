@@ -25,13 +25,10 @@ class OfARule(NamedTuple):
 
 class Effect(NamedTuple):
     rules: list[OfARule]  # those said again first
+    delivered: int  # also of rules that have since been deleted
     calls_stopped: int  # one may have met several rules
     turns_sent_back: int
     counted_since: float | None  # the tally is cache, and starts again when that is cleared
-
-    @property
-    def delivered(self) -> int:
-        return sum(rule.delivered for rule in self.rules)
 
     @property
     def said_again(self) -> int:
@@ -48,7 +45,9 @@ def of(shelves: list[Shelf], since: float) -> Effect:
     rules.sort(key=lambda rule: (-rule.said_again, -rule.fired, -rule.delivered))
     events = Counter(use.event for use in uses)
     first = min((use.time for use in uses), default=None)
-    return Effect(rules, events[usage.STOP], events[usage.FINISH], first)
+    delivered = sum(rule.delivered - rule.fired for rule in rules)
+    delivered += sum(len(use.ids) for use in uses if use.event in (usage.TOOL, usage.FINISH))
+    return Effect(rules, delivered, events[usage.STOP], events[usage.FINISH], first)
 
 
 def _rules(shelf: Shelf, uses: list[Use], since: float) -> list[OfARule]:

@@ -1,5 +1,6 @@
 """`stats` and `maintain`: is this helping?"""
 
+import os
 import time
 
 import pytest
@@ -72,3 +73,11 @@ def test_maintain_suggests_unpinning_what_a_trigger_covers(scene):
     assert findings(scene)["covered-by-trigger"]["remedy"] == f"recall pin --off {id}"
     scene.person.maintain(apply=True)
     assert scene.get(id).pinned
+
+
+def test_a_rule_that_is_gone_still_counts_in_the_totals(scene):
+    id = scene.entry("Not on main", commands="git commit", guard=True)
+    Worker(scene.world).prompt().run("git commit -m x")
+    os.remove(scene.get(id).path)
+    stats = scene.world.json("stats")
+    assert (stats["rules_delivered"], stats["calls_stopped"]) == (1, 1)
