@@ -160,6 +160,26 @@ class Deed:
                 found.append((match, path))
         return found
 
+    def is_a_byproduct(self, path: str, patterns: tuple[str, ...]) -> bool:
+        """Whether it is a log, a build or a cache that a command has written or cleared.
+
+        Those are what git ignores. A pattern may be about them all the same, unless it just takes
+        in a whole folder of git's, as `src/**` does.
+        """
+        checkouts = self.act.checkouts
+        root = checkouts.root_of(path)
+        name = name_below(root, path)
+        naming = [pattern for pattern in patterns if _matches(root, pattern, path)]
+        if not self.command or not name or (patterns and not naming):
+            return False
+        for pattern in naming:
+            folder = globs.stem(pattern)
+            if not pattern.endswith("**") or pattern.strip("*/") != folder:
+                return False
+            if folder and checkouts.is_ignored(root, folder):
+                return False
+        return checkouts.is_ignored(root, name)
+
     @cached_property
     def _in_the_project(self) -> list[tuple[Change, str, str]]:
         """Its changes, each with the root from which a pattern would name it."""

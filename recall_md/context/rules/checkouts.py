@@ -16,6 +16,7 @@ class Checkouts:
 
     def __init__(self, project: Project) -> None:
         self.project = project
+        self._ignored: dict[tuple[str, str], bool] = {}
 
     @cached_property
     def roots(self) -> set[str]:
@@ -30,6 +31,15 @@ class Checkouts:
     def repository_of(self, folder: str) -> str:
         """The root of the checkout that holds `folder`, whichever project's it is."""
         return innermost([self.root_of(folder), disk.repository_of(folder) or ""])
+
+    def is_ignored(self, root: str, name: str) -> bool:
+        """By git. For a worktree that is gone, the project's own answers."""
+        if (root, name) not in self._ignored:
+            folder = Path(root) if os.path.isdir(root) else self.project.root
+            # Git cannot tell that what is gone was a folder, and `dist/` ignores only one.
+            names = [name] if os.path.lexists(folder / name) else [name, f"{name}/"]
+            self._ignored[root, name] = bool(git.run(folder, "check-ignore", "--", *names))
+        return self._ignored[root, name]
 
     def branch(self, repository: str) -> str | None:
         """Empty if it is on none; None if there is no telling."""

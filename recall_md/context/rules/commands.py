@@ -8,6 +8,7 @@ from functools import cache
 from recall_md.text import shell
 from recall_md.text.options import Argument, Reading
 from recall_md.text.shell import Command
+from recall_md.text.shell_syntax import Link, Parser, Statement, Word
 
 _NEVER_A_VALUE = ("run", "exec")  # of the option before them
 _ONLY_ASKING = {"--help", "--version", "--dry-run"}
@@ -24,21 +25,59 @@ def is_a_case_of(command: Command, trigger: str) -> bool:
 
 def satisfies(command: Command, wanted: str) -> bool:
     """Whether it is a run of `wanted`, for a rule that asks for one."""
-    if not ("*" in wanted or command.program in wanted) or _ONLY_ASKING & set(command.arguments):
+    if not ("*" in wanted or command.program in wanted):
+        return False
+    script = _first_command(wanted)
+    if not script or _ONLY_ASKING.intersection(command.arguments).difference(script.arguments):
         return False
     if is_a_case_of(command, wanted):
         return True
-    script = _first_command(wanted)
-    if not script or command.program not in _RUN_SCRIPTS:
+    if command.program not in _RUN_SCRIPTS:
         return False
     return script.program == command.program and _says_as_much(
         *map(_without_run, [command, script])
     )
 
 
-def each_of(line: str) -> list[str]:
-    """The commands of `a && b`."""
-    return [part.strip() for part in line.split("&&") if part.strip()]
+def is_the_way_past(command: Command, trigger: str, unless_ran: tuple[str, ...]) -> bool:
+    """Whether a rule asks for this very run, as one on `npm publish` may for its `--dry-run`."""
+    for way in ways(unless_ran):
+        for wanted in way:
+            asked_for = _first_command(wanted)
+            if asked_for and is_a_case_of(asked_for, trigger) and satisfies(command, wanted):
+                return True
+    return False
+
+
+@cache
+def ways(unless_ran: tuple[str, ...]) -> list[list[str]]:
+    """Any of these lists will do, once all of its commands have passed."""
+    found: list[list[str]] = []
+    for line in unless_ran:
+        found.append([])
+        _add_commands(Parser(line).parse(), found)
+    return found
+
+
+def _add_commands(statements: list[Statement], found: list[list[str]]) -> None:
+    for statement in statements:
+        if statement.link is Link.PIPE:
+            continue  # it only trims the output
+        if statement.link is Link.OR:
+            found.append([])
+        words = list(map(_as_typed, statement.words))
+        # An agent may get to that folder in many ways, or be there already.
+        if words and words[0] != "cd":
+            found[-1].append(" ".join(words))
+        _add_commands(statement.body, found)
+
+
+def _as_typed(word: Word) -> str:
+    return "".join(_quoted(piece.text) if piece.quoted else piece.text for piece in word)
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "'\\''") + "'"  # shlex is slow to import
 
 
 def _without_run(command: Command) -> Command:

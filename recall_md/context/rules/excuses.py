@@ -31,8 +31,11 @@ def lack(trigger: Trigger, past: Past, root: str, deed: Deed | None = None) -> L
 
 
 def _of_a_run(trigger: Trigger, past: Past, root: str, deed: Deed | None) -> Lack:
-    # Any of the lists will do, once all of its commands have passed.
-    waiting = [commands.each_of(line) for line in trigger.unless_ran]
+    if deed and deed.command:
+        for named in trigger.commands:
+            if commands.is_the_way_past(deed.command, named, trigger.unless_ran):
+                return Lack(Match.NO)
+    waiting = [way.copy() for way in commands.ways(trigger.unless_ran)]
     last_try = None
     for done in past.deeds(before=deed):
         for wanted in waiting:
@@ -65,14 +68,21 @@ def _may_be_out_of_date(trigger: Trigger, past: Past, root: str, run: Done) -> M
 def _of_an_edit(trigger: Trigger, past: Past, root: str, deed: Deed | None) -> Lack:
     """It looks back to the last matching edit, and on to the commit before that."""
     is_committing = bool(deed and commits(deed))  # what was committed earlier is settled
+    is_amended = bool(deed and _amends(deed))  # of the next commit that we come to
     edited = ""
     for done in _with_its_own_edits(deed, past):
         if _edited(done.deed, trigger.unless_edited, root):
             return Lack(Match.NO)
         edited = edited or _edited(done.deed, trigger.paths, root)
-        if (edited or is_committing) and done.is_a_commit and _works_in(done.deed, root):
-            break
+        if done.is_a_commit and _works_in(done.deed, root):
+            if (edited or is_committing) and not is_amended:
+                break
+            is_amended = _amends(done.deed)
     return Lack(Match.of(edited or not trigger.paths_only_narrow or not trigger.paths), edited)
+
+
+def _amends(deed: Deed) -> bool:
+    return deed.runs("git commit --amend")
 
 
 def _with_its_own_edits(deed: Deed | None, past: Past) -> Iterable[Done]:
@@ -96,6 +106,8 @@ def _edited(deed: Deed, patterns: tuple[str, ...], root: str) -> str:
     for match, path in deed.edits_among(patterns):
         its_root = deed.act.checkouts.root_of(path)
         is_gits_own = name_below(its_root, path).startswith(".git/")
-        if match is Match.YES and root in ("", its_root) and not is_gits_own:
+        if match is not Match.YES or root not in ("", its_root) or is_gits_own:
+            continue
+        if not deed.is_a_byproduct(path, patterns):
             return path
     return ""

@@ -48,4 +48,7 @@ def _what_is_missing(trigger: Trigger, firing: Firing) -> list[str]:
 
 def _name(firing: Firing, path: str) -> str:
     assert firing.deed
-    return name_below(firing.deed.act.checkouts.root_of(path), path) or path
+    root = firing.deed.act.checkouts.root_of(path)
+    if root and root == path:
+        return "the working tree"
+    return name_below(root, path) or path

@@ -88,6 +88,19 @@ class TestUnlessRan:
         agent.run("rm -f .git/index.lock; git status > /dev/null")
         assert not agent.prompt().run("git push").stopped
 
+    @pytest.mark.parametrize(
+        "line", ["rm -rf dist", "pnpm test > test.log", "set -o pipefail; pnpm lint | tee lint.log"]
+    )
+    def test_nor_is_what_a_command_does_to_files_that_git_ignores(self, scene, agent, line):
+        scene.world.put(".gitignore", "dist/\n*.log\n")
+        agent.run("pnpm lint")
+        agent.run(line)
+        assert not agent.run("git push").stopped
+
+    def test_a_change_to_the_whole_checkout_is_not_named_as_a_file(self, agent):
+        agent.run("git reset --hard HEAD~1")
+        assert "since the working tree was edited" in agent.run("git push").text
+
     def test_an_edit_in_a_line_that_then_failed_is_one(self, agent):
         agent.run("pnpm lint")
         agent.run("sed -i s/a/b/ src/a.ts && pnpm test", "Exit code 1", failed=True)
@@ -147,6 +160,45 @@ def test_any_of_several_will_do_and_a_chain_needs_all(scene, agent):
     assert not agent.run("pnpm lint && git push").stopped
     agent.edit("a.ts")
     assert not agent.run("make check && git push").stopped
+
+
+@pytest.mark.parametrize(
+    ("wanted", "too_little", "enough"),
+    [
+        ("pnpm lint; pnpm test", "pnpm lint", "pnpm test && pnpm lint"),
+        ("pnpm lint || make check", "ls", "make check"),
+        ("cd web && pnpm lint", "cd web", "pnpm -C web lint"),
+        ("sh -c 'a && b'", "sh -c a", "sh -c 'a && b'"),
+        ("pnpm lint 2>&1 | tail", "tail x", "pnpm lint"),
+    ],
+)
+def test_what_must_have_run_is_read_as_a_shell_would(scene, agent, wanted, too_little, enough):
+    scene.entry("Check before you push", commands="git push", unless_ran=wanted, guard=True)
+    assert agent.run(f"{too_little} && git push").stopped
+    assert not agent.run(f"{enough} && git push").stopped
+
+
+def test_a_rule_may_ask_for_a_dry_run_and_does_not_stop_that(scene, agent):
+    scene.entry("Try first", commands="npm publish", unless_ran="npm publish --dry-run", guard=True)
+    assert agent.run("npm publish").stopped
+    assert not agent.run("npm publish --dry-run").stopped
+    assert not agent.run("npm publish").stopped
+
+
+def test_a_special_case_of_what_is_asked_for_is_still_stopped(scene, agent):
+    scene.entry("Try plainly", commands="git push --force", unless_ran="git push", guard=True)
+    assert agent.run("git push --force").stopped
+
+
+def test_an_amendment_belongs_to_the_commit_that_it_amends(scene, agent):
+    scene.entry("Log changes", commands="git commit", unless_edited="CHANGES.md", guard=True)
+    agent.edit("CHANGES.md")
+    agent.run("git commit -am x")
+    agent.edit("a.py")
+    assert not agent.run("git commit -a --amend --no-edit").stopped
+    assert not agent.run("git commit --amend -m y").stopped
+    agent.edit("b.py")
+    assert agent.run("git commit -am z").stopped
 
 
 @pytest.mark.usefixtures("with_tests")
