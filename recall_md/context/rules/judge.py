@@ -105,14 +105,21 @@ def _named(trigger: Trigger, deed: Deed) -> list[Firing]:
 
 
 def _lasting(trigger: Trigger, turn: list[Deed]) -> Iterator[Firing]:
-    """What the turn did that the trigger names, less text that it added and then took out."""
-    from recall_md.context.rules import additions
+    """What the turn did that the trigger names, less what it then took back or took out."""
+    from recall_md.context.rules import additions, undone
 
+    taken_back = None  # most rules do not get as far as to need it
     gained_since: Counter[tuple[str, str]] = Counter()
     for deed in turn:
         for firing in _named(trigger, deed):
             if firing.match is not Match.YES:
                 continue  # the hook can no more tell what a folder held than `replay` can
+            if firing.path:
+                taken_back = undone.within(turn) if taken_back is None else taken_back
+                if (deed, firing.path) in taken_back:
+                    continue
+                if deed.is_a_byproduct(firing.path, trigger.paths):
+                    continue
             if firing.command or not trigger.contains:
                 yield _with_its_text(trigger, firing)
                 continue

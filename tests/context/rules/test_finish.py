@@ -121,3 +121,52 @@ def test_a_command_counts_if_it_ran(scene, agent):
     assert agent.finish() == ""
     agent.prompt().run("fly deploy")
     assert "Say what you deployed" in agent.finish()
+
+
+def test_clearing_a_cache_is_neither_a_lapse_nor_an_excuse(scene, agent, add_tests):
+    scene.world.put(".gitignore", "__pycache__/\n")
+    agent.run("rm -rf src/__pycache__")
+    assert agent.finish() == ""
+    agent.prompt().edit("src/cart.py")
+    agent.run("rm -rf tests/__pycache__")
+    assert agent.finish()
+
+
+@pytest.mark.parametrize("pattern", ["*.env", "local/**", "local"])
+def test_a_rule_may_be_about_files_that_git_ignores(scene, agent, pattern):
+    scene.world.put(".gitignore", "local/\n")
+    scene.entry("Say which settings you changed", paths=pattern, at="finish")
+    agent.run("echo A=1 >> local/dev.env")
+    assert agent.finish()
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_a_lapse"),
+    [
+        (["git checkout -- src/cart.py"], False),
+        (["git restore src"], False),
+        (["git reset --hard"], False),
+        (["git restore src/other.py"], True),
+        (["git commit -am x", "git restore src/cart.py"], True),
+        (["git add -A", "git restore src/cart.py"], True),
+        (["git checkout v1 -- src/cart.py"], True),
+        (["git restore --source v1 src/cart.py"], True),
+    ],
+)
+def test_an_edit_that_was_discarded_is_no_lapse(agent, add_tests, lines, is_a_lapse):
+    agent.edit("src/cart.py")
+    for line in lines:
+        agent.run(line)
+    assert bool(agent.finish()) is is_a_lapse
+
+
+def test_a_new_file_outlasts_a_restore_but_not_its_removal(agent, add_tests):
+    agent.write("src/new.py", "x")
+    agent.run("git restore src")
+    assert agent.finish()
+    agent.prompt().write("src/scratch.py", "x")
+    agent.edit("src/scratch.py")
+    agent.run("rm src/scratch.py")
+    assert agent.finish() == ""
+    agent.prompt().run("rm src/new.py")
+    assert agent.finish()
