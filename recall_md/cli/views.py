@@ -95,7 +95,10 @@ def stats(stats: Stats) -> Iterator[str]:
     injected = []
     for occasion, (times, characters) in stats.injected.items():
         injected.append(f"{occasion} {prose.count(times, 'time')}, {characters:,} characters")
-    used = [f"{name.removeprefix('recall ')} {times}" for name, times in stats.commands.items()]
+    used = []
+    for name, times in stats.commands.items():
+        if name != "show":  # which counts the entries opened, by whichever door
+            used.append(f"{name.removeprefix('recall ')} {times}")
     yield f"\nInjected: {'; '.join(injected) or 'nothing yet'}"
     yield f"Commands: {', '.join(used) or 'none yet'}"
 

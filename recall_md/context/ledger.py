@@ -120,6 +120,9 @@ class Ledger:
     def was_reminded(self, item: Recalled, subagent: str) -> bool:
         return _reminder(item, subagent) in self._record.reminded
 
+    def has_stopped(self, id: str, subagent: str) -> bool:
+        return any(each.startswith(f"{subagent}:{id}:guard") for each in self._record.reminded)
+
     def was_retold(self, exchange: str, subagent: str = "") -> bool:
         return f"{subagent}:{exchange}" in self._record.retold
 
@@ -178,6 +181,10 @@ class Ledger:
         added = {_reminder(item, subagent) for item in items}
         self._record.reminded = sorted(added.union(self._record.reminded))
 
+    def forget_stops(self, id: str, subagent: str) -> None:
+        start = f"{subagent}:{id}:guard"
+        self._record.reminded = [r for r in self._record.reminded if not r.startswith(start)]
+
     def begin_finishing(self, turn: str, subagent: str) -> None:
         if self._record.finishing.get(subagent, [])[:1] != [turn]:
             self._record.finishing[subagent] = [turn]
@@ -218,5 +225,7 @@ def versions(entries: Iterable[Entry]) -> Told:
 
 def _reminder(item: Recalled, subagent: str) -> str:
     """A subagent has a context of its own."""
-    role = "guard" if item.reason is Reason.GUARDS_CALL else "reminder"
-    return f"{subagent}:{item.entry.id}:{role}"
+    if item.reason is not Reason.GUARDS_CALL:
+        return f"{subagent}:{item.entry.id}:reminder"
+    lapse = ids.derive(item.why) if item.why else ""  # another is stopped afresh
+    return f"{subagent}:{item.entry.id}:guard{lapse}"

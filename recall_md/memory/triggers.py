@@ -99,6 +99,8 @@ def _faults_of_a_pattern(pattern: str) -> Iterator[str]:
     names = pattern.replace("\\", "/").removeprefix("./").strip("/").split("/")
     if re.search(_ALTERNATIVES, pattern):
         yield f"No file matches {pattern}, as braces are not expanded. Give each pattern by itself."
+    elif "," in pattern and "*" in pattern.partition(",")[0]:
+        yield f"No file matches {pattern}, which has a comma. Give each pattern by itself."
     elif pattern.startswith("!"):
         yield f"No file matches {pattern}, as a pattern cannot be negated. Name the files meant."
     elif names[0] == "~" or {"", ".", ".."} & set(names):
@@ -106,8 +108,8 @@ def _faults_of_a_pattern(pattern: str) -> Iterator[str]:
 
 
 def _faults_of_a_branch(branch: str) -> Iterator[str]:
-    if branch.startswith("refs/heads/"):
-        yield f"Give the branch by its name alone: {branch.removeprefix('refs/heads/')}"
+    if prefix := re.match(r"refs/heads/|origin/", branch):
+        yield f"Give the branch by its name alone: {branch.removeprefix(prefix[0])}"
     elif branch.startswith("!"):
         yield f"No branch matches {branch}, as a pattern cannot be negated. Name those meant."
     elif re.search(_IN_NO_BRANCH, branch) or "," in branch:
@@ -115,7 +117,7 @@ def _faults_of_a_branch(branch: str) -> Iterator[str]:
 
 
 def _excuses_itself(trigger: Trigger) -> bool:
-    if trigger.commands:
+    if trigger.commands and not (trigger.paths and trigger.paths_only_narrow):
         return False
     for pattern in trigger.paths or ("**",):
         if not any(globs.includes(excuse, pattern) for excuse in trigger.unless_edited):

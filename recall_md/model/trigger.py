@@ -5,6 +5,8 @@ from enum import StrEnum
 from recall_md.text import prose
 from recall_md.typed import NamedTuple
 
+_LONGEST_SHOWN = 120
+
 
 class At(StrEnum):
     """When a rule speaks up."""
@@ -114,4 +116,8 @@ class Trigger(NamedTuple):
 
 
 def either(values: tuple[str, ...]) -> str:
-    return " or ".join(f"`{prose.clip(value, 120)}`" for value in values)
+    shown = []
+    for value in values:
+        is_plain = len(value) <= _LONGEST_SHOWN and value.isprintable()  # its spaces may matter
+        shown.append(f"`{value if is_plain else prose.clip(value, _LONGEST_SHOWN)}`")
+    return " or ".join(shown)

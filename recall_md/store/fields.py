@@ -131,6 +131,12 @@ def _moment(raw: object) -> str:
     return text if "T" in text and clock.parse(text) else _day(raw)
 
 
+def _at(value: object) -> str:
+    """Ignored, another word for a finish would have its rule act on every call."""
+    is_a_finish = str(value).strip().lower() in ("stop", "end", "done")
+    return At.FINISH.value if is_a_finish else _one_of(*At)(value)
+
+
 def _one_of(*words: str) -> Callable[[object], str]:
     def read(raw: object) -> str:
         word = str(raw).strip().lower()
@@ -172,7 +178,7 @@ KEYS = {
     "when_paths": _Key(_paths, tuple),
     "branches": _Key(_items, tuple),
     "contains": _Key(_phrases, tuple),
-    "at": _Key(_one_of(*At), At),
+    "at": _Key(_at, At),
     "unless_ran": _Key(_items, tuple),
     "unless_edited": _Key(_paths, tuple),
     "guard": _Key(flag, bool),

@@ -150,3 +150,25 @@ def test_any_text_to_look_for_reads_back_as_it_was(text):
         listwriter.note("09:00", rule._replace(gate=Gate.FACT)), log=True
     ).entries
     assert in_a_file.contains == in_a_log.contains == (text,)
+
+
+@pytest.mark.parametrize(
+    ("trigger", "remedy"),
+    [
+        ({"paths": "src/**,lib/**"}, "each pattern by itself"),
+        ({"commands": "git commit", "branches": "origin/main"}, "name alone: main"),
+        ({"commands": "git push", "paths": "src/**", "unless_edited": "src/**"}, "other files"),
+    ],
+)
+def test_a_trigger_that_only_seems_to_hold_is_refused(scene, trigger, remedy):
+    with pytest.raises(RecallError, match=remedy):
+        scene.note("A rule", **trigger)
+
+
+def test_a_sentence_keeps_the_spaces_of_a_text(scene):
+    assert "` as any`" in scene.get(scene.entry("No casts", contains=" as any")).trigger.sentence
+
+
+def test_a_rule_typed_with_the_hosts_word_for_a_finish_stops_no_edit(scene):
+    scene.file("tests1", "Add tests", when_paths=["src/**"], at="Stop", guard=True)
+    assert scene.get("tests1").trigger.sentence.startswith("Sends the agent back")

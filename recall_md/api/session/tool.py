@@ -9,7 +9,7 @@ from recall_md.api.session.running import Running
 from recall_md.context.rules.act import Act
 from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
 from recall_md.model.place import Form
-from recall_md.model.trigger import At
+from recall_md.model.trigger import At, Trigger
 from recall_md.store import inventory, layout, live
 from recall_md.store.project import MARKER, Project
 from recall_md.typed import TYPE_CHECKING
@@ -51,6 +51,8 @@ def _set_off(running: Running, act: Act) -> list[Recalled]:
         fires = triggers.fires(trigger, act, lambda: running.past)
         if fires and (trigger.guard or not _was_reminded_of(running, id)):
             fired.append(id)
+        elif trigger.guard and trigger.has_conditions and running.record.reminded:
+            _note_if_heeded(running, id, trigger, act)
     if not fired:
         return []
     return triggers.matching(running.catalog, act, lambda: running.past, fired)
@@ -62,6 +64,17 @@ def _note_the_call(running: Running) -> None:
     if call.unrecorded_call:
         with running.attempt("noting a call"), live.editing(running.id) as record:
             record.calls[call.subagent] = (call.unrecorded_call, time.time())
+
+
+def _note_if_heeded(running: Running, id: str, trigger: Trigger, act: Act) -> None:
+    """After a call that a guard has let pass, the next lapse is no second try."""
+    from recall_md.context import ledger
+    from recall_md.context.rules import judge
+
+    subagent = running.call.subagent
+    if ledger.Ledger(running.record).has_stopped(id, subagent) and judge.names(trigger, act):
+        with ledger.editing(running.id) as held:
+            held.forget_stops(id, subagent)
 
 
 def _was_reminded_of(running: Running, id: str) -> bool:

@@ -23,7 +23,7 @@ _VARIABLES = ("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "CLAUDE_CODE_SIMPLE", "CLAUDE_CO
 _OPTIONS = ("--bare", "--safe-mode", "--agent")
 _SETTINGS = ("claudeMdExcludes", "instructionFiles", "projectInstructions")
 
-_SUBAGENT_THAT_GETS_THEM = "general-purpose"
+_SUBAGENT_THAT_GETS_ALL = "general-purpose"
 _BYTES_BEFORE_AN_ANSWER = 4 * 1024 * 1024
 
 
@@ -44,8 +44,8 @@ def paths(project: Project) -> list[Path]:
 
 def loads(call: HookCall, project: Project, copies: list[Copy]) -> list[Copy]:
     """It reads its files only after our hook has answered, so this goes by how it was started."""
-    if call.event is Event.SUBAGENT_START and call.subagent_kind != _SUBAGENT_THAT_GETS_THEM:
-        return []
+    if call.event is Event.SUBAGENT_START and call.subagent_kind != _SUBAGENT_THAT_GETS_ALL:
+        copies = [copy for copy in copies if copy.paths]
     launched_in = Path(os.path.realpath(call.launched_in or call.cwd))
     if not launched_in.is_relative_to(project.root) or _may_load_less(call, project):
         return []

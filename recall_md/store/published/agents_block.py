@@ -92,13 +92,14 @@ def _bullets(lines: merges.Numbered) -> merges.Numbered:
 def _with_the_block(content: bytes | None, copies: list[Copy]) -> bytes:
     if content and b"\0" in content:
         raise RecallError(f"{NAME} is not UTF-8, so no host can read it. Save it as UTF-8.")
-    newline = _newline(content or b"")
+    span = _span(content or b"")
+    newline = _newline((content or b"")[span[0] if span else 0 :])
     bullets = [f"{copy.text} <!-- {_seal(copy.text)} -->" for copy in copies]
     parts = [_BEGIN, _HEADING, *bullets, _END] if bullets else [_BEGIN, _END]
     block = "\n\n".join(parts).encode().replace(b"\n", newline)
     if content is None:
         return block + newline
-    if span := _span(content):
+    if span:
         return content[: span[0]] + block + content[span[1] :]
     if content.endswith(b"\n") or not content:
         return content + newline + block + newline

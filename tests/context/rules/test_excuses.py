@@ -249,3 +249,14 @@ def test_only_a_call_that_is_ahead_of_the_transcript_waits_for_it(agent):
     agent.main.path.write_bytes(written)
     with patch("time.sleep", lambda seconds: agent.main.path.write_bytes(batch)):
         assert agent.run("git push").stopped
+
+
+@pytest.mark.usefixtures("lint_first")
+def test_only_the_same_lapse_tried_again_is_put_to_the_person(agent):
+    agent.edit("src/a.py")
+    assert [agent.run("git push").verdict for _ in range(2)] == ["deny", "ask"]
+    agent.run("pnpm lint | tail")
+    assert agent.run("git push").verdict == "deny"
+    assert not agent.run("pnpm lint && git push").stopped
+    agent.edit("src/a.py")
+    assert agent.run("git push").verdict == "deny"
