@@ -6,6 +6,11 @@ import sys
 class RecallError(Exception):
     """Something that the user can mend. The message names the cause and the remedy."""
 
+    def __init__(self, message: str, *, plain: str = "") -> None:
+        """`plain` says the same with no command or option, for a door that has none."""
+        super().__init__(message)
+        self.plain = plain or message
+
 
 class NotFound(RecallError):
     """An id that names nothing."""

@@ -40,9 +40,9 @@ def of(shelves: list[Shelf], since: float) -> Effect:
     uses: list[Use] = []
     for shelf in shelves:
         own = usage.since(shelf.project, since)
-        rules += _rules(shelf, own, since)
+        rules += filter(_is_worth_a_line, _rules(shelf, own, since))
         uses += own
-    rules.sort(key=lambda rule: (-rule.said_again, -rule.fired, -rule.delivered))
+    rules.sort(key=_order)
     events = Counter(use.event for use in uses)
     first = min((use.time for use in uses), default=None)
     delivered = sum(rule.delivered - rule.fired for rule in rules)
@@ -50,8 +50,22 @@ def of(shelves: list[Shelf], since: float) -> Effect:
     return Effect(rules, delivered, events[usage.STOP], events[usage.FINISH], first)
 
 
+def of_the_current(shelf: Shelf) -> list[OfARule]:
+    found = _rules(shelf, usage.since(shelf.project, 0), 0)
+    return sorted((rule for rule in found if rule.entry.current), key=_order)
+
+
+def _order(rule: OfARule) -> tuple[int, int, int]:
+    return -rule.said_again, -rule.fired, -rule.delivered
+
+
+def _is_worth_a_line(rule: OfARule) -> bool:
+    """One that has been retired is, if it did anything."""
+    is_in_force = rule.entry.current and rule.entry.has_triggers
+    return bool(rule.delivered or rule.said_again or is_in_force)
+
+
 def _rules(shelf: Shelf, uses: list[Use], since: float) -> list[OfARule]:
-    """A rule that has been retired is listed if it did anything."""
     counts = Counter((use.event, id) for use in uses for id in use.ids)
     found = []
     for entry in shelf.catalog.all():
@@ -65,6 +79,5 @@ def _rules(shelf: Shelf, uses: list[Use], since: float) -> list[OfARule]:
             sent_back=counts[usage.FINISH, entry.id],
             said_again=repeats.sessions(shelf, entry, since),
         )
-        if rule.delivered or rule.said_again or (entry.current and entry.has_triggers):
-            found.append(rule)
+        found.append(rule)
     return found

@@ -35,7 +35,8 @@ def session_id(space: Workspace, given: str) -> str:
         return current
     if given in ("current", "this"):
         raise RecallError(
-            "No session is running in this terminal. Give an id from `recall sessions`."
+            "No session is running in this terminal. Give an id from `recall sessions`.",
+            plain="No session is running here. Name one by its id.",
         )
     return session_named(space, given).file.id
 
@@ -47,7 +48,10 @@ def session_named(space: Workspace, given: str) -> FoundSession:
     for shelf in space.shelves if given else ():
         found += [FoundSession(file, shelf) for file in shelf.history().named(given)]
     if not found:
-        raise NotFound(f"No session here has the id {given!r}. `recall sessions` lists them.")
+        raise NotFound(
+            f"No session here has the id {given!r}. `recall sessions` lists them.",
+            plain=f"No session here has the id {given!r}. It may have been purged.",
+        )
     if len({each.file.id for each in found}) > 1:
         choices = ", ".join(each.file.id for each in found[:4])
         raise RecallError(f"The id {given!r} is ambiguous: {choices}. Type more of it.")

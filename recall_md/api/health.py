@@ -80,6 +80,10 @@ def report(space: Workspace) -> Health:
     )
 
 
+def is_wired(project: Project) -> bool:
+    return _Wiring(project).is_any
+
+
 def _in_store(catalog: Catalog, words: int) -> Iterator[Diagnosis]:
     project = catalog.project
     if project.settings.format > settings.FORMAT:
@@ -124,7 +128,8 @@ class _Wiring:
             self.by_event[event] = Hook([], hooklog.last_success(project, event))
         for host in registry.HOSTS:
             self._look_at(host)
-        if not any(hook.wired or hook.last_success for hook in self.by_event.values()):
+        self.is_any = any(hook.wired or hook.last_success for hook in self.by_event.values())
+        if not self.is_any:
             remedy = "Run `recall install`, or install the plugin."
             message = "no host is wired to this memory"
             self.problems.append(Diagnosis("not-installed", message, remedy))

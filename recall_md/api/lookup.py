@@ -58,7 +58,8 @@ def show(space: Workspace, id: str, reach: int) -> Shown:
             return _entry(shelf, entry)
     raise NotFound(
         f"Nothing here has the id {id!r}. Find it with `recall search`; "
-        "for another project add --global."
+        "for another project add --global.",
+        plain=f"Nothing here has the id {id!r}. It may have been undone, or edited by hand.",
     )
 
 

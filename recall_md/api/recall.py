@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from recall_md.api import actors, instructions
 from recall_md.api.authorize import Action, Request
+from recall_md.api.receipt import Receipt
 from recall_md.api.texts import Texts, each, if_given
 from recall_md.api.workspace import Workspace
 from recall_md.errors import RecallError
@@ -25,10 +26,12 @@ from recall_md.store.project import locate
 from recall_md.text import dates, encoding
 
 if TYPE_CHECKING:
+    from recall_md.api.effect import OfARule
     from recall_md.api.export import Export
     from recall_md.api.faults import Diagnosis
     from recall_md.api.health import Health
     from recall_md.api.lookup import Shown, ShownSession
+    from recall_md.api.overview import Overview
     from recall_md.api.preview import Context
     from recall_md.api.replay import Replayed
     from recall_md.api.setup import Initialised, Progress, Reindexed, Replaced, Wired
@@ -39,6 +42,7 @@ if TYPE_CHECKING:
     from recall_md.importers import transcripts
     from recall_md.importers.sources import Import
     from recall_md.memory.correct import Corrected
+    from recall_md.memory.exposure import Exposure
     from recall_md.memory.gate import Written
     from recall_md.memory.maintain import Upkeep
     from recall_md.memory.promote import Promoted
@@ -84,6 +88,7 @@ class Recall:
         `on_remark` is told what a change has done to the published copies, or could not do.
         """
         self._on_remark = on_remark
+        self._receipt: Receipt | None = None
         self.folder = Path(os.path.realpath(os.path.expanduser(folder)))
         if not os.path.isdir(self.folder):
             raise RecallError(f"{self.folder} is not a folder. Give the project's folder.")
@@ -332,6 +337,13 @@ class Recall:
         with self._open(Action.STATS, everywhere=everywhere) as space:
             return stats.of(find.covering(space, dates.between(None, None, days)))
 
+    def rules(self) -> list[OfARule]:
+        """Each current entry or note that says how to work, with what it has done."""
+        from recall_md.api import effect
+
+        with self._open(Action.STATS) as space:
+            return effect.of_the_current(space.shelf)
+
     def export(
         self,
         *,
@@ -445,12 +457,15 @@ class Recall:
         with self._open(Action.RESTORE) as space, space.undoable(Action.RESTORE) as change:
             return lifecycle.restore(change, each(*ids))
 
-    def undo(self, *, skip: bool = False) -> Undone:
-        """Take back the last change; called again, the one before. `skip` lets it stand."""
+    def undo(self, *, skip: bool = False, change: str = "") -> Undone:
+        """Take back the last change; called again, the one before. `skip` lets it stand.
+
+        `change` names an earlier one, as its `Receipt` did.
+        """
         from recall_md.memory import undo
 
-        with self._open(Action.UNDO) as space, space.writing() as change:
-            return undo.skip(change) if skip else undo.undo(change)
+        with self._open(Action.UNDO) as space, space.writing() as changing:
+            return undo.skip(changing) if skip else undo.undo(changing, change)
 
     def maintain(self, *, apply: bool = False, stale: bool = False) -> Upkeep:
         """What is stale, doubled, contradicted or over budget. `apply` archives what is over."""
@@ -620,6 +635,26 @@ class Recall:
 
     # For the doors
 
+    def using(self, receipt: Receipt) -> Recall:
+        """The same memory, for one change: it heeds the `receipt`, and fills that in."""
+        other = Recall(self.folder, self.actor, on_remark=receipt.remarks.append)
+        other._receipt = receipt
+        return other
+
+    def overview(self) -> Overview:
+        """How the project is set up, and how many notes wait."""
+        from recall_md.api import overview
+
+        with self._open(Action.STATUS) as space:
+            return overview.of(space)
+
+    def exposure(self, entries: Iterable[Entry]) -> list[Exposure]:
+        """For each, whether an edit, a correction or a promotion would put text into git."""
+        from recall_md.memory import exposure
+
+        with self._open(Action.REVIEW) as space:
+            return [exposure.of(space.catalog, entry, space.related) for entry in entries]
+
     def typed_text(self) -> str:
         """Exactly what the person typed after a slash command. The host's copy is not exact."""
         from recall_md.api import notes
@@ -669,6 +704,7 @@ class Recall:
             project = locate(self.folder)
             with closing(Workspace(project, self.actor, everywhere=everywhere)) as space:
                 space.require(Request(action, everywhere, writes))
+                space.receipt = self._receipt or space.receipt
                 yield space
             for remark in space.remarks:
                 self._on_remark(remark)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from recall_md.api import instructions
 from recall_md.api.authorize import Action, Request, authorize
+from recall_md.api.receipt import Receipt
 from recall_md.errors import NotAllowed, RecallError
 from recall_md.memory.catalog import Catalog
 from recall_md.model.actor import Actor, Party
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 class Workspace:
     def __init__(self, project: Project, actor: Actor, *, everywhere: bool = False) -> None:
         self.remarks: list[str] = []  # on what a change has brought with it
+        self.receipt = Receipt()
         self.project = project
         self.actor = actor
         projects = all_projects(project) if everywhere else [project]
@@ -85,6 +87,10 @@ class Workspace:
         from recall_md.store import undolog
 
         with self.writing() as changing:
+            if self.receipt.seen:
+                from recall_md.memory.promote import require_as_seen
+
+                require_as_seen(changing.catalog, self.receipt.seen)
             try:
                 yield changing
             finally:
@@ -94,6 +100,7 @@ class Workspace:
                         undolog.clear(self.project)
                     elif record := changing.record(action):
                         undolog.push(self.project, record)
+                        self.receipt.change = record.id
 
     def republish(self, project: Project, changed_ids: Iterable[str] = ()) -> None:
         if not project.settings.publish:

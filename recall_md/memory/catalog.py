@@ -41,7 +41,10 @@ class Catalog:
         if not found and wanted:
             found = self._listed(self.index.with_id_starting(wanted))
         if not found:
-            raise NotFound(f"No entry has the id {id!r}. Find it with `recall search`.")
+            raise NotFound(
+                f"No entry has the id {id!r}. Find it with `recall search`.",
+                plain=f"No entry has the id {id!r}. It may have been undone, or edited by hand.",
+            )
         choices = sorted({entry.id for entry in found})
         if len(choices) > 1:
             some = ", ".join(choices[:6])

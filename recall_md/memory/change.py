@@ -18,7 +18,7 @@ from recall_md.model.problem import Fault
 from recall_md.store import branches, entryfile, fields, files, journal, layout, listwriter, undolog
 from recall_md.store.markdown import Parsed
 from recall_md.store.project import Memory
-from recall_md.text import encoding, redact
+from recall_md.text import encoding, ids, redact
 
 _AN_INSTANT = 0.002  # seconds; a log has milliseconds
 
@@ -131,7 +131,8 @@ class Change:
         if entry.elsewhere:
             raise RecallError(
                 f"{entry.id} holds here, but its file is in {entry.elsewhere}. Change it there, "
-                f"or write it here too: recall promote {entry.id}"
+                f"or write it here too: recall promote {entry.id}",
+                plain=f"Its file is in {entry.elsewhere}, so it can be changed only there.",
             )
         memory, _ = self._holder(entry.path)
         for problem in layout.read(memory, entry.path).problems:
@@ -167,8 +168,9 @@ class Change:
                 touched.append(undolog.Touched(path, before, undolog.fingerprint(after), size))
         if not (touched or self._logged or self.is_a_step_anyway):
             return None
-        ids = list(dict.fromkeys(self.ids))
-        return undolog.Record(action, ids, touched, self._logged, self.project.branch())
+        about = list(dict.fromkeys(self.ids))
+        branch = self.project.branch()
+        return undolog.Record(action, about, touched, self._logged, branch, ids.fresh())
 
     def has_touched_what_is_shared(self) -> bool:
         root = self.project.memory.shared
@@ -182,9 +184,9 @@ class Change:
                 return True
         return False
 
-    def _moment_after(self, ids: list[str]) -> float:
+    def _moment_after(self, about: list[str]) -> float:
         """Now; or just after the last line about these entries, if some clock is wrong."""
-        latest = max((line.logged for line in self.catalog.index.about(ids)), default=0)
+        latest = max((line.logged for line in self.catalog.index.about(about)), default=0)
         return max(time.time(), latest + _AN_INSTANT)
 
     def _was_logged(self, line: Entry | LogEvent) -> None:

@@ -126,6 +126,12 @@ def wording_for_git(catalog: Catalog, correction: Entry) -> tuple[str, ...]:
     return tuple(kept)
 
 
+def destination(catalog: Catalog, new: Entry, named: list[Entry], related: Related) -> Destination:
+    """Where a correction would go, if nobody says otherwise."""
+    swept = sweep.in_memory(catalog, OldClaim(new.text, new.was, [e.text for e in named]), named)
+    return _destination(catalog.project, new, swept.retired, related)
+
+
 def _apply(
     change: Change, new: Entry, named: list[Entry], placing: Placing, related: Related
 ) -> Corrected:
@@ -169,7 +175,10 @@ def _require_correctable(old: Entry, text: str) -> None:
         by = old.superseded_by[-1] if old.superseded_by else "its successor"
         raise RecallError(f"{old.id} was already corrected, by {by}. Correct that one instead.")
     if duplicates.claim(old.text) == duplicates.claim(text) and duplicates.stands_alone(old):
-        raise RecallError(f"{old.id} already says that. To confirm it: recall verify {old.id}")
+        raise RecallError(
+            f"{old.id} already says that. To confirm it: recall verify {old.id}",
+            plain="It says that already. Change the text, or verify it as it is.",
+        )
 
 
 def _swapped(text: str, old_text: str) -> tuple[str, ...]:

@@ -79,8 +79,8 @@ def replace_source(change: Change, entry: Entry, source: str, edited: str) -> En
         raise RecallError(f"Line {faults[0].line}: {faults[0].message}. Nothing was changed.")
     edited = _with_id(edited, entry)
     now = _found(change, entry, edited)
-    if reason := next(triggers.why_it_never_matches(now.trigger), ""):
-        raise RecallError(reason)
+    if fault := next(triggers.why_it_never_matches(now.trigger), None):
+        raise fault
     if now.text != entry.text:
         _refuse_known(change, entry, gate.checked(now.text, "text"))
 
@@ -113,13 +113,17 @@ def _destination(change: Change, entry: Entry, wanted: Edit) -> Destination | No
     if entry.is_note and wanted.private is not None:
         option = " --private" if wanted.private else ""
         raise RecallError(
-            f"{entry.id} is still a note. Promote it: recall promote {entry.id}{option}"
+            f"{entry.id} is still a note. Promote it: recall promote {entry.id}{option}",
+            plain="This is still a note. Promote it first.",
         )
     if entry.is_note or (wanted.register is None and wanted.private is None):
         return None
     promote.refuse_to_move_an_item(project, entry)
     if wanted.private is False and not project.folder:
-        raise RecallError("This project has no memory folder to share from. Run `recall init`.")
+        raise RecallError(
+            "This project has no memory folder to share from. Run `recall init`.",
+            plain="This project has no memory folder yet, so nothing can be shared.",
+        )
 
     placing = Placing()
     if wanted.register is not None:
@@ -139,7 +143,8 @@ def _refuse_known(change: Change, entry: Entry, wording: str) -> None:
     other = duplicates.original_among(change.catalog.saying(wording))
     if other and not entry.context and (entry.unreviewed or not other.unreviewed):
         raise RecallError(
-            f"{other.id} already says that. To drop this one: recall archive {entry.id}"
+            f"{other.id} already says that. To drop this one: recall archive {entry.id}",
+            plain=f"Another entry says that already ({other.id}). Archive this one instead.",
         )
 
 

@@ -46,7 +46,8 @@ def checked(text: str, what: str = "note") -> str:
     text = redact.without_private(text, closed_only=True)
     if not text.replace("[private]", "").strip():
         raise RecallError(
-            f"The {what} is empty. Give it as an argument, or on standard input after `-`."
+            f"The {what} is empty. Give it as an argument, or on standard input after `-`.",
+            plain=f"The {what} is empty. Type some words.",
         )
     if "\0" in text:
         raise RecallError(f"The {what} holds a NUL byte, so it is not text. Remove it.")
@@ -145,10 +146,11 @@ def refuse_retired(catalog: Catalog, text: str) -> None:
         if newer is old:
             raise _was_retired(old)
     if newer:
+        when, text = clock.day(newer.time), prose.clip(newer.text, 200)
         raise RecallError(
-            f"This was corrected on {clock.day(newer.time)} by {newer.id}: "
-            f'"{prose.clip(newer.text, 200)}". '
-            f"If the user has changed their mind: recall correct TEXT --replaces {newer.id}"
+            f'This was corrected on {when} by {newer.id}: "{text}". '
+            f"If the user has changed their mind: recall correct TEXT --replaces {newer.id}",
+            plain=f'This was corrected on {when} to "{text}". To go back, correct that entry.',
         )
 
 
@@ -164,14 +166,16 @@ def refuse_secret(catalog: Catalog, entry: Entry) -> None:
 def require_active(entry: Entry) -> None:
     if not entry.active:
         raise RecallError(
-            f"{entry.id} is {entry.status}. Bring it back first: recall restore {entry.id}"
+            f"{entry.id} is {entry.status}. Bring it back first: recall restore {entry.id}",
+            plain=f"This is {entry.status}. Restore it first.",
         )
 
 
 def _was_retired(old: Entry) -> RecallError:
     when = f" on {old.retired}" if old.retired else ""
     return RecallError(
-        f"This was {old.status}{when} ({old.id}). If it holds again: recall restore {old.id}"
+        f"This was {old.status}{when} ({old.id}). If it holds again: recall restore {old.id}",
+        plain=f"That text was {old.status}{when} ({old.id}). If it holds again, restore that.",
     )
 
 

@@ -85,7 +85,8 @@ def dismiss(change: Change, ids: Iterable[str], duration: str = "") -> list[Entr
     for note in notes:
         if not note.is_note:
             raise RecallError(
-                f"{note.id} is not a note under review. To retire it: recall archive {note.id}"
+                f"{note.id} is not a note under review. To retire it: recall archive {note.id}",
+                plain="This is no longer under review. To put it away, archive it.",
             )
     for note in notes:
         change.mark(LogEvent(note.id, Mark.DISMISSED, until=until))
@@ -117,7 +118,8 @@ def _require_open_loop(entry: Entry) -> None:
     gate.require_active(entry)
     if not entry.is_loop:
         raise RecallError(
-            f"{entry.id} is not an open loop. To retire it: recall archive {entry.id}"
+            f"{entry.id} is not an open loop. To retire it: recall archive {entry.id}",
+            plain="This is not an open loop. To put it away, archive it.",
         )
 
 

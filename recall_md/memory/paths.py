@@ -21,7 +21,10 @@ def from_the_root(pattern: str, here: Path, root: Path) -> str:
         return pattern  # it was typed from the root
     full = Path(os.path.normpath(here / spelled))
     if not full.is_relative_to(root):
-        raise RecallError(f"--path {pattern} is outside the project. Name files below {root}.")
+        raise RecallError(
+            f"--path {pattern} is outside the project. Name files below {root}.",
+            plain=f"{pattern} is outside the project. Name files below {root}.",
+        )
     return _anchored(full.relative_to(root).as_posix())
 
 

@@ -95,7 +95,8 @@ def pin(change: Change, ids: Iterable[str], related: Related, *, on: bool) -> li
     for entry in entries:
         if entry.is_proposal:
             raise RecallError(
-                f"{entry.id} is a proposed correction. Accept it: recall promote {entry.id} --pin"
+                f"{entry.id} is a proposed correction. Accept it: recall promote {entry.id} --pin",
+                plain="This is a proposed correction. Promote it first.",
             )
         if not entry.is_note:
             change.require_editable(entry)
@@ -122,7 +123,8 @@ def require_as_seen(catalog: Catalog, seen: Mapping[str, str]) -> None:
         if entry.state != state:
             raise OutOfDate(
                 f"{entry.id} has changed since it was shown, so this is out of date and nothing "
-                "was done. Look at it again."
+                "was done. Look at it again.",
+                plain="This has changed since it was shown, so nothing was done.",
             )
 
 

@@ -38,6 +38,7 @@ _LOW_CONFIDENCE = -1.0
 _A_POINT_LOST_AFTER = 60 * clock.DAY
 _NEIGHBOURS = 6
 _QUOTES = 3
+_RELATED = 3
 
 
 class Candidate(NamedTuple):
@@ -48,6 +49,7 @@ class Candidate(NamedTuple):
     duplicates: list[Entry]  # waiting notes with the same text, which are settled with it
     conflicts: list[Entry]  # what it would replace, or may disagree with
     similar: Sequence[Entry] = ()  # what it may only repeat
+    related: Sequence[Entry] = ()  # whatever else is on its subject
     tally: Tally | None = None  # of the trigger that it proposes
     instructions: Sequence[Instruction] = ()  # on its subject, in the hosts' own files
     suggestion: str = ""  # for when one of those says it already
@@ -64,6 +66,17 @@ class Candidate(NamedTuple):
 class Review(NamedTuple):
     candidates: list[Candidate]
     pending: int  # how many notes wait in all
+
+    def in_groups(self) -> list[list[Candidate]]:
+        """Those that say nearly the same, or seem to disagree, go with the best of them."""
+        groups: list[list[Candidate]] = []
+        for candidate in self.candidates:
+            near = (group for group in groups if similar.are_near(group[0].note, candidate.note))
+            if group := next(near, None):
+                group.append(candidate)
+            else:
+                groups.append([candidate])
+        return groups
 
 
 def queue(catalog: Catalog, limit: int, related: Related) -> Review:
@@ -128,12 +141,17 @@ def _with_twins(candidate: Candidate, twins: list[Entry]) -> Candidate:
 
 def _advised(catalog: Catalog, candidate: Candidate, related: Related) -> Candidate:
     note = candidate.note
+    itself = {each.id for each in (note, *candidate.duplicates)}
     against = catalog.by_ids(note.replaces)
-    alike = []
+    alike, others = [], []
     for other in related(note.text)[:_NEIGHBOURS]:
         if other not in against and similar.may_disagree(note, other):
             against.append(other)
         elif similar.may_repeat(note, other):
             alike.append(other)
+        elif other not in against and other.id not in itself:
+            others.append(other)
     register = registers.suggest(note, related)
-    return candidate._replace(register=register, conflicts=against, similar=alike)
+    return candidate._replace(
+        register=register, conflicts=against, similar=alike, related=others[:_RELATED]
+    )

@@ -10,7 +10,16 @@ from recall_md.text import words
 subjects = lru_cache(maxsize=20_000)(words.subjects)
 
 _MOST_OF_THEIR_WORDS = 0.7
+_HALF_OF_THEIR_WORDS = 0.5
 _LONGEST_VALUE = 2  # in words
+
+
+def are_near(first: Entry, second: Entry) -> bool:
+    """Whether they are best looked at together."""
+    ours, theirs = subjects(first.text), subjects(second.text)
+    if not ours & theirs:
+        return False
+    return words.overlap(ours, theirs) >= _HALF_OF_THEIR_WORDS or may_disagree(first, second)
 
 
 def may_repeat(first: Entry, second: Entry) -> bool:

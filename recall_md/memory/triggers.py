@@ -44,8 +44,8 @@ class Settings(NamedTuple):
         new = old._replace(**changes)
         if old.names_a_call and not new.names_a_call and not any(self._what_is_added()):
             return Trigger()  # its conditions go with the last thing that they were about
-        if reason := next(why_it_never_matches(new), ""):
-            raise RecallError(reason)
+        if fault := next(why_it_never_matches(new), None):
+            raise fault
         return new
 
     def _what_is_added(self) -> list[object]:
@@ -61,30 +61,38 @@ class Settings(NamedTuple):
 def moment(word: str) -> At:
     word = word.strip().lower() or At.CALL
     if word not in list(At):
-        raise RecallError(f"--at is {' or '.join(At)}, not {word!r}.")
+        choice = f"{' or '.join(At)}, not {word!r}."
+        raise RecallError(f"--at is {choice}", plain=f"The moment is {choice}")
     return At(word)
 
 
-def why_it_never_matches(trigger: Trigger) -> Iterator[str]:
+def why_it_never_matches(trigger: Trigger) -> Iterator[RecallError]:
     """Each reason, with its remedy."""
     if not trigger.names_a_call and trigger.has_conditions:
-        yield (
+        yield RecallError(
             "A condition needs a call to be about. Add --command, --path or --contains; "
-            'any edit is --path "**".'
+            'any edit is --path "**".',
+            plain="A condition needs a call to be about. Name a command, or files: any is **.",
         )
     elif not trigger.names_a_call and trigger.guard:
-        yield "--guard needs something to stop. Add --command, --path or --contains."
+        yield RecallError(
+            "--guard needs something to stop. Add --command, --path or --contains.",
+            plain="A guard needs something to stop. Name a command, files or a text.",
+        )
     for command in (*trigger.commands, *trigger.unless_ran):
         if not shell.parse(command).commands:
-            yield f'{command!r} runs no program, so nothing matches it. Name one, like "git push".'
+            yield RecallError(
+                f'{command!r} runs no program, so nothing matches it. Name one, like "git push".'
+            )
     for pattern in (*trigger.paths, *trigger.unless_edited):
-        yield from _faults_of_a_pattern(pattern)
+        yield from map(RecallError, _faults_of_a_pattern(pattern))
     for branch in trigger.branches:
-        yield from _faults_of_a_branch(branch)
+        yield from map(RecallError, _faults_of_a_branch(branch))
     if trigger.unless_edited and _excuses_itself(trigger):
-        yield (
+        yield RecallError(
             "Every edit that sets this off also fits --unless-edited, so it would never apply. "
-            "Name other files there."
+            "Name other files there.",
+            plain="Every edit that sets this off also excuses it. Name other files as the excuse.",
         )
 
 
@@ -113,7 +121,7 @@ def _faults_of_a_branch(branch: str) -> Iterator[str]:
     elif branch.startswith("!"):
         yield f"No branch matches {branch}, as a pattern cannot be negated. Name those meant."
     elif re.search(_IN_NO_BRANCH, branch) or "," in branch:
-        yield f"No branch is called {branch!r}. Give each name or pattern with its own --branch."
+        yield f"No branch is called {branch!r}. Give each name or pattern by itself."
 
 
 def _excuses_itself(trigger: Trigger) -> bool:

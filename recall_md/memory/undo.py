@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.errors import RecallError
+from recall_md.errors import NotFound, OutOfDate, RecallError
 from recall_md.index.codec import Line
 from recall_md.memory.change import Change
 from recall_md.model.entry import Entry, Form
@@ -25,9 +25,12 @@ class Undone(NamedTuple):
     gone: Sequence[Entry] = ()  # as they were: an undone correction is no more
 
 
-def undo(change: Change) -> Undone:
-    """Take back the last change, or refuse. Stopped half-way, it can be run again."""
-    record = _latest(change)
+def undo(change: Change, id: str = "") -> Undone:
+    """Take back the last change or the one with that `id`, or refuse.
+
+    Stopped half-way, it can be run again.
+    """
+    record, later = _named(change, id) if id else (_latest(change), [])
     contents = {file.path: _content_before(change, record, file) for file in record.touched}
     lines = _lines_to_void(change, record)
     were = change.catalog.by_ids(record.ids)
@@ -41,7 +44,7 @@ def undo(change: Change) -> Undone:
             change.put(path, contents[path])
     for line in reversed(lines):
         change.mark(LogEvent(line.id, Mark.UNDONE, undoes=line.tag))
-    undolog.pop(change.project)
+    undolog.pop(change.project, skipping=len(later))
     change.catalog.refresh()
     entries = change.catalog.by_ids(record.ids)
     still_there = {entry.id for entry in entries}
@@ -59,8 +62,27 @@ def skip(change: Change) -> Undone:
 def _latest(change: Change) -> Record:
     record = undolog.latest(change.project)
     if not record:
-        raise RecallError("There is nothing to undo. To take back a note: recall forget ID")
+        raise RecallError(
+            "There is nothing to undo. To take back a note: recall forget ID",
+            plain="There is nothing to undo.",
+        )
     return record
+
+
+def _named(change: Change, id: str) -> tuple[Record, list[Record]]:
+    """With the changes that came after it, none of which is about the same entry."""
+    later: list[Record] = []
+    for record in undolog.latest_first(change.project):
+        if record.id != id:
+            later.append(record)
+            continue
+        for other in later:
+            if set(other.ids) & set(record.ids):
+                raise OutOfDate(
+                    f"A later change ({other.action}) is about the same entry. Undo that first."
+                )
+        return record, later
+    raise NotFound("That change has been undone already, or is no longer kept.")
 
 
 def _content_before(change: Change, record: Record, file: Touched) -> bytes | None:
@@ -68,7 +90,8 @@ def _content_before(change: Change, record: Record, file: Touched) -> bytes | No
     if not holder:
         raise RecallError(
             f"The last change was to {file.path}, in another checkout. Run `recall undo` there, "
-            "or pass over it with `recall undo --skip`."
+            "or pass over it with `recall undo --skip`.",
+            plain=f"That change was to {file.path}, in another checkout. Undo it there.",
         )
     _, root = holder
     place, now = layout.place(root, str(file.path)), files.content(file.path)
@@ -79,7 +102,8 @@ def _content_before(change: Change, record: Record, file: Touched) -> bytes | No
             raise RecallError(
                 f"The last change was to {change.project.show(file.path)}, on the branch "
                 f"{record.branch}. Run `recall undo` there, or pass over it with "
-                "`recall undo --skip`."
+                "`recall undo --skip`.",
+                plain=f"That change was made on the branch {record.branch}. Switch to it first.",
             )
         return file.before
     if place.form is Form.NOTE and now and undolog.fingerprint(now[: file.size]) == file.after:
@@ -110,5 +134,7 @@ def _changed_since(change: Change, record: Record, path: Path) -> RecallError:
     return RecallError(
         f"{change.project.show(path)} has changed since the last {record.action}, and undoing "
         "that would lose the change. Edit the file by hand, or pass over this step with "
-        "`recall undo --skip`."
+        "`recall undo --skip`.",
+        plain=f"{change.project.show(path)} has changed since, and undoing would lose that. "
+        "Undo the later change first, or edit the entry.",
     )

@@ -292,8 +292,8 @@ class Entry(NamedTuple):
     def state(self) -> str:
         """A value that changes with what it says, whether and where it holds, and who sees it."""
         standing = self.status.value, self.form.value, self.dismissed, self.shared, self.scope.value
-        conditions = [self.trigger.sentence] if self.trigger.has_conditions else []
-        return ids.derive(self.full, *standing, *self.commands, *self.paths, *conditions)
+        delivery = self.register, self.pinned, self.due, self.expires, self.cues, self.trigger
+        return ids.derive(self.full, *standing, *delivery)
 
     @property
     def days_unverified(self) -> int:

@@ -217,5 +217,6 @@ def _read(paths: Iterable[str]) -> Iterator[Source]:
 
 def _invalid(pattern: str, reason: str) -> RecallError:
     return RecallError(
-        f"{pattern[:80]!r} is not a valid regex: {reason}. For plain text use --exact."
+        f"{pattern[:80]!r} is not a valid regex: {reason}. For plain text use --exact.",
+        plain=f"{pattern[:80]!r} is not a valid regex: {reason}. Mend it, or match exact text.",
     )

@@ -40,6 +40,7 @@ class Record(NamedTuple):
     touched: list[Touched]
     logged: list[Logged]
     branch: str
+    id: str = ""
 
 
 class OldFile(NamedTuple):
@@ -73,24 +74,31 @@ def push(project: Project, record: Record) -> None:
 
 
 def latest(project: Project) -> Record | None:
-    paths = _paths(project)
-    if not paths:
-        return None
-    saved, bases = files.load(paths[-1]), _bases(project)
+    return next(latest_first(project), None)
+
+
+def latest_first(project: Project) -> Iterator[Record]:
+    for path in reversed(_paths(project)):
+        yield _read(project, path)
+
+
+def _read(project: Project, source: Path) -> Record:
+    saved, bases = files.load(source), _bases(project)
     try:
         touched = []
         for file in saved["touched"]:
             path = bases[file["base"]] / file["name"] if file["base"] else Path(file["name"])
             touched.append(Touched(path, _bytes(file["before"]), file["after"], file["size"]))
         logged = [Logged(*line) for line in saved["logged"]]
-        return Record(saved["action"], saved["ids"], touched, logged, saved["branch"])
+        id = saved.get("id", "")
+        return Record(saved["action"], saved["ids"], touched, logged, saved["branch"], id)
     except (KeyError, TypeError, ValueError):
-        raise RecallError(f"{paths[-1]} is damaged. Delete it to undo earlier changes.") from None
+        raise RecallError(f"{source} is damaged. Delete it to undo earlier changes.") from None
 
 
-def pop(project: Project) -> None:
-    """Drop the latest record."""
-    _paths(project)[-1].unlink()
+def pop(project: Project, skipping: int = 0) -> None:
+    """Drop the latest record, or the one before so many."""
+    _paths(project)[-1 - skipping].unlink()
 
 
 def clear(project: Project) -> None:

@@ -74,7 +74,10 @@ def between(
     if since and until and end < start:
         start, end = _span_to_a_weekday(since, until, now)
     if end < start:
-        raise RecallError(f"--until ({until}) is before --since ({since}). Swap them.")
+        raise RecallError(
+            f"--until ({until}) is before --since ({since}). Swap them.",
+            plain=f"The period's end ({until}) is before its start ({since}). Swap them.",
+        )
     if days is not None:
         start = max(start, now.timestamp() - days * clock.DAY)
     return Period(start, end)

@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from recall_md.api.recall import Recall
 from recall_md.errors import Busy, NotAllowed, NotFound, OutOfDate, RecallError, SystemRefused
 from recall_md.model.actor import Actor, Party
-from recall_md.web import memory, sessions
+from recall_md.web import changes, memory, rules, sessions
 from recall_md.web.common import refusal
 from recall_md.web.guard import Guard
 
@@ -41,8 +41,8 @@ def create(root: Path, port: int, everywhere: bool = False) -> Guard:
             raise HTTPException(404)
         return Response(assets[name].read_bytes(), media_type=_TYPES[assets[name].suffix])
 
-    app.include_router(sessions.router)
-    app.include_router(memory.router)
+    for routes in (sessions, memory, rules, changes):
+        app.include_router(routes.router)
     for kind in (RecallError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _explain)
     return Guard(app, port, token)
@@ -56,8 +56,8 @@ async def _explain(request: Request, error: Exception) -> Response:
         call = f"{request.method} {request.url.path}"
         return refusal(error.status_code, f"{call}: {error.detail}. /openapi.json has the routes.")
     if isinstance(error, RecallError):
-        return refusal(_STATUSES.get(type(error), 400), str(error))
-    return refusal(500, "recall has failed. The terminal that runs `recall serve` has the details.")
+        return refusal(_STATUSES.get(type(error), 400), error.plain)
+    return refusal(500, "recall has failed. The terminal in which it serves this has the details.")
 
 
 def _parameter(place: tuple[str | int, ...]) -> str:

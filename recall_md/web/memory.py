@@ -1,37 +1,30 @@
-"""Routes that search, show and review memory."""
+"""Routes that search and show memory."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
 
-from recall_md.model.entry import REGISTERS, Entry, Tier
-from recall_md.web.common import MOST, Days, Global, Limit, is_global, memory_of, reply
+from recall_md.api.lookup import ShownEntry
+from recall_md.model.entry import Entry, Tier
+from recall_md.model.hit import Hits
+from recall_md.text import words
+from recall_md.web import markdown
+from recall_md.web.common import (
+    MOST,
+    Days,
+    Global,
+    Limit,
+    Rendered,
+    is_global,
+    memory_of,
+    reply,
+    with_trees,
+)
 from recall_md.wire import history, hits, memory, state
 
+_SHOWN_WHOLE = 700  # characters; of a longer hit, the page shows the snippet
+
 router = APIRouter()
-
-
-class Change(BaseModel):
-    # A misspelt `private` must not put a note into git.
-    model_config = ConfigDict(extra="forbid", str_max_length=200)
-    ids: list[str] = Field(min_length=1, max_length=MOST)
-
-
-class Promotion(Change):
-    to: str = ""
-    pin: bool = False
-    private: bool = False
-    user: bool = False
-    seen: dict[str, str] = Field({}, description="The `state` in which each id was shown.")
-
-
-class Dismissal(Change):
-    duration: str = Field("", alias="for")
-
-
-class Pinning(Change):
-    off: bool = False
 
 
 @router.get("/search")
@@ -48,6 +41,7 @@ def search(
     until: str | None = None,
     limit: Limit = 20,
     everywhere: Global = None,
+    rendered: Rendered = False,
 ) -> Response:
     """The hits of `recall search`."""
     found = memory_of(request).search(
@@ -63,39 +57,63 @@ def search(
         everywhere=is_global(request, everywhere),
         limit=min(limit, MOST),
     )
-    return reply([hits.hit(hit) for hit in found], **hits.remarks(found))
+    listed = [hits.hit(hit) for hit in found]
+    if rendered:
+        with_trees(hit for hit in listed if len(hit["text"]) <= _SHOWN_WHOLE)
+    return reply(listed, **hits.remarks(found), words=_stems(q, found))
 
 
 @router.get("/show/{id}")
-def show(request: Request, id: str, everywhere: Global = None) -> Response:
+def show(
+    request: Request, id: str, everywhere: Global = None, rendered: Rendered = False
+) -> Response:
     """An entry with its evidence and lineage, a message with its neighbours, or a session."""
     recall = memory_of(request)
-    found = history.shown(recall.show(id, everywhere=is_global(request, everywhere)))
+    shown = recall.show(id, everywhere=is_global(request, everywhere))
+    found = history.shown(shown)
+    if isinstance(shown, ShownEntry):
+        [exposure] = recall.exposure([shown.entry])
+        found["to_git"] = exposure._asdict()
+    if rendered:
+        with_trees([found, *found.get("exchange", []), *found.get("messages", [])])
+    if rendered and isinstance(shown, ShownEntry):
+        found["tree"] = _claim(shown.entry)
     return reply(found | {"place": recall.short_path(found["path"])})
 
 
 @router.get("/project")
 def about(request: Request) -> Response:
-    """The project's name, how many notes wait, and whether `--global` was given."""
-    recall = memory_of(request)
-    found = {"name": recall.name, "pending": recall.count_pending()}
+    """How the project is set up, how many notes wait, and whether `--global` was given."""
+    found = memory_of(request).overview()._asdict()
     return reply(found | {"global": request.app.state.everywhere})
 
 
 @router.get("/registers")
 def registers(request: Request) -> Response:
     """Every promoted entry, retired ones included, the newest first."""
-    newest = sorted(_promoted(request), key=lambda entry: -entry.time)
+    entries = memory_of(request).entries(all=True)
+    promoted = [entry for entry in entries if not entry.is_note and entry.tier is not Tier.WORKING]
+    newest = sorted(promoted, key=lambda entry: -entry.time)
     return reply([memory.labelled_entry(entry) for entry in newest])
 
 
 @router.get("/review")
-def queue(request: Request, limit: Limit = 7) -> Response:
+def queue(request: Request, limit: Limit = 7, rendered: Rendered = False) -> Response:
     """The notes most worth promoting, and the registers that they could go to."""
-    candidates, pending = memory_of(request).review(min(limit, MOST))
-    others = {entry.register for entry in _promoted(request)} - set(REGISTERS)
-    found = [memory.candidate(candidate) for candidate in candidates]
-    return reply(found, pending=pending, registers=[*REGISTERS, *sorted(others)])
+    recall = memory_of(request)
+    review = recall.review(min(limit, MOST))
+    groups = {each.note.id: group[0].note.id for group in review.in_groups() for each in group}
+    exposures = recall.exposure(candidate.note for candidate in review.candidates)
+    listed = []
+    for candidate, exposure in zip(review.candidates, exposures, strict=True):
+        found = memory.candidate(candidate)
+        found["group"] = groups[candidate.note.id]
+        found["twins"] = [memory.entry(twin) for twin in candidate.duplicates]
+        found["to_git"] = exposure._asdict()
+        if rendered:
+            found["tree"] = _claim(candidate.note)
+        listed.append(found)
+    return reply(listed, pending=review.pending, registers=recall.overview().registers)
 
 
 @router.get("/context")
@@ -108,38 +126,12 @@ def context(request: Request) -> Response:
     return reply(state.context(found) | {"entries": entries})
 
 
-@router.post("/promote")
-def promote_notes(request: Request, asked: Promotion) -> Response:
-    """Move notes into registers."""
-    entries = memory_of(request).promote(
-        asked.ids,
-        to=asked.to,
-        pin=asked.pin,
-        private=asked.private,
-        user=asked.user,
-        seen=asked.seen,
-    )
-    return _changed(request, entries)
+def _claim(entry: Entry) -> list[markdown.Node]:
+    """A bullet has its lead-in, and a step its runbook. The reason is shown apart."""
+    return markdown.tree(entry._replace(why="").whole)
 
 
-@router.post("/dismiss")
-def dismiss(request: Request, asked: Dismissal) -> Response:
-    """Take notes out of review, for good or for a while."""
-    return _changed(request, memory_of(request).dismiss(asked.ids, duration=asked.duration))
-
-
-@router.post("/pin")
-def pin(request: Request, asked: Pinning) -> Response:
-    """Put entries into working memory, or take them out."""
-    recall = memory_of(request)
-    return _changed(request, recall.unpin(asked.ids) if asked.off else recall.pin(asked.ids))
-
-
-def _promoted(request: Request) -> list[Entry]:
-    entries = memory_of(request).entries(all=True)
-    return [entry for entry in entries if not entry.is_note and entry.tier is not Tier.WORKING]
-
-
-def _changed(request: Request, entries: list[Entry]) -> Response:
-    short_path = memory_of(request).short_path
-    return reply([memory.entry(entry) | {"place": short_path(entry.path)} for entry in entries])
+def _stems(query: str, found: Hits) -> list[str]:
+    """The starts of the words to mark in a hit."""
+    near_misses = [word for near in found.respelt.values() for word in near]
+    return sorted(words.subjects(" ".join([query, *near_misses])))

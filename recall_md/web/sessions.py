@@ -5,7 +5,17 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from recall_md import __version__
-from recall_md.web.common import MOST, Days, Global, Limit, is_global, memory_of, reply
+from recall_md.web.common import (
+    MOST,
+    Days,
+    Global,
+    Limit,
+    Rendered,
+    is_global,
+    memory_of,
+    reply,
+    with_trees,
+)
 from recall_md.wire import history as wire
 
 router = APIRouter()
@@ -44,17 +54,30 @@ def sessions(
 
 
 @router.get("/sessions/stats")
-def stats(request: Request, days: Days = 7, everywhere: Global = None) -> Response:
+def stats(
+    request: Request,
+    days: Days = 7,
+    all: Annotated[bool, Query(description="All time, whatever `days` says.")] = False,
+    everywhere: Global = None,
+) -> Response:
     """Totals for the past days, by model and by day."""
+    days = None if all else days
     found = memory_of(request).stats(days=days, everywhere=is_global(request, everywhere))
     return reply(wire.stats(found) | {"days": days})
 
 
 @router.get("/sessions/{id}")
 def session(
-    request: Request, id: str, with_transcript: bool = False, everywhere: Global = None
+    request: Request,
+    id: str,
+    with_transcript: bool = False,
+    everywhere: Global = None,
+    rendered: Rendered = False,
 ) -> Response:
     """One session, with the corrections that have overtaken it. The id may be abbreviated."""
     everywhere = is_global(request, everywhere)
-    found = memory_of(request).session(id, messages=with_transcript, everywhere=everywhere)
-    return reply(wire.conversation(found) if with_transcript else wire.session(found.session))
+    shown = memory_of(request).session(id, messages=with_transcript, everywhere=everywhere)
+    found = wire.conversation(shown) if with_transcript else wire.session(shown.session)
+    if rendered:
+        with_trees(found.get("messages", []))
+    return reply(found)

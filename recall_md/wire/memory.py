@@ -34,6 +34,8 @@ def entry(entry: Entry) -> Json:
         "line": entry.line,
         "status": entry.status,
         "kind": kind(entry),
+        "form": entry.form,
+        "is_loop": entry.is_loop,
         "shared": entry.shared,
         "time": clock.iso(entry.time),
         "pinned": entry.pinned,
@@ -133,6 +135,7 @@ def candidate(candidate: Candidate) -> Json:
         "similar": [entry(other) for other in candidate.similar],
         "instructions": [instruction(each) for each in candidate.instructions],
         "suggestion": candidate.suggestion or None,
+        "related": [entry(other) for other in candidate.related],
         "replay": rules.tally(candidate.tally) if candidate.tally else None,
     }
 

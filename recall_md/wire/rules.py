@@ -49,7 +49,11 @@ def effect(effect: Effect) -> Json:
 def _of_a_rule(rule: OfARule) -> Json:
     entry = rule.entry
     named = {"id": entry.id, "text": entry.text, "rule": entry.trigger.sentence}
-    return named | {name: count for name, count in rule._asdict().items() if name != "entry"}
+    return named | counts(rule)
+
+
+def counts(rule: OfARule) -> Json:
+    return {name: count for name, count in rule._asdict().items() if name != "entry"}
 
 
 def _example(example: Example) -> Json:

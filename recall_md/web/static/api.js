@@ -2,33 +2,39 @@
 
 const token = document.querySelector("meta[name=recall-token]").content;
 
+/** A list repeats its parameter, and what is empty is left out. */
 function query(parameters) {
-  const text = String(new URLSearchParams(Object.entries(parameters).filter(([, value]) => value)));
-  return text && `?${text}`;
+  const found = new URLSearchParams();
+  for (const [name, values] of Object.entries(parameters)) {
+    for (const value of [values].flat()) if (value) found.append(name, value);
+  }
+  return found.size ? `?${found}` : "";
 }
 
 async function call(url, options) {
   const response = await fetch(url, options).catch(() => {
-    throw new Error("The server does not answer. Run `recall serve` again, then reload.");
+    throw new Error("The server does not answer. Start it again, then reload this page.");
   });
   const reply = await response.json();
-  if (!reply.success) throw new Error(reply.error);
-  return reply;
+  if (reply.success) return reply;
+  const wasRestarted = response.status === 403 && options;
+  const cause = wasRestarted ? "The server was restarted, so nothing was done. Reload this page." : reply.error;
+  throw Object.assign(new Error(cause), { status: response.status });
 }
 
 export const get = (path, parameters = {}) => call(path + query(parameters));
 
-export async function post(path, body) {
+export function post(path, body) {
   const headers = { "Content-Type": "application/json", "X-Recall-Token": token };
-  const reply = await call(path, { method: "POST", headers, body: JSON.stringify(body) });
-  dispatchEvent(new Event("memorychange"));
-  return reply;
+  return call(path, { method: "POST", headers, body: JSON.stringify(body) });
 }
+
+export const show = (id, parameters) => get(`/show/${encodeURIComponent(id)}`, parameters);
 
 export const link = (view, parameters = {}) => `#/${view}${query(parameters)}`;
 
 /** Put a view's state in the address, so that Back and Reload return to it. */
 export function remember(view, parameters) {
   const here = location.hash.split("?")[0] || link("search");
-  if (here === link(view)) history.replaceState(null, "", link(view, parameters)); // else they have left
+  if (here === link(view)) history.replaceState(history.state, "", link(view, parameters)); // else they have left
 }

@@ -25,32 +25,44 @@ export function fill(node, ...children) {
 export const inline = (text) =>
   text.split(/`([^`\n]+)`/).map((part, n) => (n % 2 ? h("code", part) : part));
 
-/** Longer text, with its fenced blocks and bold words as well. */
-export function prose(text) {
-  const bold = (part) => typeof part !== "string" ? part
-    : part.split(/\*\*(\w[^*\n]*)\*\*/).map((piece, n) => (n % 2 ? h("b", piece) : piece));
-  const blocks = text.split(/^```[\w+-]*[ \r]*$/m).map((block) => block.replace(/^\n+/, "").trimEnd());
-  return h("div.prose", blocks.map((block, n) =>
-    block && (n % 2 ? h("pre", block) : h("p", inline(block).map(bold)))));
-}
-
 export const tag = (text, tone = "") => h(`span.tag.${tone}`, text);
 export const heading = (title, lead, ...tools) =>
   h("header", h("div", h("h1", title), h("p", lead)), tools);
 export const failure = (error) => h("p.error", { role: "alert" }, inline(error.message));
-export const empty = (title, advice, command) =>
-  h("div.empty", h("h2", title), h("p", inline(advice)), command && h("pre", command));
+
+/** Why a view is empty, and the one thing to do next: something to type, or a [label, address] to go to. */
+export const empty = (title, advice, typed, [label, href] = []) =>
+  h("div.empty", h("h2", title), h("p", inline(advice)), typed && h("pre", typed), href && h("a.next", { href }, `${label} →`));
+
+/** One that does something. A `name` lets it keep the focus when the view is drawn again. */
+export function button(label, action, { key, hint, primary, name } = {}) {
+  const onclick = (event) => event.detail < 2 && action(); // the rest of a double click is no order
+  const attributes = { type: "button", onclick, title: hint, "aria-keyshortcuts": key, "data-key": name ?? [label].flat()[0] };
+  return h(primary ? "button.primary" : "button", attributes, label, key && h("kbd", { "aria-hidden": true }, key));
+}
+
+export function dialog(title, content) {
+  document.querySelector("dialog")?.remove();
+  const close = h("button.close", { type: "button", "aria-label": "Close", onclick: () => box.close() }, "×");
+  const box = h("dialog.card.padded", { "aria-label": title, onclose: () => box.remove() }, h("h2", title), content, close);
+  document.body.append(box);
+  box.showModal();
+  return box;
+}
+
+/** Whether a key is meant for the page, and is not being typed into something. */
+export const isACommand = (event) =>
+  !(event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")
+    || event.target.matches("input:not([type=checkbox]), select, textarea"));
 
 /** A menu of [value, label] pairs. */
 export const select = (name, label, options, chosen = "") =>
   h("select", { name, "aria-label": label },
     options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
 
-let fading;
-export function toast(text, tone = "") {
-  const box = fill(document.getElementById("toast"), h(`p.${tone}`, inline(text)));
-  clearTimeout(fading);
-  fading = setTimeout(() => fill(box), tone ? 12000 : 5000);
+export function clip(text, length) {
+  const characters = [...text.replace(/\s+/g, " ")];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : characters.join("");
 }
 
 export const count = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n === 1 ? noun : plural}`;

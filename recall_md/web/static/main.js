@@ -1,45 +1,68 @@
-// The frame of the page: which view is shown, the count of waiting notes, and the theme.
+// The frame of the page: which view is shown, the keys that work everywhere, and the theme.
 
 import { activity } from "./activity.js";
-import { get, link } from "./api.js";
-import { failure, fill } from "./dom.js";
+import { link } from "./api.js";
+import { afterEachChange, listChanges, undoTheLatest } from "./changes.js";
+import { failure, fill, isACommand } from "./dom.js";
 import { entry } from "./entry.js";
+import * as places from "./places.js";
+import { loadProject } from "./project.js";
 import { registers } from "./registers.js";
 import { review } from "./review.js";
+import { rules } from "./rules.js";
 import { search } from "./search.js";
-import { session, sessions } from "./sessions.js";
+import { revealTheMatch, session, sessions } from "./sessions.js";
 import { working } from "./working.js";
 
-const VIEWS = { search, review, registers, entry, working, sessions, session, activity };
+const VIEWS = { search, review, registers, entry, rules, working, sessions, session, activity };
 const PARENTS = { entry: "registers", session: "sessions" };
 const THEMES = ["system", "light", "dark"];
 const main = document.querySelector("main");
 let visit;
 
-async function showProject() {
-  const { data } = await get("/project");
-  document.title = `${data.name} · recall`;
-  fill(document.getElementById("project"), data.name);
-  fill(document.getElementById("pending"), data.pending);
-  return data;
-}
-
-async function showView() {
+/** Says whether it was drawn, and not overtaken by another. */
+async function draw() {
   visit?.abort();
   const { signal } = (visit = new AbortController());
   const [path, query] = location.hash.slice(2).split("?");
   const name = Object.hasOwn(VIEWS, path) ? path : "search";
-  const state = Object.fromEntries(new URLSearchParams(query));
   for (const tab of document.querySelectorAll("nav a")) {
     tab.setAttribute("aria-current", tab.hash === link(PARENTS[name] ?? name));
   }
+  afterEachChange(redraw);
   main.inert = true; // the old view is not to be used while the new one loads
-  const view = await showProject().then((project) => VIEWS[name](state, project, signal)).catch(failure);
-  if (signal.aborted) return;
+  const state = Object.fromEntries(new URLSearchParams(query));
+  const view = await loadProject().then(() => VIEWS[name](state, signal)).catch(failure);
+  if (signal.aborted) return false;
   fill(main, view).inert = false;
+  return true;
+}
+
+async function redraw() {
+  const place = places.current();
+  if ((await draw()) && !places.returnTo(place)) main.focus({ preventScroll: true });
+}
+
+async function navigate() {
+  places.leave();
+  const place = places.arrive();
+  document.querySelector("dialog[open]")?.close();
+  if (!(await draw())) return;
+  if (place && places.returnTo(place)) return;
+  (main.querySelector("input[type=search], .candidate") ?? main).focus({ preventScroll: true });
+  if (place) return;
   scrollTo(0, 0);
-  main.querySelector("input[type=search]")?.focus();
-  if (state.at) main.querySelector(".target")?.scrollIntoView({ block: "center" });
+  revealTheMatch(main);
+}
+
+function onKey(event) {
+  if (!isACommand(event) || event.repeat) return;
+  if (event.key === "u") undoTheLatest();
+  if (event.key !== "/") return;
+  event.preventDefault();
+  const box = main.querySelector("input[type=search]");
+  if (box) box.focus();
+  else location.hash = link("search");
 }
 
 function setTheme(theme) {
@@ -49,14 +72,8 @@ function setTheme(theme) {
 
 document.getElementById("theme").addEventListener("click", () =>
   setTheme(THEMES[(THEMES.indexOf(localStorage.theme) + 1) % THEMES.length]));
-addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target.matches("input, select")) return;
-  event.preventDefault();
-  const box = main.querySelector("input[type=search]");
-  if (box) box.focus();
-  else location.hash = link("search");
-});
-addEventListener("hashchange", showView);
-addEventListener("memorychange", showProject);
+document.getElementById("changes").addEventListener("click", listChanges);
+addEventListener("keydown", onKey);
+addEventListener("hashchange", navigate);
 setTheme(localStorage.theme ?? "system");
-showView();
+navigate();

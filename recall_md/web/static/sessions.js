@@ -1,28 +1,24 @@
 // The list of sessions, and one session as a conversation.
 
 import { get, link } from "./api.js";
-import { clock, compact, count, day, dotted, empty, h, heading, inline, prose, tag } from "./dom.js";
+import { conversation, exchanges } from "./conversation.js";
+import { clip, clock, compact, count, day, dotted, empty, h, heading, inline, tag } from "./dom.js";
 import { field, filtered, period, projects, rows } from "./filters.js";
+import { mark, wanted } from "./markdown.js";
+import { backLink } from "./places.js";
+import { project, whyNoHistory } from "./project.js";
 
-const SPEAKERS = { user: "You", assistant: "Assistant", plan: "Assistant's plan", question: "Assistant's question",
-  subagent: "Subagent", teammate: "Another agent", summary: "Host's summary", paste: "Pasted text",
-  context: "Added by the host", title: "Session title" };
-const REPLIES = { rejecting: "You, rejecting", approving: "You, approving", answering: "You, answering" };
+const FEW_EXCHANGES = 4;
 
-/** Who wrote a message, or else what kind of tool call it is. */
-export const speaker = ({ kind, detail }) => REPLIES[detail] ?? SPEAKERS[kind] ?? kind;
-
-export async function sessions(state, project) {
-  const filters = [projects(state, project), period(state), field("tools", "Tools: Edit,Bash", state),
+export async function sessions(state) {
+  const filters = [projects(state), period(state), field("tools", "Tools: Edit,Bash", state),
     field("file_pattern", "File", state)];
-  const load = (values) => rows((limit) => get("/sessions", { ...values, limit }),
-    (found) => sessionRow(found, project),
-    Object.entries(values).some(([name, value]) => value && name !== "global")
-      ? empty("No session matches", "Try other words, or fewer filters.")
-      : empty("No sessions yet", "They are captured as you work. To bring in the ones from before recall:", "recall import"));
+  const none = project.has_history ? empty("No session matches", "Try other words, or fewer filters.")
+    : whyNoHistory("No sessions yet");
+  const load = (values, paging) => rows((limit) => get("/sessions", { ...values, limit }), sessionRow, none, paging);
   return [
     heading("Sessions", "Past conversations, word for word. They stay on this machine."),
-    await filtered("sessions", field("search", "Find a session", state, "search"), filters, load),
+    await filtered("sessions", state, field("search", "Find a session", state, "search"), filters, load),
   ];
 }
 
@@ -34,7 +30,7 @@ const title = (session) =>
 const facts = (session) => dotted(`${day(session.started_at)}, ${clock(session.started_at)}`,
   count(session.message_count, "message"), `${compact(session.input_tokens + session.output_tokens)} tokens`);
 
-export function sessionRow(session, project) {
+export function sessionRow(session) {
   const foreign = session.project !== project.name;
   return h("a.row", { href: link("session", { id: session.id, global: foreign }) },
     h("p.text.title", inline(title(session))),
@@ -43,35 +39,39 @@ export function sessionRow(session, project) {
     h("div.meta", session.git_branch && tag(session.git_branch), dotted(facts(session), foreign && `in ${session.project}`)));
 }
 
-export async function session({ id = "", at, global }) {
-  const { data } = await get(`/sessions/${encodeURIComponent(id)}`, { with_transcript: true, global });
+export async function session({ id = "", at, global, ...sought }) {
+  const { data } = await get(`/sessions/${encodeURIComponent(id)}`, { with_transcript: true, rendered: true, global });
   const { Files, Open } = outline(data);
+  const shown = conversation(data.messages, at, global);
+  const found = shown.querySelector(".target")?.closest(".exchange");
+  if (found) mark(found, wanted(sought));
   return h("div.narrow",
-    h("a.back", { href: link("sessions") }, "← Sessions"),
+    backLink("Sessions", link("sessions")),
     heading(inline(title(data)), dotted(facts(data), data.git_branch, ...data.models_used)),
     (Files || Open) && h("dl.card.padded", Files && [h("dt", "Edited"), h("dd", Files)], Open && [h("dt", "Left open"), h("dd", inline(Open))]),
-    conversation(data.messages, at, global));
+    contents(exchanges(data.messages), shown),
+    shown);
 }
 
-/** Messages in order. The one whose id is `at` stands out. */
-export const conversation = (messages, at, global) =>
-  h("div.conversation", messages.map((message) => {
-    const node = message.role === "tool" ? toolCall(message, message.id === at) : turn(message);
-    node.classList.toggle("target", message.id === at);
-    node.classList.toggle("undone", message.status === "undone");
-    return [node, message.corrected_by && h("a.overtaken",
-      { href: link("entry", { id: message.corrected_by, global }) }, "Corrected since. See what holds now →")];
-  }));
+function contents(all, shown) {
+  function goTo(n) {
+    shown.children[n].focus({ preventScroll: true });
+    shown.children[n].scrollIntoView();
+  }
+  const line = ([first], n) => h("li", h("button", { onclick: () => goTo(n) }, h("span.quiet", clock(first.time)), clip(first.text, 110)));
+  return all.length > FEW_EXCHANGES && h("details.card.contents", h("summary", count(all.length, "exchange")), h("ol", all.map(line)));
+}
 
-const turn = (message) =>
-  h(`article.turn.${message.role}`,
-    h("div.meta", h("b", speaker(message)), clock(message.time), undone(message)), prose(message.text));
-const undone = (message) => message.status === "undone" && tag("undone", "bad");
-
-function toolCall(message, open) {
-  const [first] = message.text.split("\n");
-  return h("details.tool", { open },
-    h("summary", tag(message.kind), h("span", first), message.detail === "failed" && tag("failed", "bad"),
-      ["refused", "interrupted", "run by the user"].includes(message.detail) && tag(message.detail), undone(message)),
-    h("pre", message.text));
+/** A message may be many screens long, so this goes to the part of it that has most of the words. */
+export function revealTheMatch(view) {
+  const target = view.querySelector(".narrow > .conversation .target");
+  if (!target) return;
+  const exchange = target.closest(".exchange");
+  const marks = [...(target.querySelector("mark") ? target : exchange).querySelectorAll("mark")];
+  const blocks = [...Map.groupBy(marks.filter((each) => each.checkVisibility()), (each) => each.closest("p, pre, td, summary")).values()];
+  const variety = (block) => new Set(block.map((each) => each.textContent.toLowerCase())).size;
+  const [best] = blocks.toSorted((a, b) => variety(b) - variety(a));
+  exchange.focus({ preventScroll: true });
+  const isTall = target.offsetHeight > innerHeight;
+  (best?.[0] ?? target).scrollIntoView({ block: !best && isTall ? "start" : "center" });
 }

@@ -1,8 +1,10 @@
 // Working memory against its budget.
 
+import { doneButton, pinButton } from "./actions.js";
 import { get, link } from "./api.js";
 import { count, empty, h, heading, inline, tag } from "./dom.js";
 import { entryTags, inContext } from "./entry.js";
+import { notWired, project, whyNoNotes } from "./project.js";
 
 export async function working() {
   const { data } = await get("/context");
@@ -15,10 +17,15 @@ export async function working() {
       gauge("Briefing on recent work", data.briefing_characters, data.briefing_budget, "characters")),
     dropped.length && [h("h3", "Left out for lack of room: unpin something"), h("div.card.rows", dropped.map(row))],
     given.length && [h("h3", "Told at every start"), h("div.card.rows", given.map(row))],
-    !data.entries.length && empty("Nothing is pinned",
-      "Pin what no session should start without, or write it in `WORKING.md`.", "recall pin ID"),
+    !data.entries.length && await whyEmpty(),
+    data.entries.length && !project.wired && notWired("No session is told this yet"),
     h("details.card.padded.verbatim", h("summary", `The exact text, ${count(data.characters, "character")}`), h("pre", data.text)),
   ];
+}
+
+async function whyEmpty() {
+  if (!(await get("/registers")).count) return whyNoNotes("Nothing is pinned");
+  return empty("Nothing is pinned", "Pin what no session should start without.", null, ["Choose an entry", link("registers")]);
 }
 
 function gauge(label, used, budget, unit) {
@@ -30,6 +37,13 @@ function gauge(label, used, budget, unit) {
 }
 
 const row = (entry) =>
-  h("a.row", { href: link("entry", { id: entry.id }) }, h("p.text", inline(inContext({ ...entry, steps: null }))),
+  h("div.row.linked",
+    h("a.text.cover", { href: link("entry", { id: entry.id }) }, inline(inContext({ ...entry, steps: null }))),
     h("div.meta", tag(entry.tier === "working" ? "WORKING.md" : entry.register || "open loop", "accent"),
-      entryTags(entry), h("span.end", count(entry.words, "word"))));
+      entryTags(entry), h("span.end", count(entry.words, "word")), h("span.small", makingRoom(entry))));
+
+/** What is on the working page is there by being typed there. Its own card can archive it. */
+function makingRoom(entry) {
+  if (entry.pinned && entry.tier !== "working" && !entry.elsewhere) return pinButton(entry);
+  return entry.is_loop && doneButton(entry);
+}
