@@ -134,6 +134,9 @@ class Ledger:
     def from_the_host(self, subagent: str) -> FromTheHost:
         return FromTheHost(*self._record.from_the_host.get(subagent, [{}, {}, {}]))
 
+    def holds_for_certain(self, id: str) -> bool:
+        return id in self.told and id not in self._record.unconfirmed
+
     def injections(self) -> list[Injection]:
         return [
             Injection(id, Reason(reason), detail, moment)
@@ -152,21 +155,23 @@ class Ledger:
     def carry_on(self, told: Told) -> None:
         self._record.shown = told
 
-    def set_from_the_host(self, given: FromTheHost, subagent: str, unconfirmed_from: int) -> None:
-        """`unconfirmed_from` is where in the transcript the context begins."""
+    def set_from_the_host(self, given: FromTheHost, subagent: str) -> None:
         self._record.from_the_host.pop(subagent, None)
         if any(given):
             self._record.from_the_host[subagent] = list(given)
-        if not subagent:
-            self._record.unconfirmed_from = unconfirmed_from if given.loaded else None
+
+    def presume(self, ids: list[str], offset: int) -> None:
+        """That the host sends these copies. Its transcript will tell, after `offset`."""
+        self._record.unconfirmed = ids
+        self._record.unconfirmed_from = offset
 
     def confirm(self, lacking: list[str]) -> None:
         """If the host has not loaded some, it is trusted with none that are still to come."""
-        self._record.unconfirmed_from = None
+        self._record.unconfirmed = []
         given = self.from_the_host("")
         for id in lacking:
             self.told.pop(id, None)
-            given.loaded.pop(id)
+            given.loaded.pop(id, None)
             given.with_their_files.clear()
 
     def begin_news(self, moment: float, known: Iterable[Entry]) -> None:

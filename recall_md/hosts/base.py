@@ -59,7 +59,7 @@ class Instructions(Protocol):
         """Those that it gives the context which is starting. In doubt, none."""
 
     def has_sent(self, transcript: Path, since: int) -> str | None:
-        """What a context was really given, which began at this offset. None if that is not told."""
+        """What the host has really given a context since this offset. None if that is not told."""
 
 
 class Host(Protocol):

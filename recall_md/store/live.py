@@ -51,7 +51,8 @@ class LiveSession:
         self.retold: list[str] = saved.get("retold", [])
         self.finishing: dict[str, list[str]] = saved.get("finishing", {})  # a turn, then rules
         self.from_the_host: dict[str, list[dict[str, str]]] = saved.get("from_the_host", {})
-        self.unconfirmed_from: int | None = saved.get("unconfirmed_from")
+        self.unconfirmed: list[str] = saved.get("unconfirmed", [])
+        self.unconfirmed_from: int = saved.get("unconfirmed_from", 0)
         self.since: float = saved.get("since", 0.0)
         self.old_news: list[str] = saved.get("old_news", [])
         self.injections: list[tuple[str, str, str, float]] = saved.get("injections", [])

@@ -58,6 +58,17 @@ def test_claude_code_is_told_once_with_recall_or_without(world, to):
     assert counts(requests[-1])[:2] == [1, 1]
 
 
+def test_so_is_a_session_that_is_resumed_or_forked_after_more_was_published(world):
+    world.run("publish")
+    claude = as_plugin(world)
+    first = claude.talk(["Look."], ["Yes."])
+    world.entry("Indent with tabs", "--pin")
+    for options in (["--fork-session"], []):
+        later = claude.talk(["Again.", "Go on."], ["Yes."] * 2, "--resume", first.id, *options)
+        assert counts(later.requests[-1]) == [1, 1, 0, 1]
+        assert later.requests[-1].count("Indent with tabs") == 1
+
+
 def test_so_are_its_subagents_and_a_session_that_loads_no_files(world):
     world.run("publish")
     claude = as_plugin(world)

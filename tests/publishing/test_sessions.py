@@ -94,6 +94,44 @@ def test_what_the_transcript_shows_it_did_not_load_comes_with_the_next_prompt(
     assert [PNPM in team.world.prompt("Go on") for _ in range(2)] == [not was_sent, False]
 
 
+def loading(talk, text):
+    return talk.add("attachment", attachment={"type": "instructions"}, rendered=[{"content": text}])
+
+
+@pytest.mark.parametrize("was_confirmed", [True, False])
+@pytest.mark.parametrize("was_sent", [True, False])
+def test_on_resuming_the_host_need_only_send_what_is_new(team, pinned, was_confirmed, was_sent):
+    world = team.world
+    world.start()
+    talk = world.transcript().user("Hello")
+    loading(talk, f"- {PNPM} ^{pinned}").assistant("Hello.")
+    if was_confirmed:
+        world.prompt("Go on")
+    later = team.entry("Indent with tabs", pin=True)
+    assert "with tabs" not in world.start(source="resume")
+    assert world.prompt("Again") == ""
+    if was_sent:
+        loading(talk, f"- Indent with tabs ^{later}")
+    talk.assistant("Yes.")
+    told = world.prompt("Go on")
+    assert (PNPM in told, "with tabs" in told) == (False, not was_sent)
+
+
+def test_our_own_mention_of_a_copy_is_no_sign_that_it_was_loaded(team, pinned):
+    team.world.start()
+    talk = team.world.transcript().user("Hello")
+    ours = {"type": "hook_additional_context"}
+    talk.add("attachment", attachment=ours, rendered=[{"content": f"See ^{pinned}"}])
+    loading(talk, f"- Another ^{pinned}-2").assistant("Hello.")
+    assert PNPM in team.world.prompt("Go on")
+
+
+def test_a_copy_that_has_gone_wrong_by_a_resume_is_put_right_once(team, pinned):
+    team.world.start()
+    edit_by_hand(team.world, "with pnpm", "with yarn")
+    assert [PNPM in team.world.start(source="resume") for _ in range(2)] == [True, False]
+
+
 def test_codex_is_told_what_its_rollout_lacks(team, pinned):
     world = team.world
     team.person.publish("agents")

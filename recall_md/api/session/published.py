@@ -30,23 +30,26 @@ def _as_its_parent(running: Running, now: FromTheHost) -> FromTheHost:
     return now._replace(loaded=in_both, out_of_date=then.out_of_date | changed | now.out_of_date)
 
 
-def note(running: Running, given: FromTheHost) -> None:
-    call = running.call
-    size = os.path.getsize(call.transcript) if os.path.isfile(call.transcript) else 0
+def note(running: Running, given: FromTheHost, earlier: ledger.Ledger) -> None:
+    """At a session's start. The host does not send again what the `earlier` context has."""
+    transcript = running.call.transcript
+    size = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
     with ledger.editing(running.id) as held:
-        held.set_from_the_host(given, call.subagent, unconfirmed_from=size)
+        held.set_from_the_host(given, "")
+        held.presume([id for id in given.loaded if not earlier.holds_for_certain(id)], size)
 
 
 def confirm(running: Running) -> bool:
     """Once the transcript tells, forget what the host has not sent after all. Says if any was."""
-    since = running.record.unconfirmed_from
-    if since is None or not running.call.transcript:
+    record, transcript = running.record, running.call.transcript
+    if not record.unconfirmed or not transcript:
         return False
-    sent = running.host.instructions().has_sent(Path(running.call.transcript), since)
+    sent = running.host.instructions().has_sent(Path(transcript), record.unconfirmed_from)
     if sent is None:
         return False
+    words = set(sent.split())
+    lacking = [id for id in record.unconfirmed if f"^{id}" not in words]
     with ledger.editing(running.id) as held:
-        lacking = [id for id in held.from_the_host("").loaded if f"^{id}" not in sent]
         held.confirm(lacking)
     return bool(lacking)
 

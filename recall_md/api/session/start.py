@@ -48,7 +48,8 @@ def subagent(running: Running) -> None:
     found = start.for_subagent(running.shelf, pages.PAGES if running.part else 1, from_the_host)
     part = running.part or f"{_PAGE}1"
     if any(from_the_host) and part == f"{_PAGE}1":
-        published.note(running, from_the_host)
+        with ledger.editing(running.id) as held:
+            held.set_from_the_host(from_the_host, running.call.subagent)
     if text := _page(found, part):
         running.answer.context.append(text)
         # The first part counts the entries of all.
@@ -58,6 +59,8 @@ def subagent(running: Running) -> None:
 
 def _inject(running: Running, leads: bool) -> None:
     call, context = running.call, running.answer.context
+    if leads and call.start is Start.RESUME:
+        published.confirm(running)  # it may have ended before a second prompt could
     earlier_record = _earlier_record(running)
     earlier = Ledger(earlier_record)
     opening = start.Opening(
@@ -74,7 +77,7 @@ def _inject(running: Running, leads: bool) -> None:
             _begin_context(running, opening)
             given = [entry.id for entry in opening.shown()]
     elif leads:
-        update = opening.update(earlier.told)
+        update = opening.update(earlier.told | _newly_out_of_date(opening, earlier))
         context.append(update.text)
         given = [id for id, told in update.told.items() if told and told != earlier.told.get(id)]
         with ledger.editing(running.id) as held:
@@ -82,11 +85,17 @@ def _inject(running: Running, leads: bool) -> None:
         handoffs.note_given(running.project, running.id, list(earlier_record.handoffs))
     if leads:
         _note_start(running)
-        published.note(running, opening.from_the_host)
+        published.note(running, opening.from_the_host, earlier)
     with ledger.editing(running.id) as held:
         held.add_part(running.part)
     if characters := len("".join(context)):
         usage.record(running.project, usage.START, given, characters)
+
+
+def _newly_out_of_date(opening: start.Opening, earlier: Ledger) -> ledger.Told:
+    """The host adds a copy that has changed, after whatever the context was told of its entry."""
+    known = earlier.from_the_host("").out_of_date
+    return {id: old for id, old in opening.from_the_host.out_of_date.items() if id not in known}
 
 
 def _part(running: Running, opening: start.Opening) -> str:
@@ -125,7 +134,7 @@ def _earlier_record(running: Running) -> live.LiveSession:
     """The record of the context that this one carries on; a blank one if there is none."""
     call = running.call
     if call.start is Start.RESUME:
-        return running.record
+        return live.load(running.id)
     if call.start is not Start.FORK:
         return live.LiveSession({})
     if call.forked_from:

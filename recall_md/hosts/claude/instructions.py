@@ -24,7 +24,7 @@ _OPTIONS = ("--bare", "--safe-mode", "--agent")
 _SETTINGS = ("claudeMdExcludes", "instructionFiles", "projectInstructions")
 
 _SUBAGENT_THAT_GETS_ALL = "general-purpose"
-_BYTES_BEFORE_AN_ANSWER = 4 * 1024 * 1024
+_BYTES_LOOKED_AT = 4 * 1024 * 1024
 
 
 def paths(project: Project) -> list[Path]:
@@ -66,17 +66,26 @@ def reads_agents_md(launched_in: Path, path: Path) -> bool:
 
 
 def has_sent(transcript: Path, since: int) -> str | None:
-    from recall_md.history.transcript import STRANGE, opened
+    """It reads on past the first answer, as a fork's transcript starts with its parent's."""
+    from recall_md.history.transcript import STRANGE, opened, opening
 
     sent: list[str] = []
+    is_answered = False
     with suppress(OSError), opened(transcript) as source:
+        if not any(map(_is_rendered, opening(transcript, until=_is_rendered))):
+            return None  # older versions record none of it
         source.offset = since
-        for record in source.records(_BYTES_BEFORE_AN_ANSWER):
+        for record in source.records(_BYTES_LOOKED_AT):
             with suppress(*STRANGE):
-                if record["type"] == "assistant" and sent:  # older versions record none of it
-                    return "\n".join(sent)
-                sent += [part["content"] for part in record["rendered"]]
-    return None
+                if record["type"] == "assistant":
+                    is_answered = True
+                elif not record["attachment"]["type"].startswith("hook_"):
+                    sent += [part["content"] for part in record["rendered"]]
+    return "\n".join(sent) if is_answered else None
+
+
+def _is_rendered(record: files.Json) -> bool:
+    return "rendered" in record
 
 
 def _may_load_less(call: HookCall, project: Project) -> bool:
