@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _LARGEST = 1024 * 1024
 _CODE = r"(?s)```.*?```|`[^`\n]*`"
-_IMPORT = r"(?<!\S)@(\S+\.(?:md|markdown|txt))\b"
+_IMPORT = r"(?<!\S)@([^\s\0]+\.(?:md|markdown|txt))\b"
 _LONGEST_CONTEXT = 200
 
 

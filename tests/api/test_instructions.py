@@ -184,3 +184,8 @@ def test_a_long_look_for_nested_files_is_not_repeated_at_once(scene, monkeypatch
     assert tree.at_any_depth(scene.project, ["CLAUDE.md"]) == [first]
     monkeypatch.setattr(tree, "_SECONDS_KEPT", 0)
     assert tree.at_any_depth(scene.project, ["CLAUDE.md"]) == [first, second]
+
+
+def test_an_import_that_can_name_no_file_stops_no_search(scene):
+    scene.world.put("CLAUDE.md", "Feed the zebra\n\nSee @a\0b.md\n")
+    assert places(scene, "zebra") == [("CLAUDE.md", 1)]
