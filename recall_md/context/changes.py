@@ -13,6 +13,8 @@ from recall_md.text import prose
 
 _TITLE = "# Memory has changed since you were told (recall-md)"
 _OF_THE_PUBLISHED = "# Memory overrules some of the published instructions (recall-md)"
+_MORE = "({} more: run `recall context`.)"
+_MORE_OF_THE_PUBLISHED = "({} more are out of date: go by `recall list`, not by the copies.)"
 _LAST_LINE = 100
 
 
@@ -33,7 +35,7 @@ def since(shelf: Shelf, told: Told, wanted: list[Entry], room: int = lines.MAX_U
     for entry in wanted:
         if entry.id not in told:
             changes.setdefault(entry.id, _stated(entry))
-    return _update(_TITLE, changes, told, room)
+    return _update(_TITLE, _MORE, changes, told, room)
 
 
 def of_the_published(shelf: Shelf, told: Told, out_of_date: Told, room: int) -> Update:
@@ -42,10 +44,10 @@ def of_the_published(shelf: Shelf, told: Told, out_of_date: Told, room: int) -> 
     for id in out_of_date.keys() & told.keys():
         line = f"- Disregard the published wording of ^{id}: go by ours."
         changes[id] = _Change(id, line, told[id])
-    return _update(_OF_THE_PUBLISHED, changes, told | out_of_date, room)
+    return _update(_OF_THE_PUBLISHED, _MORE_OF_THE_PUBLISHED, changes, told | out_of_date, room)
 
 
-def _update(title: str, changes: dict[str, _Change], told: Told, room: int) -> Update:
+def _update(title: str, more: str, changes: dict[str, _Change], told: Told, room: int) -> Update:
     if not changes:
         return Update("", told)
 
@@ -57,7 +59,7 @@ def _update(title: str, changes: dict[str, _Change], told: Told, room: int) -> U
         text += f"\n{change.line}"
         told[change.id] = change.version
     if dropped:
-        text += f"\n({dropped} more: run `recall context`.)"
+        text += f"\n{more.format(dropped)}"
     return Update(text, told)
 
 

@@ -209,3 +209,13 @@ def test_a_rule_about_files_is_left_to_the_host_only_at_a_read(team):
     assert reads.call("Read", file_path=path).text == reads.edit("db/one.sql").text == ""
     assert "Migrations need" in writes.write("db/two.sql", "").text
     assert "Migrations need" in misses.call("Read", file_path=f"{path}.gone").text
+
+
+def test_a_subagent_is_told_to_doubt_the_copies_that_there_is_no_room_to_put_right(team):
+    for number in range(30):
+        team.file(f"rule{number}", f"The old rule number {number}", commands="make")
+    team.person.publish()
+    for number in range(30):
+        team.file(f"rule{number}", f"The new rule number {number}", commands="make")
+    told = to_a_subagent(team.world, "general-purpose")
+    assert "more are out of date: go by `recall list`" in told
