@@ -18,6 +18,9 @@ from recall_md.store.published import PLACES
 from recall_md.text import prose
 
 _BYTES_THAT_CODEX_READS = 32 * 1024
+_WHILE_IT_IS_OFF = (
+    "Publishing is off. `recall publish` switches it on, and `recall publish --off` removes this."
+)
 
 
 def choose(project: Project, to: str, *, off: bool, force: bool) -> Published:
@@ -59,7 +62,7 @@ def problems(project: Project) -> Iterator[Diagnosis]:
     except RecallError as error:
         yield Diagnosis("published", "what is published cannot be read", str(error))
         return
-    remedy = "Run `recall publish`, and commit." if target else "Run `recall publish --off`."
+    remedy = "Run `recall publish`, and commit." if target else _WHILE_IT_IS_OFF
     for place in places:
         path = str(project.root / PLACES[place.target].NAME)
         if place.edited:
@@ -74,11 +77,15 @@ def problems(project: Project) -> Iterator[Diagnosis]:
 def _advice(project: Project, target: Target) -> Iterator[str]:
     name = PLACES[target].NAME
     path = Path(os.path.realpath(project.root / name))
-    if tree.ignored(project.root, path.relative_to(project.root).as_posix()):
+    if tree.would_ignore(project.root, project.memory.shared / "registers" / "any.md"):
+        yield f"Git ignores {project.folder}, so none of it is shared. Take it out of .gitignore."
+    if tree.would_ignore(project.root, path if target is Target.AGENTS else path / "any.md"):
         yield f"Git ignores {name}, so no teammate gets it. Take it out of .gitignore."
     if target is not Target.AGENTS:
         return
     if not claude.reads_agents_md(project.root, path):
         yield f"Beside a CLAUDE.md, Claude Code reads {name} only if that has the line @{name}"
+    if (project.root / "AGENTS.override.md").is_file():
+        yield f"Codex reads AGENTS.override.md in place of {name}, so it does not get these."
     if path.stat().st_size > _BYTES_THAT_CODEX_READS:
         yield f"Codex reads only the first 32 KB of {name}. Shorten it, or move the block up."

@@ -11,11 +11,12 @@ from recall_md.errors import RecallError
 from recall_md.index.shared import SharedIndex
 from recall_md.memory import published, scaffold
 from recall_md.memory.catalog import Catalog
+from recall_md.model.entry import Entry, Form
 from recall_md.model.published import Copy, Target
 from recall_md.store import files
 from recall_md.store.project import MARKER, Project
 from recall_md.store.published import PLACES, links
-from recall_md.text import inert, redact
+from recall_md.text import inert, private, redact
 
 
 class Published(NamedTuple):
@@ -54,7 +55,9 @@ def chosen_for(project: Project) -> Target | None:
 def choose(project: Project, target: Target | None, *, force: bool) -> Published:
     """Publish there from now on, and nowhere else. A refusal changes nothing."""
     if not project.folder or not (project.memory.shared / MARKER).is_file():
-        raise RecallError("Only shared entries are published, and none is. First: recall init")
+        raise RecallError(
+            "Only shared entries are published, and this project has none. Run `recall init`."
+        )
     project.prepare()
     with files.locked(project.memory.local):
         return _choose(project, target, force)
@@ -65,7 +68,7 @@ def _choose(project: Project, target: Target | None, force: bool) -> Published:
     places = differences(project, target)
     edited = [copy for place in places for copy in place.edited]
     if edited and not force:
-        raise RecallError(how_to_keep(project, edited, "" if target else " --off"))
+        raise RecallError(how_to_keep(project, edited, _option(target, before)))
     settings = project.memory.shared / MARKER
     chosen = partial(scaffold.with_setting, key="publish", value=target and target.value)
     chosen(files.read(settings))  # which refuses YAML that does not parse
@@ -77,6 +80,12 @@ def _choose(project: Project, target: Target | None, force: bool) -> Published:
     path = project.root / PLACES[shown].NAME if shown else None
     ids = [copy.id for place in places for copy in place.wanted or ()]
     return Published(target, path, ids, any(changed) or target != before)
+
+
+def _option(target: Target | None, before: Target | None) -> str:
+    if not target:
+        return " --off"
+    return "" if target is before else f" --to {target}"
 
 
 def follow(project: Project, target: Target) -> tuple[Difference, bool]:
@@ -119,14 +128,29 @@ def _wanted(project: Project, target: Target) -> list[Copy]:
 
     found: dict[str, Copy] = {}
     runbooks = set()
-    for entry in filter(published.is_to_be_published, entries):
+    for entry in _not_hidden(list(filter(published.is_to_be_published, entries))):
         if entry.steps and (entry.path, entry.first_step) in runbooks:
             continue
         runbooks.add((entry.path, entry.first_step))
-        text = inert.escaped(redact.redact(published.bullet(entry)))
+        words = redact.redact(published.wording(entry))
+        text = inert.escaped(published.as_a_bullet(words, entry.id))
         paths = published.paths(entry) if target is Target.CLAUDE else ()
         found.setdefault(entry.id, Copy(entry.id, text, paths))
     return [found[id] for id in sorted(found)]
+
+
+def _not_hidden(entries: list[Entry]) -> list[Entry]:
+    """On a page, `<private>` tags may stand around whole bullets."""
+    hidden = set()
+    for page in {entry.path for entry in entries if entry.form is Form.ITEM}:
+        text = files.read(Path(page))
+        for start, end in private.spans(text, closed_only=True):
+            opens, closes = (text.count("\n", 0, offset) + 1 for offset in (start, end))
+            hidden |= {(page, line) for line in range(opens + 1, closes + 1)}
+            starts_its_line = not text[:start].rpartition("\n")[2].strip()
+            if closes > opens and starts_its_line:
+                hidden.add((page, opens))
+    return [entry for entry in entries if (entry.path, entry.line) not in hidden]
 
 
 def _unlike(copies: list[Copy], others: list[Copy]) -> list[Copy]:

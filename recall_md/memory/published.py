@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
+
 from recall_md.model.entry import Entry, Scope
 from recall_md.text import prose
 
 # Claude Code reads these in its own way, and a rule that it fails to match would never load.
 _NOT_PORTABLE = ",{}[]!#~\\"
+# The line after it would be taken for one more.
+_LAST_ROW = r"(?m)^(\|.*\|\n)(?=Why: |Applies to |Due |Holds until |\^)"
 
 
 def is_to_be_published(entry: Entry) -> bool:
@@ -16,6 +20,10 @@ def is_to_be_published(entry: Entry) -> bool:
 
 
 def bullet(entry: Entry) -> str:
+    return as_a_bullet(wording(entry), entry.id)
+
+
+def wording(entry: Entry) -> str:
     """It has nothing that differs from one machine or day to the next."""
     lines = [entry.whole.replace("\n\nWhy: ", "\nWhy: ")]
     if entry.has_triggers:
@@ -24,9 +32,12 @@ def bullet(entry: Entry) -> str:
         lines.append(f"Due {entry.due}.")
     if entry.expires:
         lines.append(f"Holds until {entry.expires}.")
-    text = "\n".join(lines)
+    return "\n".join(lines)
+
+
+def as_a_bullet(text: str, id: str) -> str:
     gap = "\n" if "\n" in text else " "  # its last line may close a fence
-    return "- " + prose.indent(f"{text}{gap}^{entry.id}")
+    return "- " + prose.indent(re.sub(_LAST_ROW, r"\1\n", f"{text}{gap}^{id}"))
 
 
 def paths(entry: Entry) -> tuple[str, ...]:

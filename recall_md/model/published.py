@@ -1,8 +1,19 @@
 """A published copy: a shared entry, in a file that a host reads without us."""
 
+import re
 from enum import StrEnum
 
 from recall_md.typed import NamedTuple
+
+_CODE = r"(`[^`]*`)"
+# What a formatter may spell in another way, each with one spelling.
+_LIST_MARKERS = ((r"(?m)^ *[*+](?= )", "-"), (r"(?m)^ *\d+[.)](?= )", "1."))
+_OUTSIDE_CODE = (
+    (r"\\(?=[*_\[\]<&#])", ""),  # an escape that changes nothing
+    (r"_", "*"),  # emphasis
+    (r"\|", " | "),  # a table's padding
+    (r"(?<!\S)(:?)-+(:?)(?!\S)", r"\1-\2"),  # and the line below its head
+)
 
 
 class Target(StrEnum):
@@ -23,9 +34,19 @@ class Copy(NamedTuple):
     is_in_conflict: bool = False
 
     def is_like(self, other: "Copy") -> bool:
-        if self.is_in_conflict or other.is_in_conflict:
+        if self.is_in_conflict or other.is_in_conflict or self.paths != other.paths:
             return False
-        return (self.text.split(), self.paths) == (other.text.split(), other.paths)
+        return self.text == other.text or words(self.text) == words(other.text)
+
+
+def words(markdown: str) -> list[str]:
+    """What it says. They are the same after a formatter has been through it."""
+    for pattern, spelling in _LIST_MARKERS:
+        markdown = re.sub(pattern, spelling, markdown)
+    parts = re.split(_CODE, markdown)
+    for pattern, spelling in _OUTSIDE_CODE:
+        parts[::2] = [re.sub(pattern, spelling, part) for part in parts[::2]]
+    return "".join(parts).split()
 
 
 def is_within(bullet: str, text: str) -> bool:
@@ -34,4 +55,5 @@ def is_within(bullet: str, text: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return " ".join(text.replace("\\", "").split())
+    # A stray backtick in the text around a bullet would turn its prose into code.
+    return " ".join(words(text.replace("\\", "").replace("`", "")))

@@ -73,6 +73,11 @@ def ignored(root: Path, name: str) -> list[Path]:
     return [root / found for found in listed.split("\0") if found]
 
 
+def would_ignore(root: Path, path: Path) -> bool:
+    """Whether git ignores a file, which need not exist yet."""
+    return bool(git.run(root, "check-ignore", "--", str(path)))
+
+
 def last_changes(root: Path, since: date) -> dict[str, date]:
     """The day of each file's last commit, for those committed since a day."""
     options = (f"--since={since} 00:00", "--relative", "--name-only", "--format=%x00%ct")

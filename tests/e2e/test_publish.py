@@ -108,3 +108,7 @@ def test_codex_is_told_by_us_what_it_does_not_load(world):
     world.put("AGENTS.md", "A file too long to be read to its end.\n" * 1000)
     world.run("publish", "--to", "agents")
     assert Codex(world).talk("Hello.", ["Hello."]).requests[0].count(PNPM) == 1
+    world.put("AGENTS.md", "")
+    world.put("AGENTS.override.md", "Read in its place.\n")
+    world.run("publish")
+    assert Codex(teammates(world)).talk("Hello.", ["Hello."]).requests[0].count(PNPM) == 0

@@ -91,3 +91,17 @@ def test_no_text_is_left_with_an_import_or_a_comment(text):
 )
 def test_only_an_at_sign_that_could_import_is_escaped(text, expected):
     assert inert.escaped(text) == expected
+
+
+def test_what_was_typed_in_the_block_keeps_its_bytes_while_the_rest_follows(world):
+    path = world.put("AGENTS.md", b"# Top\r\n")
+    first, last = Copy("a", "- First ^a"), Copy("z", "- Last ^z")
+    agents_block.write(world.root, [first, PNPM], [])
+    typed = b" or caf\xe9\r\n| a |\r\n| b |"
+    path.write_bytes(path.read_bytes().replace(b" -->\r\n\r\n<!--", b" -->%s\r\n\r\n<!--" % typed))
+    before = path.read_bytes()
+    edited = [copy for copy in agents_block.read(world.root) if copy.is_edited]
+    assert not agents_block.write(world.root, [first, PNPM], edited)
+    assert agents_block.write(world.root, [PNPM, last], edited)
+    assert [copy.id for copy in agents_block.read(world.root)] == ["pnpm", "", "", "z"]
+    assert before[before.index(b"- Use pnpm") : before.rindex(b"<!--")] in path.read_bytes()

@@ -295,3 +295,109 @@ def test_it_says_who_will_not_get_it(team):
 def test_the_setting_as_people_type_it(team, typed, meant):
     team.set(publish=typed)
     assert (team.project.settings.publish, team.project.settings.problems) == (meant, [])
+
+
+@pytest.mark.parametrize("id", ["adr-1.2", "team/style", "../../up", "a:b", "élan"])
+def test_an_id_that_was_typed_by_hand(team, to, id):
+    team.page("registers/facts/one.md", "---", f'id: "{id}"', "pinned: true", "---", "Use pnpm")
+    assert team.person.publish(to).entries == [id]
+    assert kinds(team) == []
+    assert "Use pnpm" not in team.world.start()
+    team.person.forget(id)
+    assert "Use pnpm" not in published(team.world)
+
+
+def test_a_copy_keeps_its_id_when_the_end_of_its_text_is_hidden(team, to):
+    team.file("open", "Be brief <private> zebra", pinned=True)
+    team.person.publish(to)
+    assert "- Be brief [private] ^open" in published(team.world)
+    assert kinds(team) == []
+
+
+def test_the_bullets_between_private_tags_are_not_published(team, to):
+    lines = ["---", "pinned: true", "---", "- Use pnpm", "", "<private>", "- zebra", "- zebra too"]
+    team.page("registers/rules.md", *lines, "</private>", "", "# More", "- Use tabs")
+    assert len(team.person.publish(to).entries) == 2
+    assert "zebra" not in published(team.world)
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after"),
+    [
+        ("Use *pnpm*", "*pnpm*", "_pnpm_"),
+        ("Use pnpm", "- Use", "* Use"),
+        ("Use pnpm for [web] and my_app", "[web] and my_app", "\\[web\\] and my\\_app"),
+        ("Use pnpm:\n1. here\n1. there", "1. there", "2. there"),
+        ("Use pnpm:\n\n|a|b|\n|-|-|\n|1|2|", "|a|b|\n  |-|-|", "| a   | b   |\n  | --- | --- |"),
+    ],
+)
+def test_what_a_formatter_does_is_no_hand_edit(team, to, text, before, after):
+    id = team.entry(text, pin=True)
+    team.person.publish(to)
+    edit_by_hand(team.world, before, after)
+    assert kinds(team) == []
+    assert not team.person.publish().changed
+    assert id not in team.world.start()
+    team.person.forget(id)
+    assert "pnpm" not in published(team.world)
+
+
+@pytest.mark.parametrize("written", ["- 'db/it''s/**'", "- db/it's/**"])
+def test_nor_is_another_way_to_quote_a_path(team, written):
+    team.entry("Mind these", paths="db/it's/**")
+    team.person.publish()
+    edit_by_hand(team.world, '  - "db/it\'s/**"', written)
+    assert kinds(team) == []
+
+
+@pytest.mark.parametrize(("before", "after"), [("*.ts", "_.ts"), ("< 5", "> 5"), ("-f", "+f")])
+def test_but_a_sign_that_means_something_is(team, to, before, after):
+    team.entry("Keep `*.ts` < 5 lines, with -f", pin=True)
+    team.person.publish(to)
+    edit_by_hand(team.world, before, after)
+    assert kinds(team) == ["published-edited"]
+
+
+def test_the_id_is_no_row_of_a_table(team):
+    team.entry("Ports:\n\n| a | b |\n|---|---|\n| 1 | 2 |", pin=True)
+    team.person.publish()
+    assert "| 1 | 2 |\n\n  ^" in published(team.world)
+
+
+def test_one_hand_edit_holds_no_other_copy_back(team, to):
+    team.entry("Use pnpm", pin=True)
+    private, purged = team.entry("zebra one", pin=True), team.entry("zebra two", pin=True)
+    team.person.publish(to)
+    edit_by_hand(team.world, "Use pnpm", "Use pnpm 9\nand nothing\n\n\nelse")
+    team.person.edit(private, private=True)
+    team.person.purge(team.person.plan_purge(text=team.get(purged).text))
+    team.entry("Use tabs", pin=True)
+    text = published(team.world)
+    assert "Use pnpm 9\nand nothing\n\n\nelse" in text
+    assert ("zebra" in text, text.count("Use tabs"), text.count("Use pnpm")) == (False, 1, 1)
+
+
+def test_the_remedy_for_a_hand_edit_does_what_was_asked(team):
+    team.entry("Use pnpm", pin=True)
+    team.person.publish()
+    edit_by_hand(team.world, "Use pnpm", "Use bun")
+    with pytest.raises(RecallError, match="recall publish --to agents --force"):
+        team.person.publish("agents")
+
+
+def test_it_says_why_nothing_would_arrive(team):
+    team.world.put(".gitignore", ".claude/\n")
+    assert "Git ignores .claude" in team.person.publish().advice[0]
+    team.entry("Use pnpm", pin=True)
+    team.world.put(".gitignore", "memory\n")
+    assert "Git ignores memory" in team.person.publish().advice[0]
+    team.world.put(".gitignore", "")
+    team.world.put("AGENTS.override.md", "Ours\n")
+    assert "AGENTS.override.md" in team.person.publish("agents").advice[0]
+
+
+def test_a_setting_that_cannot_be_read_is_not_taken_for_a_wish_to_stop(team):
+    team.entry("Use pnpm", pin=True)
+    team.person.publish()
+    team.set(publish="claud")
+    assert "`recall publish` switches it on" in team.person.check()[-1].remedy

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.model.published import Copy, Target
+from recall_md.model.published import Copy, Target, words
 from recall_md.store import files
 from recall_md.store.published import links, merges
 from recall_md.text import encoding, ids
@@ -17,27 +18,19 @@ _BEGIN = "<!-- recall-md:begin Published from memory. Change the entries there, 
 _HEADING = "## From the team's memory"
 _END = "<!-- recall-md:end -->"
 _MARKER = rb"(?m)(?:^|(?<=\A\xef\xbb\xbf))<!-- recall-md:(begin|end)\b[^\r\n]*?-->"
-_SEALED = r"(?s)(.*\^([\w-]+))(?:\s+<!-- (\w+) -->)?"
+_SEALED = r"(?s)(.*\s\^(\S+))(?:\s+<!-- (\w+) -->)?"
+_ID_BEFORE_A_SEAL = r"\^(\S+)\s+<!-- \w+ -->"
 
 
 def read(root: Path) -> list[Copy]:
     path = links.followed(root, NAME)
-    sides = merges.sides(_inside(files.content(path) or b""))
-    found = []
-    for line, text in [bullet for side in sides for bullet in _bullets(side)]:
-        sealed = re.fullmatch(_SEALED, text)
-        bullet, id, seal = sealed.groups() if sealed else (text, "", "")
-        copy = Copy(id, bullet, (), Target.AGENTS, str(path), line)
-        found.append(copy._replace(is_edited=seal != _seal(bullet), is_in_conflict=len(sides) > 1))
-    return found
+    return [copy._replace(path=str(path)) for copy in _copies(files.content(path) or b"")]
 
 
 def write(root: Path, copies: list[Copy] | None, keeping: list[Copy]) -> bool:
-    """With anything to keep, all of the block stays as it is."""
     path = links.followed(root, NAME)
-    before = files.content(path)
-    if keeping or (copies is None and not _span(before or b"")):
-        return False
+    if keeping:
+        return files.update_bytes(path, lambda content: _around_the_edits(content, copies or []))
     if copies is None:
         return files.update_bytes(path, _without_the_block)
     return files.update_bytes(path, lambda content: _with_the_block(content, copies))
@@ -66,13 +59,30 @@ def _span(content: bytes) -> tuple[int, int] | None:
     return markers[0].start(), markers[1].end()
 
 
+def _copies(content: bytes) -> list[Copy]:
+    sides = merges.sides(_inside(content))
+    found = []
+    for side in sides:
+        for line, text in _bullets(side):
+            found.append(_copy(text)._replace(line=line, is_in_conflict=len(sides) > 1))
+    return found
+
+
+def _copy(text: str) -> Copy:
+    if sealed := re.fullmatch(_SEALED, text):
+        bullet, id, seal = sealed.groups()
+        return Copy(id, bullet, target=Target.AGENTS, is_edited=seal != _seal(bullet))
+    typed_after = re.search(_ID_BEFORE_A_SEAL, text)
+    return Copy(typed_after[1] if typed_after else "", text, target=Target.AGENTS, is_edited=True)
+
+
 def _inside(content: bytes) -> merges.Numbered:
     """The lines between the markers."""
     span = _span(content)
     if not span:
         return []
     start, end = span
-    lines = encoding.decode(content[start:end]).split("\n")
+    lines = [encoding.decode(line.rstrip(b"\r")) for line in content[start:end].split(b"\n")]
     return list(enumerate(lines, content.count(b"\n", 0, start) + 1))[1:-1]
 
 
@@ -93,8 +103,10 @@ def _with_the_block(content: bytes | None, copies: list[Copy]) -> bytes:
     if content and b"\0" in content:
         raise RecallError(f"{NAME} is not UTF-8, so no host can read it. Save it as UTF-8.")
     span = _span(content or b"")
+    if content and span and copies and _are_like(_copies(content), copies):
+        return content  # as a formatter may have left it
     newline = _newline((content or b"")[span[0] if span else 0 :])
-    bullets = [f"{copy.text} <!-- {_seal(copy.text)} -->" for copy in copies]
+    bullets = [_sealed(copy) for copy in copies]
     parts = [_BEGIN, _HEADING, *bullets, _END] if bullets else [_BEGIN, _END]
     block = "\n\n".join(parts).encode().replace(b"\n", newline)
     if content is None:
@@ -104,6 +116,36 @@ def _with_the_block(content: bytes | None, copies: list[Copy]) -> bytes:
     if content.endswith(b"\n") or not content:
         return content + newline + block + newline
     return content + newline * 2 + block  # it lacks a last line end, and so it stays
+
+
+def _are_like(found: list[Copy], copies: list[Copy]) -> bool:
+    if len(found) != len(copies) or any(copy.is_edited for copy in found):
+        return False
+    return all(map(Copy.is_like, found, copies))
+
+
+def _around_the_edits(content: bytes | None, copies: list[Copy]) -> bytes | None:
+    """With the other bullets up to date, and new ones at the end. Not if it has a conflict too."""
+    span, found = _span(content or b""), _copies(content or b"")
+    if not content or not span or any(copy.is_in_conflict for copy in found):
+        return content
+    newline = _newline(content[span[0] :])
+
+    def rendered(copy: Copy) -> bytes:
+        return f"{_sealed(copy)}\n\n".encode().replace(b"\n", newline)
+
+    lines = re.split(rb"(?<=\n)", content)
+    last = content.count(b"\n", 0, span[1])  # the index of the marker that ends it
+    starts = [*(copy.line - 1 for copy in found), last]
+    to_write = {copy.id: copy for copy in copies}
+    parts = lines[: starts[0]]
+    for old, (start, end) in zip(found, pairwise(starts), strict=True):
+        new = to_write.pop(old.id, None)
+        if old.is_edited and not (new and new.is_like(old)):
+            parts += lines[start:end]
+        elif new:
+            parts.append(rendered(new))
+    return b"".join([*parts, *map(rendered, to_write.values()), *lines[last:]])
 
 
 def _without_the_block(content: bytes | None) -> bytes | None:
@@ -127,5 +169,9 @@ def _newline(content: bytes) -> bytes:
     return b"\r\n" if ended and first_line.endswith(b"\r") else b"\n"
 
 
+def _sealed(copy: Copy) -> str:
+    return f"{copy.text} <!-- {_seal(copy.text)} -->"
+
+
 def _seal(text: str) -> str:
-    return ids.derive(*text.split(), length=4)
+    return ids.derive(*words(text), length=4)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.model.published import Copy, Target
+from recall_md.model.published import Copy, Target, words
 from recall_md.store import files
 from recall_md.store.published import links, merges
 from recall_md.text import ids
@@ -18,7 +19,9 @@ NAME = f".claude/rules/{_FOLDER}"
 # The host leaves this out of what the model reads.
 _HEADER = "<!-- Published by recall-md. Change the entry {id} in memory, not this file. {seal} -->"
 _ANY_HEADER = r"(?m)^<!-- Published by recall-md\. .* (\w+) -->[ \t]*$"
-_PATH = r'(?m)^ *- (".*")$'
+_ITS_ID = r"Change the entry (\S+) in memory"
+_FIT_FOR_A_NAME = r"[a-z0-9][a-z0-9._-]*"
+_FRONT = r"\s*---\s+paths:\s*\n((?:\s*- .*\n)+)\s*---\s*"
 
 
 def read(root: Path) -> list[Copy]:
@@ -45,7 +48,7 @@ def write(root: Path, copies: list[Copy] | None, keeping: list[Copy]) -> bool:
     there = {copy.id: copy for copy in read(root)}
     changed = False
     for copy in copies or ():
-        path, old = folder / f"{copy.id}.md", there.pop(copy.id, None)
+        path, old = folder / _name(copy.id), there.pop(copy.id, None)
         if not old and (path.exists() or path.is_symlink()):
             raise RecallError(f"{NAME}/{path.name} is not ours. Move it out of that folder.")
         if copy.id not in kept and (not old or old.is_edited or not old.is_like(copy)):
@@ -67,25 +70,44 @@ def _folder(root: Path) -> Path:
     return folder
 
 
+def _name(id: str) -> str:
+    """An id that was typed by hand may have a slash, or a sign that some system refuses."""
+    return f"{id if re.fullmatch(_FIT_FOR_A_NAME, id) else ids.derive(id)}.md"
+
+
 def _rendered(copy: Copy) -> str:
     paths = "".join(f"  - {json.dumps(path, ensure_ascii=False)}\n" for path in copy.paths)
     front = f"---\npaths:\n{paths}---\n" if paths else ""
-    header = _HEADER.format(id=copy.id, seal=_seal(front, copy.text))
+    header = _HEADER.format(id=copy.id, seal=_seal(copy.paths, copy.text))
     return f"{front}\n{header}\n\n{copy.text}\n".lstrip()
 
 
 def _copy(path: Path, text: str) -> Copy:
-    front, body, is_edited = "", text, True
-    if header := re.search(_ANY_HEADER, text):
-        front, body = text[: header.start()], text[header.end() :]
-        is_edited = header[1] != _seal(front, body)
-    paths = []
-    for quoted in re.findall(_PATH, front):
-        paths.append(quoted.strip('"') if is_edited else json.loads(quoted))
-    if is_edited and front.strip() and not paths:  # it is not to pass for one that always loads
-        paths.append(front.strip())
-    return Copy(path.stem, body.strip(), tuple(paths), Target.CLAUDE, str(path), 1, is_edited)
+    header = re.search(_ANY_HEADER, text)
+    if not header:
+        return Copy(path.stem, text.strip(), (), Target.CLAUDE, str(path), is_edited=True)
+    named = re.search(_ITS_ID, header[0])
+    id = named[1] if named and _name(named[1]) == path.name else path.stem
+    paths, body = _paths(text[: header.start()]), text[header.end() :].strip()
+    is_edited = header[1] != _seal(paths, body)
+    return Copy(id, body, paths, Target.CLAUDE, str(path), is_edited=is_edited)
 
 
-def _seal(front: str, body: str) -> str:
-    return ids.derive(*front.split(), *body.split(), length=4)
+def _paths(front: str) -> tuple[str, ...]:
+    """Without yaml, which is slow. Other frontmatter passes for a path: it may not always load."""
+    if listed := re.fullmatch(_FRONT, front):
+        return tuple(map(_unquoted, re.findall(r"(?m)^\s*- +(.*\S)", listed[1])))
+    return (front.strip(),) if front.strip() else ()
+
+
+def _unquoted(value: str) -> str:
+    if value[0] == value[-1] == "'":
+        return value[1:-1].replace("''", "'")
+    if value[0] == '"':
+        with suppress(ValueError):
+            return str(json.loads(value))
+    return value
+
+
+def _seal(paths: tuple[str, ...], body: str) -> str:
+    return ids.derive(*paths, *words(body), length=4)
