@@ -58,7 +58,7 @@ def follow(project: Project, changed_ids: Iterable[str] = ()) -> list[str]:
 def problems(project: Project) -> Iterator[Diagnosis]:
     target = publish.chosen_for(project)
     try:
-        places = publish.differences(project, target) if project.folder else []
+        places = publish.differences(project, target) if project.has_its_shared_half else []
     except RecallError as error:
         yield Diagnosis("published", "what is published cannot be read", str(error))
         return

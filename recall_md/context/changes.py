@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from recall_md.context import ledger, lines
 from recall_md.context.ledger import Told
-from recall_md.model.entry import Entry
+from recall_md.model.entry import Entry, Status
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text import prose
 
@@ -15,6 +15,7 @@ _TITLE = "# Memory has changed since you were told (recall-md)"
 _OF_THE_PUBLISHED = "# Memory overrules some of the published instructions (recall-md)"
 _MORE = "({} more: run `recall context`.)"
 _MORE_OF_THE_PUBLISHED = "({} more are out of date: go by `recall list`, not by the copies.)"
+_FATES = {Status.ACTIVE: "no longer applies", Status.CONFLICT: "is in a merge conflict"}
 _LAST_LINE = 100
 
 
@@ -78,7 +79,7 @@ def _of_known(shelf: Shelf, told: Told) -> Iterator[_Change]:
         elif not entry:
             yield _Change(id, f"- Disregard ^{id}: it was removed.")
         elif not entry.current:
-            fate = "no longer applies" if entry.active else f"is {entry.status}"
+            fate = _FATES.get(entry.status, f"is {entry.status}")
             yield _Change(id, f"- Disregard ^{id}: it {fate}.")
             latest = shelf.labels.corrections.latest(entry)
             if latest.current and latest.id not in told:

@@ -17,9 +17,9 @@ _OUT_OF_DATE = "old"  # a version that no entry has
 
 
 def copies(project: Project, targets: tuple[Target, ...]) -> list[Copy]:
-    """Whatever lies there, even if publishing is off."""
+    """Whatever lies there, even if publishing is off. But only beside the shared entries."""
     found = []
-    for target in targets:
+    for target in targets if project.has_its_shared_half else ():
         with suppress(OSError, RecallError):
             found += PLACES[target].read(project.root)
     return [copy for copy in found if copy.id]

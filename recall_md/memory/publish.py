@@ -12,6 +12,7 @@ from recall_md.index.shared import SharedIndex
 from recall_md.memory import published, scaffold
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry, Form
+from recall_md.model.problem import Fault
 from recall_md.model.published import Copy, Target
 from recall_md.store import files
 from recall_md.store.project import MARKER, Project
@@ -54,7 +55,7 @@ def chosen_for(project: Project) -> Target | None:
 
 def choose(project: Project, target: Target | None, *, force: bool) -> Published:
     """Publish there from now on, and nowhere else. A refusal changes nothing."""
-    if not project.folder or not (project.memory.shared / MARKER).is_file():
+    if not project.has_its_shared_half:
         raise RecallError(
             "Only shared entries are published, and this project has none. Run `recall init`."
         )
@@ -65,6 +66,8 @@ def choose(project: Project, target: Target | None, *, force: bool) -> Published
 
 def _choose(project: Project, target: Target | None, force: bool) -> Published:
     before = chosen_for(project)
+    if target:
+        _require_no_conflict(project)
     places = differences(project, target)
     edited = [copy for place in places for copy in place.edited]
     if edited and not force:
@@ -80,6 +83,17 @@ def _choose(project: Project, target: Target | None, force: bool) -> Published:
     path = project.root / PLACES[shown].NAME if shown else None
     ids = [copy.id for place in places for copy in place.wanted or ()]
     return Published(target, path, ids, any(changed) or target != before)
+
+
+def _require_no_conflict(project: Project) -> None:
+    """An entry in one does not hold, so its copy would be removed."""
+    catalog = Catalog(project, index=SharedIndex)
+    with closing(catalog.index):
+        catalog.refresh()
+        for path, problem in catalog.index.problems():
+            if problem.fault is Fault.CONFLICT:
+                place = f"{project.show(path)}:{problem.line}"
+                raise RecallError(f"{place}: {problem.message}. Resolve that, and then publish.")
 
 
 def _option(target: Target | None, before: Target | None) -> str:

@@ -90,6 +90,11 @@ class Project:
         paths = [folder / MARKER for folder in folders]
         return settings.load(cache, paths, of_the_tree=paths[-1] if self.folder else None)
 
+    @property
+    def has_its_shared_half(self) -> bool:
+        """A sparse checkout may lack it, as does a branch that is older than `init`."""
+        return bool(self.folder) and (self.memory.shared / MARKER).is_file()
+
     def branch(self) -> str:
         return self.checkout.branch() if self.checkout else ""
 

@@ -176,6 +176,9 @@ def test_publishing_again_settles_a_conflict(team, to, style):
         team.person.edit(id, f"Use {branch}")
         world.commit()
     world.call("git", "-c", f"merge.conflictStyle={style}", "merge", "yarn")
+    assert f"Disregard ^{id}: it is in a merge conflict" in world.start()
+    with pytest.raises(RecallError, match=r"use-npm-\w+.md:\d+: .* Resolve that"):
+        team.person.publish()
     world.git("checkout", "--ours", "memory")
     assert "<<<<<<<" in published(world)
     assert kinds(team) == ["published"]

@@ -219,3 +219,11 @@ def test_a_subagent_is_told_to_doubt_the_copies_that_there_is_no_room_to_put_rig
         team.file(f"rule{number}", f"The new rule number {number}", commands="make")
     told = to_a_subagent(team.world, "general-purpose")
     assert "more are out of date: go by `recall list`" in told
+
+
+def test_a_checkout_without_the_memory_folder_has_nothing_to_hold_against_a_copy(team, pinned):
+    team.person.publish("agents")
+    team.world.commit()
+    team.world.git("sparse-checkout", "set", "src")
+    assert "Disregard" not in team.world.start()
+    assert team.person.check() == []
