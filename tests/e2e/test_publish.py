@@ -58,6 +58,17 @@ def test_claude_code_is_told_once_with_recall_or_without(world, to):
     assert counts(requests[-1])[:2] == [1, 1]
 
 
+def test_so_is_a_session_that_is_resumed_or_forked_after_more_was_published(world):
+    world.run("publish")
+    claude = as_plugin(world)
+    first = claude.talk(["Look."], ["Yes."])
+    world.entry("Indent with tabs", "--pin")
+    for options in (["--fork-session"], []):
+        later = claude.talk(["Again.", "Go on."], ["Yes."] * 2, "--resume", first.id, *options)
+        assert counts(later.requests[-1]) == [1, 1, 0, 1]
+        assert later.requests[-1].count("Indent with tabs") == 1
+
+
 def test_so_are_its_subagents_and_a_session_that_loads_no_files(world):
     world.run("publish")
     claude = as_plugin(world)
@@ -97,3 +108,7 @@ def test_codex_is_told_by_us_what_it_does_not_load(world):
     world.put("AGENTS.md", "A file too long to be read to its end.\n" * 1000)
     world.run("publish", "--to", "agents")
     assert Codex(world).talk("Hello.", ["Hello."]).requests[0].count(PNPM) == 1
+    world.put("AGENTS.md", "")
+    world.put("AGENTS.override.md", "Read in its place.\n")
+    world.run("publish")
+    assert Codex(teammates(world)).talk("Hello.", ["Hello."]).requests[0].count(PNPM) == 0
