@@ -83,7 +83,10 @@ def test_every_public_method_is_documented():
     documented = set(re.findall(r"`(\w+)`", page.partition("## All methods")[2]))
     for_the_doors = {
         "count_use",
+        "exposure",
         "has_synced",
+        "overview",
+        "using",
         "short_path",
         "summarise_ahead",
         "typed_text",

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from recall_md.api.lookup import ShownEntry
 from recall_md.model.entry import Entry, Tier
 from recall_md.model.hit import Hits
+from recall_md.model.message import Role
 from recall_md.text import words
 from recall_md.web import markdown
 from recall_md.web.common import (
@@ -20,9 +21,9 @@ from recall_md.web.common import (
     reply,
     with_trees,
 )
-from recall_md.wire import history, hits, memory, state
+from recall_md.wire import Json, history, hits, memory, state
 
-_SHOWN_WHOLE = 700  # characters; of a longer hit, the page shows the snippet
+_ROOM_FOR_A_HIT = 700  # characters
 
 router = APIRouter()
 
@@ -59,7 +60,8 @@ def search(
     )
     listed = [hits.hit(hit) for hit in found]
     if rendered:
-        with_trees(hit for hit in listed if len(hit["text"]) <= _SHOWN_WHOLE)
+        for hit in listed:
+            _add_tree(hit)
     return reply(listed, **hits.remarks(found), words=_stems(q, found))
 
 
@@ -129,6 +131,16 @@ def context(request: Request) -> Response:
 def _claim(entry: Entry) -> list[markdown.Node]:
     """A bullet has its lead-in, and a step its runbook. The reason is shown apart."""
     return markdown.tree(entry._replace(why="").whole)
+
+
+def _add_tree(hit: Json) -> None:
+    """Without one, the page shows the snippet as plain text."""
+    if len(hit["text"]) <= _ROOM_FOR_A_HIT:
+        with_trees([hit])
+    elif hit.get("role") != Role.TOOL and (
+        blocks := markdown.passage(hit["text"], hit["snippet"], _ROOM_FOR_A_HIT)
+    ):
+        hit["tree"] = blocks
 
 
 def _stems(query: str, found: Hits) -> list[str]:

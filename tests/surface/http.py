@@ -44,7 +44,7 @@ def _schema(api, operation):
 def _reads(server, ids):
     for path in ("/", "/health", "/project", "/sessions", "/sessions/stats"):
         yield f"GET {path}", server.call(path)
-    for path in ("/registers", "/review", "/context"):
+    for path in ("/registers", "/review", "/context", "/rules", "/replay"):
         yield f"GET {path}", server.call(path)
     paths = {
         "/sessions/{id}": f"/sessions/{SESSION}",
@@ -64,6 +64,12 @@ def _changes(server):
     yield "POST /promote", server.post("/promote", ids=["note0004"], to="facts", private=True)
     yield "POST /dismiss", server.post("/dismiss", ids=["note0005"], **{"for": "7d"})
     yield "POST /pin", server.post("/pin", ids=["remind01"])
+    yield "POST /edit", server.post("/edit", id="remind01", cues=["other words"])
+    for path in ("/verify", "/archive", "/restore", "/forget"):
+        yield f"POST {path}", server.post(path, ids=["note0004"])
+    made = server.post("/correct", text="Nothing is to be run.", replaces=["remind01"])
+    yield "POST /correct", made
+    yield "POST /undo", server.post("/undo", change=made.json["change"])
 
 
 def _refusals(server):

@@ -5,7 +5,7 @@ import { button, count, h, tag } from "./dom.js";
 import { correct, edit, move, setTrigger } from "./forms.js";
 import { project } from "./project.js";
 
-export const gitTag = (toGit) => (toGit ? tag("to git", "git") : tag("stays here"));
+export const gitTag = (toGit) => [" ", toGit ? tag("to git", "git") : tag("stays here")];
 
 /** `to` is a register that the person has chosen, if they have. */
 export function goesToGit(note, to) {

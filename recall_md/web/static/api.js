@@ -38,3 +38,10 @@ export function remember(view, parameters) {
   const here = location.hash.split("?")[0] || link("search");
   if (here === link(view)) history.replaceState(history.state, "", link(view, parameters)); // else they have left
 }
+
+/** If the address names the entry `old`, have it name `id`. */
+export function showInstead(old, id) {
+  const [view, query] = location.hash.slice(2).split("?");
+  const state = Object.fromEntries(new URLSearchParams(query));
+  if (state.id === old) remember(view, { ...state, id });
+}

@@ -1,13 +1,13 @@
 // Changing memory: one change at a time, on what was shown, and each with its own Undo.
 
-import { link, post, show } from "./api.js";
+import { link, post, show, showInstead } from "./api.js";
 import { button, clip, dialog, dotted, fill, h, inline } from "./dom.js";
 
 const KEPT = 30;
 // What takes the place of a button is not to get the rest of a double click or a double tap.
 const DEAF_TO_CLICKS = 400; // milliseconds
 
-const made = JSON.parse(sessionStorage.changes ?? "[]"); // { id, what }, the latest last
+const made = JSON.parse(sessionStorage.changes ?? "[]"); // { id, what, corrected }, the latest last
 let busy = false;
 let hearing;
 let refresh = () => {};
@@ -36,6 +36,10 @@ export function change(path, body, describe, onRefusal = (error, words) => tell(
       return false;
     }
     const step = { id: reply.change, what: describe(reply) };
+    if (reply.correction) {
+      step.corrected = { old: body.replaces[0], made: reply.data[0].id };
+      showInstead(step.corrected.old, step.corrected.made);
+    }
     if (step.id) keep([...made, step]);
     document.querySelector("dialog[open]")?.close();
     tell([h("p", inline(step.what)), remarks(reply)], "", step.id && undoButton(step, "u"));
@@ -60,6 +64,7 @@ function undo(step) {
     let reply;
     try {
       reply = await post("/undo", { change: step.id });
+      if (step.corrected) showInstead(step.corrected.made, step.corrected.old);
       tell([h("p", h("b", "Undone: "), inline(step.what)), remarks(reply)]);
     } catch (error) {
       tell(h("p", `Not undone. ${error.message}`), "bad");

@@ -1,6 +1,6 @@
 // The changes that take some typing, each in a dialog.
 
-import { get, link, show } from "./api.js";
+import { get, show } from "./api.js";
 import { asSeen, change, quoted } from "./changes.js";
 import { count, dialog, failure, fill, h, inline, select } from "./dom.js";
 import { project } from "./project.js";
@@ -53,8 +53,6 @@ export function correct(entry) {
     toGit: (now) => now.to_git.correction,
     body: (values) => ({ ...values, replaces: [entry.id] }),
     describe({ data: [made], correction }) {
-      if (location.hash.startsWith(link("entry"))) history.replaceState(history.state, "", link("entry", { id: made.id }));
-      else if (location.hash.startsWith(link("registers"))) history.replaceState(history.state, "", link("registers", { id: made.id }));
       const left = correction.also_found.length;
       return [`Corrected ${quoted(entry)} to ${quoted(made)}.`,
         correction.guard_again && "It no longer stops a call, until you change its trigger.",
@@ -83,7 +81,7 @@ export function setTrigger(entry) {
   const effect = entry.at === "finish" ? "finish" : entry.guard ? "guard" : "remind";
   const figure = h("output.replay", { "aria-live": "polite" });
   const parts = Object.entries(PARTS).map(([name, [label, example]]) =>
-    labelled(label, area(name, [entry[name] ?? []].flat().join("\n"), { rows: 2, placeholder: `such as ${example}` })));
+    labelled(label, area(name, [entry[name] ?? []].flat().join("\n"), { rows: 2, placeholder: `e.g. ${example}` })));
   open(entry, {
     title: "Trigger",
     fields: [

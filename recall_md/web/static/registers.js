@@ -16,7 +16,7 @@ export async function registers({ name = "", id }) {
   const names = ["", ...[...new Set(data.map(shelf))].sort((a, b) => (a === RETIRED) - (b === RETIRED) || a.localeCompare(b))];
   const tabs = h("div.tabs", names.map((other) =>
     h("a", { href: link("registers", { name: other }), "aria-current": other === name },
-      other || "All", h("span", String(on(other).length)))));
+      other || "All", " ", h("span", String(on(other).length)))));
   const entries = on(name);
   if (!entries.length && !id) return [top, tabs, empty("No entries here", `The other tabs have ${count(data.length, "entry", "entries")}.`)];
   return [top, tabs, await browser(entries, name, id ?? entries[0].id)];

@@ -196,7 +196,7 @@ class Queue {
   buttons() {
     const { y, p, m, l, d } = this.settlers();
     const shared = this.chosen.filter((note) => goesToGit(note, this.register)).length;
-    const reach = () => (shared && shared < this.chosen.length ? tag(`${shared} to git`, "git") : gitTag(shared > 0));
+    const reach = () => (shared && shared < this.chosen.length ? [" ", tag(`${shared} to git`, "git")] : gitTag(shared > 0));
     return [
       button(["Promote", reach()], y, { key: "y", primary: true }),
       button(["Promote and pin", reach()], p, { key: "p" }),

@@ -12,12 +12,6 @@ from tests.support.web import serving
 from tests.support.world import World
 
 
-@pytest.fixture
-def server(shop):
-    with serving(shop) as server:
-        yield server
-
-
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
     """One server with some history, for the tests that change nothing."""
