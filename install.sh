@@ -32,7 +32,7 @@ if [ -n "${RECALL_PYTHON-}" ]; then
     python=$RECALL_PYTHON
 else
     environment=${RECALL_HOME:-$HOME/.recall-md}/env
-    python=$(find_python) || fail "$NO_PYTHON"
+    python=$(find_python || fetch_python) || fail "$(no_python)"
     echo "Installing recall-md in $environment. This takes up to half a minute."
     "$python" -I "$root/hooks/build_env.py" "$root" "$environment" --force >&2
     use_environment "$(CDPATH='' cd "$environment" && pwd)"

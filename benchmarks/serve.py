@@ -3,10 +3,11 @@
 import statistics
 import time
 
+from tests.test_web import serving
+
 from benchmarks import heavy
 from benchmarks.common import machine, table
 from benchmarks.speed import install, timed
-from tests.test_web import serving
 
 RUNS = 41
 SETTLE_SECONDS = 15  # for the server to read ahead

@@ -6,16 +6,20 @@ it: one builds, and the others wait for the lock and find the work done. On fail
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import time
+import tomllib
+from importlib import metadata
 from pathlib import Path
 from typing import BinaryIO
 
 DEADLINE = 500  # seconds; the host gives SessionStart 600
 RETRY_AFTER = 5  # seconds; hooks that started together do not each repeat a failed build
 INPUTS = ("pyproject.toml", ".claude-plugin/plugin.json")  # a change to these calls for a build
+EXTRAS = ("mcp", "semantic", "web")  # a person may have added these, and a build keeps them
 
 Recipe = list[list[str]]  # commands, to be run in order
 
@@ -75,43 +79,69 @@ def is_built(source: str, environment: Path) -> bool:
 def build(source: str, environment: Path, log: Path) -> bool:
     """Build from nothing, and say whether that worked. If not, the output is left in `log`."""
     stamp_of(environment).unlink(missing_ok=True)
+    owed = Path(f"{environment}.extras")  # which outlives the environment, and a failed build
+    extras = sorted({*installed_extras(source, environment), *words_in(owed)})
+    owed.write_text(" ".join(extras), encoding="utf-8")
     log_so_far = Path(f"{environment}.building")
     with open(log_so_far, "wb") as output:
-        built = try_recipes(source, environment, output)
+        install = try_recipes(source, environment, output)
+        if install:
+            extras = [
+                name for name in extras if not follow([[*install, f".[{name}]"]], source, output)
+            ]
     log_so_far.replace(log)
-    if built:
-        log.unlink()
-        write_stamp(source, environment)
-    return built
+    if not install:
+        return False
+    log.unlink()
+    owed.write_text(" ".join(extras), encoding="utf-8")
+    if extras:
+        report_missing(extras, environment)
+    write_stamp(source, environment)
+    return True
 
 
-def try_recipes(source: str, environment: Path, output: BinaryIO) -> bool:
-    """Try uv, which is faster, if it is installed; and pip if that does not work."""
-    recipes = [with_pip(environment)]
+def installed_extras(source: str, environment: Path) -> list[str]:
+    """Those of which the environment has every package. It need not be able to run."""
+    folders = [*environment.glob("lib/python*/site-packages"), environment / "Lib/site-packages"]
+    found = metadata.distributions(path=list(map(str, folders)))
+    installed = {package_in(each.name or "") for each in found}
+    project = tomllib.loads(Path(source, "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = project["optional-dependencies"]
+    return [name for name in EXTRAS if installed.issuperset(map(package_in, wanted[name]))]
+
+
+def package_in(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
+
+
+def words_in(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").split() if path.exists() else []
+
+
+def report_missing(extras: list[str], environment: Path) -> None:
+    """Any of a start's hooks may be the one that builds, so the notice is left for the first."""
+    notice = (
+        f"the update could not install these extras again: {', '.join(extras)}. "
+        "The next update will try, and a command that needs one says how to add it now."
+    )
+    (environment / "recall-notice").write_text(notice, encoding="utf-8")
+    print(notice, file=sys.stderr)
+
+
+def try_recipes(source: str, environment: Path, output: BinaryIO) -> list[str]:
+    """Try uv, which is faster, and then pip. Returns the command that installs, if one worked."""
+    python = str(python_of(environment))
+    create = [sys.executable, "-m", "venv", str(environment)]
+    recipes = [(create, [python, "-m", "pip", "install", "--quiet", "--retries=1"])]
     if uv := shutil.which("uv"):
-        recipes.insert(0, with_uv(uv, environment))
-    for recipe in recipes:
+        create = [uv, "venv", "--python", sys.executable, str(environment)]
+        options = ["--compile-bytecode", "--reinstall-package=recall-md", "--python", python]
+        recipes.insert(0, (create, [uv, "pip", "install", *options]))
+    for create, install in recipes:
         shutil.rmtree(environment, ignore_errors=True)
-        if follow(recipe, source, output):
-            return True
-    return False
-
-
-def with_uv(uv: str, environment: Path) -> Recipe:
-    python = str(python_of(environment))
-    options = ["--compile-bytecode", "--reinstall-package=recall-md", "--python", python]
-    return [
-        [uv, "venv", "--python", sys.executable, str(environment)],
-        [uv, "pip", "install", *options, "."],
-    ]
-
-
-def with_pip(environment: Path) -> Recipe:
-    python = str(python_of(environment))
-    return [
-        [sys.executable, "-m", "venv", str(environment)],
-        [python, "-m", "pip", "install", "--quiet", "--retries=1", "."],
-    ]
+        if follow([create, [*install, "."]], source, output):
+            return install
+    return []
 
 
 def follow(recipe: Recipe, source: str, output: BinaryIO) -> bool:

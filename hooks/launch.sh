@@ -26,8 +26,8 @@ if [ -n "${RECALL_PYTHON-}" ]; then
 elif ! is_built; then
     # After a failure only a session's start tries again, or every tool call would wait for pip.
     [ -n "$part" ] || [ ! -f "$environment.log" ] || exit 0
-    python=$(find_python) || give_up "$NO_PYTHON"
-    reason=$("$python" -I "$root/hooks/build_env.py" "$root" "$environment" --for-json </dev/null) ||
+    python=$(find_python) || { [ -n "$part" ] && python=$(fetch_python); } || give_up "$(no_python)"
+    reason=$("$python" -I "$root/hooks/build_env.py" "$root" "$environment" --for-json </dev/null 2>/dev/null) ||
         give_up "$reason"
     use_environment "$environment"
 fi

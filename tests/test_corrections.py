@@ -41,7 +41,12 @@ def test_nothing_shows_the_old_port_as_current_even_after_a_rebuild(shop):
         }
         overtaken = [hit for hit in shop.hits("port") if "5432" in hit["text"]]
         assert {hit["corrected_by"] for hit in overtaken} == {done["id"]}
-        assert {hit["tier"] for hit in overtaken} == {"register", "daily", "history"}
+        assert {hit["tier"] for hit in overtaken} == {
+            "register",
+            "daily",
+            "history",
+            "instructions",
+        }
         assert shop.found("the port is 5432")[0] == "Port is 6543"
         for told in (shop.start("next"), shop.start("s1", "compact")):
             assert all(

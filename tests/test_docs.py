@@ -87,6 +87,7 @@ def test_every_public_method_is_documented():
         "has_synced",
         "overview",
         "using",
+        "warning",
         "short_path",
         "summarise_ahead",
         "typed_text",

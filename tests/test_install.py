@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -145,13 +146,62 @@ def test_the_launcher_says_once_why_it_cannot_build(world):
     assert "RECALL_PYTHON" in answer["systemMessage"]
 
 
-@pytest.mark.skipif(
-    os.path.exists("/usr/local/bin/python3") or os.path.exists("/opt/homebrew"),
-    reason="it would find one",
-)
-def test_without_python_there_is_one_clear_message(world):
-    [answer] = start_plugin(tools(world, python3="exit 9"), REPOSITORY)
-    assert "Python 3.11" in answer["systemMessage"]
+def test_without_python_or_uv_there_is_one_clear_message(world):
+    world, plugin = without_a_python(world, uv="")
+    (world.folder / "bin/uv").unlink()
+    [answer] = start_plugin(world, plugin)
+    assert "Python 3.11 or newer, and found none" in answer["systemMessage"]
+
+
+def without_a_python(world, uv):
+    """As on a machine whose only Python is too old, wherever the launcher looks."""
+    plugin = copy_of_plugin(world.folder / "plugin")
+    script = plugin / "hooks/python.sh"
+    script.write_text(re.sub(r"/\S+/bin/python3", "python3", script.read_text()))
+    return tools(world, python3="exit 9", uv=uv), plugin
+
+
+def test_with_no_python_uv_fetches_one(online):
+    fetched = online.folder / "fetched"
+    uv = f"""case "$1 $2" in
+        "python install") echo "$3" > "{fetched}" ;;
+        "python find") [ -f "{fetched}" ] && echo "{sys.executable}" ;;
+        *) exec "{UV}" "$@" ;;
+    esac"""
+    [answer] = start_plugin(*without_a_python(online, uv))
+    assert "# Memory protocol" in answer["hookSpecificOutput"]["additionalContext"]
+    assert fetched.read_text() == "3.13\n"
+
+
+def test_if_uv_cannot_fetch_one_that_is_said_once_and_no_tool_call_waits_for_it(world):
+    calls = world.folder / "calls"
+    world, plugin = without_a_python(world, f'echo "$2" >> "{calls}"; exit 2')
+    [answer] = start_plugin(world, plugin)
+    assert "uv could not fetch one" in answer["systemMessage"]
+    calls.unlink()
+    assert world.call("sh", plugin / "hooks/launch.sh", stdin="{}").stdout == ""
+    assert "install" not in calls.read_text()
+
+
+def test_an_extra_survives_updates_and_one_that_fails_is_told_and_tried_again(online):
+    broken = online.folder / "broken"
+    uv = f'case "$*" in *"[mcp]") [ -f "{broken}" ] && exit 1;; esac\nexec "{UV}" "$@"'
+    world = tools(online, python3=f'exec "{sys.executable}" "$@"', uv=uv)
+    python = world.home / "data/env/bin/python"
+
+    def update(version):
+        [answer] = start_plugin(world, copy_of_plugin(world.folder / version))
+        has_it = world.call(python, "-c", "import mcp").returncode == 0
+        return has_it, "extras again: mcp" in answer.get("systemMessage", "")
+
+    assert update("v1") == (False, False)
+    advice = world.call(python, "-P", "-m", "recall_md", "mcp").stderr.partition("Install it: ")[2]
+    assert world.call("sh", "-c", advice).returncode == 0
+    assert update("v2") == (True, False)
+    broken.touch()
+    assert update("v3") == (False, True)
+    broken.unlink()
+    assert update("v4") == (True, False)
 
 
 def test_pip_install_from_a_git_url_ships_rules_skills_and_templates(online):

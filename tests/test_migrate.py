@@ -118,7 +118,7 @@ def imported(world, source, *arguments):
 
 
 def one(world, words):
-    [hit] = world.hits("--exact", words)
+    [hit] = [hit for hit in world.hits("--exact", words) if hit["tier"] != "instructions"]
     return hit
 
 

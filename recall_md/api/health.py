@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import shlex
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_md.api import faults, publishing
+from recall_md.api import cloud, faults, publishing
 from recall_md.api.faults import Diagnosis
 from recall_md.api.tracking import LogsInGit, logs_in_git
 from recall_md.api.workspace import Workspace
@@ -86,6 +86,8 @@ def is_wired(project: Project) -> bool:
 
 def _in_store(catalog: Catalog, words: int) -> Iterator[Diagnosis]:
     project = catalog.project
+    if cloud.is_here():
+        yield Diagnosis("cloud", "notes end with this cloud machine", cloud.how_to_keep(project))
     if project.settings.format > settings.FORMAT:
         message = f"this memory has format {project.settings.format}, so it can only be read"
         yield Diagnosis("format", message, "Upgrade recall-md.")
@@ -139,27 +141,29 @@ class _Wiring:
         paths = [installer.settings_path(self.project, user=user) for user in (False, True)]
         for path in dict.fromkeys(paths):
             try:
-                commands = wiring.wired(path)
+                pythons = wiring.wired(path)
             except RecallError as error:
                 self._add(str(error), "The host may be ignoring the file.", path)
                 continue
-            if commands:
-                self._look_at_file(host, path, commands)
+            if pythons:
+                self._look_at_file(host, path, pythons)
         if installer.has_plugin(self.project):
             for hook in self.by_event.values():
                 hook.wired.append("plugin")
 
-    def _look_at_file(self, host: Host, path: Path, commands: dict[str, str]) -> None:
-        for event in commands.keys() & self.by_event.keys():
+    def _look_at_file(self, host: Host, path: Path, pythons: dict[str, str]) -> None:
+        for event in pythons.keys() & self.by_event.keys():
             self.by_event[event].wired.append(self.project.show(path))
         option = "" if path.is_relative_to(self.project.root) else " --user"
         again = f"Run `recall install --host {host.name}{option}`."
         wanted = host.installer().hooks()
-        if missing := sorted(wanted.keys() - commands.keys()):
+        if missing := sorted(wanted.keys() - pythons.keys()):
             self._add(f"no hook for {', '.join(missing)}", again, path)
         for event, tools in wiring.unmatched(path, wanted).items():
             self._add(f"the {event} hook is not called for {', '.join(tools)}", again, path)
-        if not all(os.path.exists(shlex.split(command)[0]) for command in commands.values()):
+        if sys.platform == "win32" and wiring.has_lines_for_sh(path):
+            self._add("the hooks start only where there is Git Bash", again, path)
+        if not all(map(os.path.exists, pythons.values())):
             self._add("the hooks call a Python that is gone", again, path)
 
     def _add(self, message: str, remedy: str, path: Path) -> None:

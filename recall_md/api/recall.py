@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from recall_md.api import actors, instructions
+from recall_md.api import actors, cloud, instructions
 from recall_md.api.authorize import Action, Request
 from recall_md.api.receipt import Receipt
 from recall_md.api.texts import Texts, each, if_given
@@ -55,6 +55,9 @@ if TYPE_CHECKING:
     from recall_md.sync import run
 
 Folder = str | os.PathLike[str]
+
+
+_SETTING_UP = (Action.INIT, Action.INSTALL, Action.UNINSTALL)
 
 
 def _no_progress(label: str, total: int) -> AbstractContextManager[Callable[[int], None]]:
@@ -635,6 +638,11 @@ class Recall:
 
     # For the doors
 
+    @property
+    def warning(self) -> str:
+        """That notes will be lost with this machine, and how to keep one; if they will."""
+        return cloud.warning(self._project)
+
     def using(self, receipt: Receipt) -> Recall:
         """The same memory, for one change: it heeds the `receipt`, and fills that in."""
         other = Recall(self.folder, self.actor, on_remark=receipt.remarks.append)
@@ -701,7 +709,7 @@ class Recall:
     ) -> Iterator[Workspace]:
         """The project is found afresh, as `init` or an edit of its settings may have changed it."""
         try:
-            project = locate(self.folder)
+            project = locate(self.folder, to_set_up=action in _SETTING_UP)
             with closing(Workspace(project, self.actor, everywhere=everywhere)) as space:
                 space.require(Request(action, everywhere, writes))
                 space.receipt = self._receipt or space.receipt

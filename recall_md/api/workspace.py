@@ -18,6 +18,7 @@ from recall_md.model.hook import Verdict
 from recall_md.retrieval.coverage import Coverage
 from recall_md.retrieval.shelf import Shelf
 from recall_md.store import files, live
+from recall_md.store.in_use import InUse
 from recall_md.store.project import Project, all_projects
 
 if TYPE_CHECKING:
@@ -93,6 +94,10 @@ class Workspace:
                 require_as_seen(changing.catalog, self.receipt.seen)
             try:
                 yield changing
+            except InUse as error:
+                from recall_md.api import refusals
+
+                raise refusals.half_way(error, changing) from error
             finally:
                 # A sandbox may shut us out of $RECALL_HOME. The change itself has been made.
                 with suppress(OSError):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from recall_md.api import cloud
 from recall_md.cli import triggers
 from recall_md.cli.common import AsJson, Text, Typed, read_text
 from recall_md.cli.opening import memory_for
@@ -79,7 +80,7 @@ def write(
         guard=guard,
     )
     if as_json:
-        return print_json(wire.written(written))
+        return print_json(wire.written(written) | wire.warning(memory.warning))
     entry = written.entry
     verb = "Already known as" if written.duplicate else "Noted"
     place = memory.short_path(entry.path)
@@ -103,6 +104,8 @@ def write(
         say("In the instructions, which may say it already, or disagree:")
         say(*(f"  {instruction_line(each, memory.short_path)}" for each in written.instructions))
         say(written.suggestion)
+    if entry.is_note:
+        say(memory.warning)
 
 
 def log(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> None:
@@ -113,8 +116,9 @@ def log(text: Text = None, typed: Typed = False, as_json: AsJson = False) -> Non
     memory = memory_for("log")
     note = memory.log(read_text(text, typed))
     if as_json:
-        return print_json({"id": note.id, "path": note.path, "status": note.status})
-    say(f"Logged {bright(note.id)} in {memory.short_path(note.path)}")
+        logged = {"id": note.id, "path": note.path, "status": note.status}
+        return print_json(logged | wire.warning(memory.warning))
+    say(f"Logged {bright(note.id)} in {memory.short_path(note.path)}", memory.warning)
     if not note.active:
         by = note.copy_of or note.superseded_by[-1]
         say(f"That claim is {note.status}, so the line is too. See: recall show {by}")
@@ -127,6 +131,8 @@ def handoff(text: Text = None, typed: Typed = False, as_json: AsJson = False) ->
     """
     memory = memory_for("handoff")
     note = memory.handoff(read_text(text, typed))
+    warning = cloud.HANDOFF_ENDS if cloud.is_here() else ""
     if as_json:
-        return print_json({"id": note.id, "path": note.path})
-    say(f"Left handoff {bright(note.id)} in {memory.short_path(note.path)}, for the next session")
+        return print_json({"id": note.id, "path": note.path} | wire.warning(warning))
+    left = f"Left handoff {bright(note.id)} in {memory.short_path(note.path)}"
+    say(f"{left}. {warning}" if warning else f"{left}, for the next session")

@@ -135,7 +135,7 @@ class Capture:
         writer.save(final=final, live=live)
         if not live and self._has_read and ERASED in files.read(writer.path):
             # The reader may remember what was purged, as the name of a branch or of a task.
-            cursor.path_of(writer.project, writer.session).unlink()
+            files.remove(cursor.path_of(writer.project, writer.session))
 
     # Reading
 

@@ -122,7 +122,7 @@ def note_running(project: Project, session: str, marker: Marker, *, restart: boo
 
 
 def note_ended(project: Project, session: str) -> None:
-    _marker_path(project, session).unlink(missing_ok=True)
+    files.remove(_marker_path(project, session))
 
 
 def running(project: Project) -> dict[str, Marker]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 import time
 from collections.abc import Iterable
 from pathlib import Path
@@ -71,6 +70,8 @@ def carry_out(plan: Plan) -> None:
         files.locked(project.memory.local),
         files.locked(project.user.local),
     ):
+        # Should this fail, the text is still there to be found by a second run.
+        _delete_the_cache(project)
         if plan.text:
             purge_text.erase(project, Phrase(plan.text))
         else:
@@ -82,16 +83,20 @@ def carry_out(plan: Plan) -> None:
 
 def forget_derived(project: Project) -> None:
     """Delete what may still hold erased text: the cache, and what killed writers left behind."""
+    _delete_the_cache(project)
+    live.scrub()
+    for root in (project.data, project.memory.shared, project.memory.local, project.user.local):
+        for leftover in root.rglob(f"*{files.TEMPORARY}"):
+            files.remove(leftover)
+
+
+def _delete_the_cache(project: Project) -> None:
     for kept in inventory.EVERYTHING:
         if kept.purge is Purge.DELETE:
             _delete(kept.of(project))
         elif kept.purge is Purge.DELETE_IN_EVERY_PROJECT:
             for path in kept.in_every_project():
                 _delete(path)
-    live.scrub()
-    for root in (project.data, project.memory.shared, project.memory.local, project.user.local):
-        for leftover in root.rglob(f"*{files.TEMPORARY}"):
-            leftover.unlink(missing_ok=True)
 
 
 def _erase_project(project: Project) -> None:
@@ -99,12 +104,9 @@ def _erase_project(project: Project) -> None:
         if kept.goes_with_project:
             for path in list(kept.of(project).rglob("*")):
                 if path.is_file() and not path.name.startswith("."):  # a lock, or sync's witness
-                    path.unlink()
+                    files.remove(path)
 
 
 def _delete(pattern: Path) -> None:
     for path in pattern.parent.glob(pattern.name):
-        if path.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
-        else:
-            path.unlink(missing_ok=True)
+        files.destroy(path)

@@ -40,14 +40,14 @@ def erase(project: Project, sessions: list[SessionFile], before: float) -> None:
 
     for path in map(Path, _erasable(project)):
         if _is_one_of(inventory.WORKING_STATE, path) and path.stem in erased:
-            path.unlink()
+            files.remove(path)
         elif _is_one_of(inventory.DAILY_LOGS, path):
             files.update(path, lambda text: log_without(text, erased))
     for fork in forks:  # its frontmatter lists its parent's files and tags too
         files.update(Path(fork.path), erasing.summed_up_anew)
     for session in sessions:
         follow.note_ended(project, session.id)
-        Path(session.path).unlink(missing_ok=True)
+        files.remove(Path(session.path))
 
 
 def log_without(text: str, erased: set[str]) -> str:

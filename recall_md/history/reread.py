@@ -41,7 +41,7 @@ def bring_up_to_date(
 
         read_as = [*SessionHeader(old.frontmatter).read_as, *merge.read_as()]
         ours = {"reading": READING} | ({"read_as": read_as} if read_as else {})
-        cursor.path_of(project, session).unlink(missing_ok=True)
+        files.remove(cursor.path_of(project, session))
         files.write(path, Document(old.frontmatter | ours, old.preamble, messages).render())
     old_ids = {message.id for message in old.messages}
     return [message.id for message in messages if message.id not in old_ids]

@@ -48,7 +48,7 @@ def steps(line: str) -> tuple[Step, ...]:
         return ()
     found = []
     for command in shell.parse(line).commands:
-        program, arguments = command.program.lower(), command.arguments
+        program, arguments = command.program, command.arguments
         operands = [word for word in arguments if not word.startswith("-")]
         if program in _INCIDENTAL or program.startswith(_POWERSHELL_LOOKS):
             continue

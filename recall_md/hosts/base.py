@@ -84,6 +84,12 @@ class Host(Protocol):
     def put_recall_on_path(self) -> None:
         """Let the shell of a session that is starting find `recall`, if a hook can."""
 
+    def shell_advice(self, after: HookCall | None = None) -> str:
+        """How to run `recall` where it is not found: at a start, or `after` a failure."""
+
+    def is_in_the_cloud(self) -> bool:
+        """Whether it runs on a machine that is thrown away afterwards."""
+
     def protocol(self, project: Project, rules: str) -> str:
         """What to tell its model in place of our `rules`; nothing if it loads them itself."""
 

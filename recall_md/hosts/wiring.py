@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import re
+import shlex
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from recall_md.errors import RecallError
@@ -18,11 +20,15 @@ _SIGNATURE = " -m recall_md hook"
 
 
 def template() -> Json:
-    """The plugin's hooks, which are the one list of what to wire, calling this installation."""
+    """The plugin's hooks, which are the one list of what to wire, calling this installation.
+
+    A `command` with `args` is started without a shell, so it is the same on every system.
+    """
     hooks: Json = json.loads(files.read(asset("hooks/hooks.json")))["hooks"]
     for _, hook in each_hook(hooks):
         _, _, options = hook["command"].rpartition('"')
-        hook["command"] = f"{shim.command()} hook{options}"
+        python, *arguments = shim.WORDS
+        hook |= {"command": python, "args": [*arguments, "hook", *options.split()]}
     return hooks
 
 
@@ -48,9 +54,15 @@ def read(path: Path) -> Json:
 
 
 def wired(path: Path) -> dict[str, str]:
-    """Our command for each event that has one in this file."""
+    """The Python that our hook calls, for each event that has one in this file."""
     hooks = each_hook(read(path).get("hooks", {}))
-    return {event: hook["command"] for event, hook in hooks if _is_ours(hook)}
+    return {event: _python_of(hook) for event, hook in hooks if _is_ours(hook)}
+
+
+def has_lines_for_sh(path: Path) -> bool:
+    """Release 0.1 wrote those, which PowerShell cannot read."""
+    hooks = each_hook(read(path).get("hooks", {}))
+    return any(_is_ours(hook) and hook["command"].startswith("'") for _, hook in hooks)
 
 
 def unmatched(path: Path, hooks: Json) -> dict[str, list[str]]:
@@ -89,8 +101,8 @@ def unwire(path: Path) -> bool:
     elif content := original.read_bytes():
         files.write(path.resolve(), content)
     else:
-        path.unlink()
-    original.unlink(missing_ok=True)
+        files.remove(path)
+    files.remove(original)
     return True
 
 
@@ -117,7 +129,16 @@ def _unusable(path: Path, reason: str) -> RecallError:
 
 
 def _is_ours(hook: Json) -> bool:
-    return _SIGNATURE in str(hook.get("command"))
+    return _SIGNATURE in " ".join(map(str, [hook.get("command"), *hook.get("args", [])]))
+
+
+def _python_of(hook: Json) -> str:
+    if "args" in hook:
+        return str(hook["command"])
+    before, _, _ = hook["command"].partition(_SIGNATURE)
+    with suppress(ValueError, IndexError):
+        return shlex.split(before.removesuffix(" -P"))[-1]
+    return str(before)
 
 
 def _matchers(groups: list[Json]) -> list[str]:

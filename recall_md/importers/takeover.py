@@ -86,7 +86,7 @@ def carry_out(project: Project) -> TakenOver:
         project = Project(project.root, project.data)  # looks afresh at what is there
         project = scaffold.init(project, project.folder or FOLDER, occupied=True).project
         planned = apply.store(project, _read_copy(project, under_way))
-        _record(project).unlink()
+        files.remove(_record(project))
     return TakenOver(project, planned, backup)
 
 
@@ -152,7 +152,7 @@ def _remove_originals(folder: Path, copy: Path, names: list[str]) -> None:
         path = folder / name
         with suppress(FileNotFoundError):
             if inside(folder, name) and path.read_bytes() == (copy / name).read_bytes():
-                path.unlink()
+                files.remove(path)
         _remove_empty_folders(path.parent, up_to=folder)
 
 

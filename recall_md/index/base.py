@@ -139,7 +139,7 @@ class Index:
         """Delete the index, so that the next refresh builds it anew."""
         self.close()
         for path in (self.path, Path(f"{self.path}-journal")):
-            path.unlink(missing_ok=True)
+            files.destroy(path)
 
     def close(self) -> None:
         """Let go of the file. The next query opens it again."""

@@ -386,7 +386,7 @@ def _retire_earlier_index(folder: Path) -> None:
             if "-vectors-" in path.name:
                 path.replace(path.with_name(path.name.replace(_EARLIER_NAME, _NAME)))
             else:
-                path.unlink()
+                files.destroy(path)
 
 
 def _first_row(number: int) -> int:

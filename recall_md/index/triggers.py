@@ -40,7 +40,7 @@ def as_written(
 
 
 def discard(project: Project) -> None:
-    _path(project).unlink(missing_ok=True)
+    files.remove(_path(project))
 
 
 def _path(project: Project) -> Path:

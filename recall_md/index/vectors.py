@@ -36,7 +36,7 @@ class Vectors:
             pass  # locked or read-only
         except sqlite3.DatabaseError:  # damaged
             with suppress(OSError):
-                self.path.unlink()
+                files.destroy(self.path)
 
     def missing(self) -> list[int]:
         """The rows that have no vector yet, the newest first."""

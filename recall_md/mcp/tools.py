@@ -134,7 +134,8 @@ class Tools:
         Never write a secret. If the note contradicts one of the `related` entries in the reply,
         call `correct`. If one of the `instructions` says it already, or disagrees, tell the user.
         """
-        written = self._for("write").write(
+        recall = self._for("write")
+        written = recall.write(
             text,
             gate,
             why=why,
@@ -153,7 +154,8 @@ class Tools:
             unless_edited=unless_edited or (),
             guard=guard,
         )
-        return memory.written(written) | {"related": [replies.entry(e) for e in written.related]}
+        related = {"related": [replies.entry(each) for each in written.related]}
+        return memory.written(written) | related | memory.warning(recall.warning)
 
     def correct(
         self,

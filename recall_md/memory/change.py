@@ -37,7 +37,7 @@ class Change:
         self.project = catalog.project
         self.before: dict[Path, bytes | None] = {}  # each file that was touched, as it was
         self.is_a_step_anyway = False  # for `undo`, even if no byte changes
-        self._logged: list[undolog.Logged] = []
+        self.logged: list[undolog.Logged] = []
         self.ids: list[str] = []
 
     def note(self, entry: Entry) -> Entry:
@@ -79,7 +79,7 @@ class Change:
         with self._touching(path):
             if content is None:
                 files.prepare(path)
-                path.unlink(missing_ok=True)
+                files.remove(path)
             else:
                 files.write(path, content)
 
@@ -158,19 +158,24 @@ class Change:
         self.catalog.refresh()
         return [self.catalog.get(entry.id) for entry in entries]
 
-    def record(self, action: str) -> undolog.Record | None:
-        """What it takes to undo all this; None if nothing has changed."""
+    def touched(self) -> list[undolog.Touched]:
+        """The files that are no longer as they were."""
         touched = []
         for path, before in self.before.items():
             after = files.content(path)
             if after != before:
                 size = len(after or b"")
                 touched.append(undolog.Touched(path, before, undolog.fingerprint(after), size))
-        if not (touched or self._logged or self.is_a_step_anyway):
+        return touched
+
+    def record(self, action: str) -> undolog.Record | None:
+        """What it takes to undo all this; None if nothing has changed."""
+        touched = self.touched()
+        if not (touched or self.logged or self.is_a_step_anyway):
             return None
         about = list(dict.fromkeys(self.ids))
         branch = self.project.branch()
-        return undolog.Record(action, about, touched, self._logged, branch, ids.fresh())
+        return undolog.Record(action, about, touched, self.logged, branch, ids.fresh())
 
     def has_touched_what_is_shared(self) -> bool:
         root = self.project.memory.shared
@@ -191,7 +196,7 @@ class Change:
 
     def _was_logged(self, line: Entry | LogEvent) -> None:
         self.ids.append(line.id)
-        self._logged.append(undolog.Logged(line.id, line.tag, line.time))
+        self.logged.append(undolog.Logged(line.id, line.tag, line.time))
 
     def _holder(self, path: str) -> tuple[Memory, Path]:
         found = layout.holder(self.project.memories, path)

@@ -124,7 +124,7 @@ def require_as_seen(catalog: Catalog, seen: Mapping[str, str]) -> None:
             raise OutOfDate(
                 f"{entry.id} has changed since it was shown, so this is out of date and nothing "
                 "was done. Look at it again.",
-                plain="This has changed since it was shown, so nothing was done.",
+                plain="What was shown is out of date: this has changed, so nothing was done.",
             )
 
 

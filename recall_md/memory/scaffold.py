@@ -87,7 +87,7 @@ def _merge_into(target: Path, source: Path) -> None:
     text = files.read(source)
     if text not in files.read(target):
         files.append(target, "\n" + text)
-    source.unlink()
+    files.remove(source)
 
 
 def _choose(project: Project, wanted: str, occupied: bool) -> str:

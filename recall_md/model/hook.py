@@ -63,6 +63,10 @@ class ToolCall(NamedTuple):
     rewrites: tuple[Rewrite, ...] = ()  # a stored history has none
 
     @property
+    def is_powershell(self) -> bool:
+        return self.tool == "PowerShell"
+
+    @property
     def new_text(self) -> str:
         return "\n".join(rewrite.new for rewrite in self.rewrites)
 

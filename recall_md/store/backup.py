@@ -48,7 +48,7 @@ def save(project: Project, ours: Mapping[Path, bytes | None] | None = None) -> N
             if as_we_found_it is None or _is_emptier(name, copy, encoding.decode(as_we_found_it)):
                 files.move(backup / name, backup / "lost" / ids.derive(copy) / name)
         for name in before.keys() - now.keys():
-            (backup / name).unlink(missing_ok=True)
+            files.remove(backup / name)
         for name, stamp in now.items():
             is_copied = before.get(name) == stamp and (backup / name).exists()
             if not is_copied and _fits(root / name):
@@ -87,7 +87,7 @@ def restore(project: Project) -> list[str]:
                 files.write(target.with_stem(target.stem + "-restored"), copy.read_bytes())
             else:
                 files.update(target, partial(_merged, files.read(copy)))
-            copy.unlink()
+            files.remove(copy)
         save(project)
     return sorted({name for _, name in found})
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from recall_md.errors import Busy, RecallError
 from recall_md.store.home import cache_home, home, keep_out_of_git
+from recall_md.store.in_use import InUse, patiently
 from recall_md.text import encoding
 from recall_md.typed import TYPE_CHECKING, Any
 
@@ -67,7 +68,7 @@ def read(path: Path) -> str:
     try:
         if path.is_symlink():
             return ""
-        return encoding.decode(path.read_bytes())
+        return encoding.decode(patiently(path, path.read_bytes))
     except (FileNotFoundError, NotADirectoryError):
         return ""
 
@@ -75,7 +76,7 @@ def read(path: Path) -> str:
 def content(path: Path) -> bytes | None:
     """A file's bytes; None if there is no such file."""
     try:
-        return path.read_bytes()
+        return patiently(path, path.read_bytes)
     except (FileNotFoundError, NotADirectoryError):
         return None
 
@@ -91,17 +92,18 @@ def replacing(path: Path, mode: int | None = None, *, durable: bool = True) -> I
     """A file that takes the place of `path` when the block ends well."""
     prepare(path)
     temporary = path.with_name(TEMPORARY)
-    temporary.unlink(missing_ok=True)  # left by a killed writer
+    remove(temporary)  # left by a killed writer
     try:
         with open(temporary, "xb") as file:
             yield file
             if durable:
                 _flush(file)
-        with suppress(FileNotFoundError):
-            temporary.chmod(mode or path.stat().st_mode)
-        temporary.replace(path)
+        if sys.platform != "win32":  # where a mode could only make the file hard to remove
+            with suppress(FileNotFoundError):
+                temporary.chmod(mode or path.stat().st_mode)
+        patiently(path, lambda: temporary.replace(path))
     except BaseException:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
         raise
     if durable:
         _sync_folder(path.parent)
@@ -128,7 +130,7 @@ def update_bytes(path: Path, change: Callable[[bytes | None], bytes | None]) -> 
         if after == before:
             return False
         if after is None:
-            path.unlink(missing_ok=True)
+            remove(path)
         if after is None or _replace_if_unchanged(path, before or b"", after):
             return True
     raise Busy(f"{path} keeps changing. Try again when the other program has finished.")
@@ -154,7 +156,7 @@ def append(path: Path, text: str, heading: str = "") -> None:
     This writes in place. A rename would lose a line that `>>` adds at the same moment.
     """
     prepare(path)
-    with open(path, "a+b", buffering=0) as log:
+    with patiently(path, lambda: open(path, "a+b", buffering=0)) as log:
         size = log.seek(0, os.SEEK_END)
         if not size:
             text = heading + text
@@ -181,10 +183,12 @@ def move(source: Path, target: Path) -> Path:
     target = vacant(target, source)
     prepare(target)
     try:
-        source.replace(target)
+        patiently(source, lambda: source.replace(target))
+    except InUse:
+        raise
     except OSError:  # across file systems
         write(target, source.read_bytes())
-        source.unlink()
+        remove(source)
     _sync_folder(target.parent)
     return target
 
@@ -197,6 +201,30 @@ def vacant(wanted: Path, source: Path) -> Path:
         count += 1
         target = wanted.with_stem(f"{wanted.stem}-{count}")
     return target
+
+
+def remove(path: Path) -> None:
+    """Delete a file, if there is one."""
+    patiently(path, lambda: path.unlink(missing_ok=True))
+
+
+def destroy(path: Path) -> None:
+    """Get rid of what a file of the cache holds, or all those in a folder.
+
+    SQLite lets others write to a file that it has open, so one that cannot be deleted is emptied.
+    """
+    if path.is_dir() and not path.is_symlink():
+        for child in list(path.iterdir()):
+            destroy(child)
+        with suppress(OSError):
+            path.rmdir()
+        return
+    try:
+        path.unlink(missing_ok=True)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        patiently(path, lambda: os.truncate(path, 0))
 
 
 def remove_empty_folders(folder: Path, *, up_to: Path) -> None:
@@ -248,7 +276,7 @@ def modified(path: Path | str) -> float:
 def load(path: Path) -> Json:
     """A small JSON record of ours; empty if it is missing or damaged."""
     try:
-        record = json.loads(path.read_bytes())
+        record = json.loads(patiently(path, path.read_bytes))
     except (OSError, ValueError):
         return {}
     return record if isinstance(record, dict) else {}
@@ -264,9 +292,9 @@ def save_bytes(path: Path, record: bytes) -> None:
     temporary = path.with_name(f".{os.getpid()}-{id(record)}{TEMPORARY}")
     try:
         temporary.write_bytes(record)
-        temporary.replace(path)
+        patiently(path, lambda: temporary.replace(path))
     finally:
-        temporary.unlink(missing_ok=True)
+        remove(temporary)
 
 
 def _flush(file: BinaryIO) -> None:

@@ -136,6 +136,16 @@ def checkout(folder: Path) -> Checkout | None:
     return None
 
 
+def has_submodule(root: Path, folder: Path) -> bool:
+    """Whether the repository at `root` lists `folder` as one."""
+    name = folder.relative_to(root).as_posix()
+    for line in files.read(root / ".gitmodules").splitlines():
+        key, _, value = line.partition("=")
+        if key.strip().lower() == "path" and value.strip().strip('"').rstrip("/") == name:
+            return True
+    return False
+
+
 def bare(folder: Path) -> Checkout | None:
     """The repository without a working tree that `folder` is, if it is one."""
     if os.path.isfile(folder / "HEAD") and os.path.isdir(folder / "objects"):

@@ -31,6 +31,7 @@ class LiveSession:
 
     def __init__(self, saved: Json) -> None:
         self.project: str = saved.get("project", "")
+        self.root: str = saved.get("root", "")  # of the project's checkout
         self.source: str = saved.get("source", "")  # a `Start`
         self.attended: bool | None = saved.get("attended")
         # The host's process, and the installation of ours that answers it.
@@ -96,7 +97,7 @@ def prune() -> None:
 
     for path in _paths():
         if files.modified(path) < time.time() - _DAYS_KEPT * clock.DAY:
-            path.unlink(missing_ok=True)
+            files.remove(path)
 
 
 def scrub() -> None:

@@ -209,10 +209,13 @@ class Project:
         return ""
 
 
-def locate(start: Path | str | None = None) -> Project:
-    """The project that `start`, by default the working directory, belongs to."""
+def locate(start: Path | str | None = None, *, to_set_up: bool = False) -> Project:
+    """The project that `start`, by default the working directory, belongs to.
+
+    Setting up is how a submodule becomes a project of its own.
+    """
     start = Path(os.path.realpath(start or os.getcwd()))
-    if root := _root_of(start):
+    if root := _nearest_root(start) if to_set_up else _root_of(start):
         return Project(root)
     records = identity.known()
     for folder in _upwards_from(start):
@@ -227,7 +230,41 @@ def started_in(folder: Path | str | None) -> Project:
     return Project(_root_of(start) or start)
 
 
+def of_a_session(root: Path, start: Path) -> Path:
+    """Where the agent of a session in `root` means, when its shell is in `start`.
+
+    That is still `root`, unless it has gone to a worktree, or out to another project.
+    """
+    nearest = _nearest_root(start)
+    if not os.path.isdir(root) or nearest == root:
+        return start
+    if not nearest:
+        return start if start.is_relative_to(root) else root
+    theirs, ours = git.checkout(nearest), git.checkout(root)
+    is_a_worktree = theirs and ours and theirs.common == ours.common
+    return root if nearest.is_relative_to(root) and not is_a_worktree else start
+
+
 def _root_of(start: Path) -> Path | None:
+    """A submodule is a part of the project that holds it, unless it has memory of its own."""
+    root = _nearest_root(start)
+    while root and not marked_folder(root):
+        above = _upwards_from(root)[1:]
+        outer = next((folder for folder in above if git.has_submodule(folder, root)), None)
+        if not outer or _has_memory_of_its_own(Project(root)):
+            break
+        root = _nearest_root(root.parent) or outer
+    return root
+
+
+def _has_memory_of_its_own(project: Project) -> bool:
+    """Release 0.1 kept some for any submodule in which a session was started."""
+    return bool(project.folder) or any(
+        [*files.walk(project.early.local), *files.walk(project.history)]
+    )
+
+
+def _nearest_root(start: Path) -> Path | None:
     """The repository, or the folder that has had `init`, in which `start` lies."""
     for folder in _upwards_from(start):
         if git.checkout(folder) or marked_folder(folder):

@@ -26,7 +26,7 @@ def save(project: Project, trigger: Trigger, verdicts: Verdicts) -> None:
         files.save(_path(project, trigger), verdicts)
         for path in inventory.REPLAYS.of(project).iterdir():
             if files.modified(path) < time.time() - _DAYS_KEPT * clock.DAY:
-                path.unlink()
+                files.remove(path)
 
 
 def _path(project: Project, trigger: Trigger) -> Path:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -70,7 +69,7 @@ def push(project: Project, record: Record) -> None:
     project.register()
     files.write(inventory.UNDO_RECORDS.of(project) / f"{number:09}.json", json.dumps(saved))
     for path in earlier[: -(KEPT - 1)]:
-        path.unlink()
+        files.remove(path)
 
 
 def latest(project: Project) -> Record | None:
@@ -98,11 +97,11 @@ def _read(project: Project, source: Path) -> Record:
 
 def pop(project: Project, skipping: int = 0) -> None:
     """Drop the latest record, or the one before so many."""
-    _paths(project)[-1 - skipping].unlink()
+    files.remove(_paths(project)[-1 - skipping])
 
 
 def clear(project: Project) -> None:
-    shutil.rmtree(inventory.UNDO_RECORDS.of(project), ignore_errors=True)
+    files.destroy(inventory.UNDO_RECORDS.of(project))
 
 
 def old_files() -> Iterator[OldFile]:

@@ -175,7 +175,7 @@ def _changes(old: Files, new: Files) -> Changes:
 
 def _put(path: Path, content: bytes | None, root: Path) -> None:
     if content is None:
-        path.unlink(missing_ok=True)
+        files.remove(path)
         # A folder's name may be what was purged. The root has its lock, and so stays.
         files.remove_empty_folders(path.parent, up_to=root)
     else:

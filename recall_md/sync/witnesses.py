@@ -39,11 +39,11 @@ def leave(folder: Folder, names: Iterable[str]) -> None:
 def withdraw_from_tracked(folder: Folder) -> None:
     """Logs that are tracked now may not always be, and nothing is known of them meanwhile."""
     for name in folder.tracked:
-        _path(folder, name).unlink(missing_ok=True)
+        files.remove(_path(folder, name))
 
 
 def withdraw_from_early(project: Project) -> None:
-    (project.early.local / _NAME).unlink(missing_ok=True)
+    files.remove(project.early.local / _NAME)
 
 
 def _path(folder: Folder, name: str) -> Path:

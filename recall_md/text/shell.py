@@ -8,7 +8,11 @@ from recall_md.text import shell_chain, shell_words, wrappers
 from recall_md.text.shell_chain import NOTHING, Chain, Numbers
 from recall_md.text.shell_paths import LONGEST_PATH, Printed, Unknown, path_from
 from recall_md.text.shell_syntax import Link, Parser, Piece, Statement, Word
-from recall_md.typed import NamedTuple
+from recall_md.text.wrappers import Dialect
+from recall_md.typed import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from recall_md.text.windows_syntax import Cmd, PowerShell
 
 _MAX_DEPTH = 10  # of commands that other commands run
 _DEEPEST_PUSHD = 50
@@ -57,10 +61,12 @@ class Line(NamedTuple):
     proven: Numbers = NOTHING  # the commands that have succeeded if the line has
 
 
-def parse(line: str, folder: str = ".", repository: str | None = None) -> Line:
+def parse(
+    line: str, folder: str = ".", repository: str | None = None, dialect: Dialect = Dialect.POSIX
+) -> Line:
     """Read a line that starts in `folder`, which lies in the checkout `repository`."""
     trimmed = line.strip(" \t\n")
-    parser = Parser(line if trimmed.endswith("\\") else trimmed)  # that blank was escaped
+    parser = _parser(dialect, line if trimmed.endswith("\\") else trimmed)  # an escaped blank
     statements = parser.parse()
     walk = _Walk(repository, _ALLOWANCE + len(line))
     proven = walk.through(statements, _Shell(folder), Command([]))
@@ -71,6 +77,14 @@ def parse(line: str, folder: str = ".", repository: str | None = None) -> Line:
 def invocations(line: str) -> list[list[str]]:
     """Each program that `line` runs, by its bare name, with its arguments."""
     return [[command.program, *command.arguments] for command in parse(line).commands]
+
+
+def _parser(dialect: Dialect, line: str, depth: int = 0) -> Parser | PowerShell | Cmd:
+    if dialect is Dialect.POSIX:
+        return Parser(line, depth)
+    from recall_md.text.windows_syntax import Cmd, PowerShell
+
+    return Cmd(line, depth) if dialect is Dialect.CMD else PowerShell(line, depth)
 
 
 def _is_literal(statements: list[Statement]) -> bool:
@@ -237,6 +251,8 @@ class _Walk:
 
         for inner in wrappers.run_by(program, arguments, command.stdin):
             place = command._replace(words=inner.words, inputs=(), outputs=())
+            if inner.stdin:
+                place = place._replace(stdin=inner.stdin)
             if inner.is_fed:
                 place = place._replace(fed_by=command if program == "find" else command.piped_from)
             scope = shell if inner.same_shell else shell.child()
@@ -260,7 +276,8 @@ class _Walk:
             shell.variables["@"] = inner.words[1:]
         shell.depth += 1
         # Nesting is counted across scripts, so that together they cannot exhaust the stack.
-        proven = self.through(Parser(inner.script, depth=3 * shell.depth).parse(), shell, place)
+        statements = _parser(inner.dialect, inner.script, depth=3 * shell.depth).parse()
+        proven = self.through(statements, shell, place)
         shell.depth -= 1
         return proven
 
@@ -307,6 +324,6 @@ def _printed(typed: str, by: Command) -> Printed:
 
 def _text_piped_by(command: Command | None) -> str:
     """What a command writes into a pipe, where its words tell."""
-    if command and command.program in ("echo", "printf"):
+    if command and command.program in ("echo", "printf", "write-output"):
         return " ".join(command.arguments)
     return command.stdin if command and command.words in (["cat"], ["cat", "-"]) else ""

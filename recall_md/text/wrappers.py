@@ -1,17 +1,28 @@
 """Programs that run other programs: `sudo -u app uv run pytest` runs pytest."""
 
+from enum import Enum, auto
+
 from recall_md.text import options
 from recall_md.typed import NamedTuple
 
 FED = "{}"  # stands for the names that `find` or `xargs` puts among a command's words
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
+_PROGRAM_SUFFIXES = ("exe", "cmd", "bat", "ps1")
+_OF_WINDOWS = frozenset(
+    """
+    ac add-content chdir clear-content cmd copy copy-item cpi del erase gc get-content iex
+    invoke-expression invoke-webrequest iwr mi move move-item new-item ni out-file pop-location
+    powershell push-location pwsh rd remove-item ren rename-item ri rni saps set-content
+    set-location sl start start-process tee-object xcopy
+    """.split()
+)
 _RUN = (
     "--directory= --project= --with= --python|-p= --extra= --group= --package= --spec= --env-file="
 )
 # Those that run the rest of their line, with their options, written as in `options`.
 _WRAPPERS = {
-    **dict.fromkeys(("builtin", "busybox", "command", "corepack", "nohup", "setsid"), ""),
+    **dict.fromkeys(("builtin", "busybox", "call", "command", "corepack", "nohup", "setsid"), ""),
     **dict.fromkeys(("uv run", "poetry run", "pipx run", "pipenv run", "pdm run"), _RUN),
     **dict.fromkeys(("npx", "bunx", "npm exec", "pnpm dlx", "yarn dlx"), "--package|-p="),
     **dict.fromkeys(("pnpm exec", "yarn exec", "bundle exec"), ""),
@@ -25,8 +36,15 @@ _WRAPPERS = {
     "timeout": "--signal|-s= --kill-after|-k=",
     "uvx": "--from= --with= --python|-p=",
     "watch": "--interval|-n=",
+    "wsl": "--distribution|-d= --user|-u= --cd=",
     "xargs": "-I|-J= --replace|-i=? --max-args|-n= --max-procs|-P= --delimiter|-d= -L= -s= -a= -E=",
 }
+
+
+class Dialect(Enum):
+    POSIX = auto()
+    POWERSHELL = auto()
+    CMD = auto()
 
 
 class Inner(NamedTuple):
@@ -36,16 +54,25 @@ class Inner(NamedTuple):
     script: str = ""
     same_shell: bool = False  # if so, a `cd` in it lasts
     is_fed: bool = False  # whether `FED` stands for files
+    dialect: Dialect = Dialect.POSIX  # of the script
+    stdin: str = ""  # in place of what its wrapper was given
 
 
 def bare_name(program: str) -> str:
-    return program.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+    """In lower case, as Windows and macOS find a program by either."""
+    name = program.replace("\\", "/").rpartition("/")[2].lower()
+    stem, _, suffix = name.rpartition(".")
+    return stem if stem and suffix in _PROGRAM_SUFFIXES else name
 
 
 def run_by(program: str, arguments: list[str], stdin: str) -> list[Inner]:
     """What `program` runs; nothing if it is no wrapper."""
     if program in _SHELLS:
         return _run_by_a_shell(arguments, stdin)
+    if program in _OF_WINDOWS:
+        from recall_md.text import windows_commands
+
+        return windows_commands.run_by(program, arguments, stdin)
     if program == "eval":
         return [Inner([], " ".join(arguments), same_shell=True)]
     if program == "trap":

@@ -80,6 +80,10 @@ def written(written: Written) -> Json:
     } | _evidence(written.entry)
 
 
+def warning(text: str) -> Json:
+    return {"warning": text} if text else {}
+
+
 def promoted(entries: Promoted) -> Json:
     """`shared` has those that were private until now, and `to_share` a command for any still so."""
     were_private = [each for each in entries if each.id in entries.were_private]

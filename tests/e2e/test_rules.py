@@ -1,5 +1,8 @@
 """Conditional rules in the real hosts, judged by what the model is sent and by what git has."""
 
+import os
+import shutil
+
 import pytest
 
 from tests.support.codex import Codex, delegation, patch, shell
@@ -266,3 +269,17 @@ def test_codex_and_its_subagent_are_sent_back_for_tests_once_a_turn(world, codex
         *[("user", "Delegate."), ("assistant", "It is back.")],
         *[("user", "Push it."), ("assistant", "Not yet.")],
     ]
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="There is no pwsh")
+def test_the_powershell_tool_is_guarded_and_is_told_how_to_run_recall(claude):
+    world = claude.world
+    world.entry("Use pnpm, never npm", "--command", "npm install", "--guard")
+    claude.env["PATH"] += os.pathsep + os.path.dirname(shutil.which("pwsh"))
+    claude.env["CLAUDE_CODE_USE_POWERSHELL_TOOL"] = "1"
+    recall = f"& '{world.store / 'bin' / 'recall'}'"
+    lines = ["if ($true) { npm.cmd install }", f"{recall} write 'Staging is slow' --gate fact"]
+    session = claude.talk(["Set it up"], [*(uses("PowerShell", command=x) for x in lines), "Done."])
+    assert f"run `recall` as: {recall}" in session.requests[0]
+    assert "Stopped by memory: Use pnpm" in session.requests[1]
+    assert world.found("staging", "--tier", "daily")[0] == "Staging is slow"

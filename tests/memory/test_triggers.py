@@ -56,7 +56,7 @@ def test_each_command_takes_a_trigger_and_says_it_in_a_sentence(shop, options, s
         ({"commands": "# push"}, "runs no program"),
         ({"commands": "git push", "unless_ran": "CI=1"}, "runs no program"),
         ({"commands": "git push", "at": "start"}, "call or finish"),
-        ({"commands": "git push", "branches": "main, master"}, "its own --branch"),
+        ({"commands": "git push", "branches": "main, master"}, "by itself"),
         ({"commands": "git push", "branches": "refs/heads/main"}, "name alone: main"),
         ({"commands": "git push", "branches": "!main"}, "cannot be negated"),
         ({"contains": " "}, "is empty"),

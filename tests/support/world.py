@@ -8,6 +8,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support.transcript import Transcript
 
 REPOSITORY = Path(__file__).parents[2]
@@ -15,6 +17,12 @@ FIXTURES = REPOSITORY / "tests" / "fixtures"
 RECALL = [sys.executable, "-P", "-m", "recall_md"]
 REAL_HOME = Path.home()
 _DROPPED = ("CLAUDE", "ANTHROPIC", "CODEX", "OPENAI", "RECALL", "XDG_", "GIT_DIR", "PYTHONDONT")
+
+
+def needs(program):
+    """Windows may lack it. Anywhere else that is a failure."""
+    if sys.platform == "win32" and not shutil.which(program):
+        pytest.skip(f"There is no {program}")
 
 
 def copy_of_plugin(folder):
@@ -41,7 +49,10 @@ class World:
             self.env |= {f"GIT_{role}_NAME": "Dev", f"GIT_{role}_EMAIL": "dev@example.com"}
         self.root = self.folder / name
         self.root.mkdir(parents=True)
-        self.git("init", "-q", "-b", "main")
+        if shutil.which("git"):
+            self.git("init", "-q", "-b", "main")
+        else:  # as under wine. This is as much of a repository as we read for ourselves.
+            self.put(".git/HEAD", "ref: refs/heads/main\n")
 
     @property
     def memory(self):
@@ -64,6 +75,8 @@ class World:
         return self.with_env(CLAUDECODE="1", CLAUDE_CODE_SESSION_ID=session)
 
     def call(self, *command, stdin=""):
+        if command[0] in ("git", "sh", "bash"):
+            needs(command[0])
         return subprocess.run(
             list(map(str, command)), cwd=self.root, env=self.env, input=stdin,
             capture_output=True, encoding="utf-8", timeout=300,

@@ -5,6 +5,7 @@ A line stays in people's settings when they upgrade, so the events are sent thro
 
 import json
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -40,11 +41,15 @@ def _wiring(host, hooks):
             if "matcher" in group:
                 found |= about(case, "matches", *group["matcher"].split("|"))
             for hook in group["hooks"]:
-                line = re.sub(r"^.*?python[\d.]*'? ", "PYTHON ", hook["command"])
+                line = re.sub(r"^.*?python[\d.]*'? ", "PYTHON ", _line(hook))
                 found |= about(case, "runs", line)
-                options = hook.keys() - {"command"}
+                options = hook.keys() - {"command", "args"}
                 found |= about(case, "with", *(f"{key}={hook[key]}" for key in options))
     return found
+
+
+def _line(hook):
+    return shlex.join([hook["command"], *hook["args"]]) if "args" in hook else hook["command"]
 
 
 def _events(host):
@@ -78,7 +83,7 @@ def _send(world, host, hooks, case, fields):
     payload = {"hook_event_name": event, "session_id": host, "cwd": str(world.root)} | fields
     found, replies = set(), []
     for hook in (hook for group in hooks.get(event, []) for hook in group["hooks"]):
-        done = world.call("sh", "-c", hook["command"], stdin=json.dumps(payload))
+        done = world.call("sh", "-c", _line(hook), stdin=json.dumps(payload))
         assert (done.returncode, done.stderr) == (0, ""), case
         if done.stdout.startswith("{"):
             replies.append(json.loads(done.stdout))

@@ -18,7 +18,7 @@ _OUR_NAMES = ("recall", "recall_md", "recall-md")
 _FLAGS_OF_CORRECT = ("--json", "--typed")  # its other options take a value
 _MOST_QUESTIONS = 5
 _MOST_IDS = 20
-_READ_AS_WE_DO = "Bash"  # a line that is plain to us may be two commands to PowerShell
+_READ_AS_WE_DO = ("Bash", "PowerShell")
 
 
 class _Call(NamedTuple):
@@ -50,15 +50,19 @@ def decide(running: Running, act: Act, curated: list[Path]) -> None:
     if doubtful:
         questions = [_question(running, call) for call in doubtful[:_MOST_QUESTIONS]]
         running.answer.decide(Verdict.ASK, "\n".join(questions))
-    elif tool.tool != _READ_AS_WE_DO:
-        return
-    elif (
-        act.line
-        and act.line.plain
-        and act.commands[0].words[0] == "recall"
-        and verdicts == [Verdict.ALLOW]
-    ):
+    elif verdicts == [Verdict.ALLOW] and _is_only_recall(act):
         running.answer.decide(Verdict.ALLOW, "recall: this call needs no approval")
+
+
+def _is_only_recall(act: Act) -> bool:
+    if act.call.tool not in _READ_AS_WE_DO or not act.line or not act.line.plain:
+        return False
+    program = act.commands[0].words[0]
+    if act.call.is_powershell and program != "recall":
+        from recall_md.hosts import shim
+
+        return program == str(shim.program())
+    return program == "recall"
 
 
 def _verdict(running: Running, request: Request) -> Verdict | None:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
+from recall_md.api import cloud
 from recall_md.api.session.running import Running
 from recall_md.context import briefing
 from recall_md.history import transcript
@@ -27,6 +30,8 @@ def due(running: Running) -> list[str]:
     before = files.load(path)
     given = dict(before)
     found = []
+    if cloud.is_here():
+        found.append(cloud.warning(project))
     unseen = 0
     if given.get("review") != today and (pending := running.shelf.catalog.count_pending()):
         given["review"] = today
@@ -59,7 +64,13 @@ def due(running: Running) -> list[str]:
 def of_failures(running: Running) -> list[str]:
     """What has failed since the last start. This call's own may not have reached the disk."""
     failures = hooklog.untold() + running.failures
-    return list(dict.fromkeys(f"{failure.what} failed: {failure.reason}" for failure in failures))
+    found = list(dict.fromkeys(f"{failure.what} failed: {failure.reason}" for failure in failures))
+    left_by_the_build = Path(sys.prefix, "recall-notice")  # see hooks/build_env.py
+    if notice := files.read(left_by_the_build):
+        found.append(notice)
+        with suppress(OSError):
+            files.remove(left_by_the_build)
+    return found
 
 
 def _count_unseen(running: Running) -> int:

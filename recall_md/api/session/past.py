@@ -39,6 +39,9 @@ def with_prompt(running: Running, room: int) -> None:
 
 def command_failed(running: Running) -> None:
     call = running.call
+    if advice := running.host.shell_advice(after=call):
+        running.answer.context.append(advice)
+        return
     if not call.tool.command or not call.error or not _is_wanted(running):
         return
     from recall_md.context import failure

@@ -9,6 +9,7 @@ from __future__ import annotations
 import time
 from pathlib import Path
 
+from recall_md.api import cloud
 from recall_md.api.session import handoffs, notices, published
 from recall_md.api.session.running import Running
 from recall_md.context import ledger, pages, prompt, start
@@ -113,6 +114,9 @@ def _page(found: pages.Pages, part: str) -> str:
 def _begin_context(running: Running, opening: start.Opening) -> None:
     if running.shelf.catalog.index.behind:
         running.answer.context.append("(Memory is still being indexed, so this may be incomplete.)")
+    with running.attempt("putting recall on PATH"):
+        running.answer.context.append(running.host.shell_advice())
+    running.answer.context.append(cloud.warning(running.project))
     with ledger.editing(running.id) as held:
         held.begin_context(opening.overruling.told)
     given = [entry.id for entry in opening.briefed() if entry.kind is Kind.HANDOFF]
@@ -124,6 +128,7 @@ def _note_start(running: Running) -> None:
     known = prompt.logged_since(running.shelf.catalog, now)
     with live.editing(running.id) as record:
         record.project = running.project.data.name
+        record.root = str(running.project.root)
         record.attended = call.attended
         if call.start is not Start.COMPACT:  # news that has not been delivered yet is still news
             record.source = call.start or ""

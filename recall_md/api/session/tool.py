@@ -24,7 +24,7 @@ def before(running: Running) -> None:
     call = running.call
     act = Act(call.tool, call.cwd or ".", running.checkouts)
     curated = [path for path in act.changed if _is_curated(running.project, path)]
-    if curated or "recall" in call.tool.command:
+    if curated or any("recall" in command.program for command in act.commands):
         from recall_md.api.session import approvals
 
         if "--quote" in call.tool.command or "--said" in call.tool.command:

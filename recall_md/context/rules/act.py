@@ -61,8 +61,10 @@ class Act:
         if not self.call.command:
             return None
         from recall_md.text import shell
+        from recall_md.text.wrappers import Dialect
 
-        return shell.parse(self.call.command, self.cwd, self.repository)
+        dialect = Dialect.POWERSHELL if self.call.is_powershell else Dialect.POSIX
+        return shell.parse(self.call.command, self.cwd, self.repository, dialect)
 
     @cached_property
     def repository(self) -> str | None:
@@ -142,7 +144,7 @@ class Deed:
         return [rewrite for rewrite in self.act.call.rewrites if rewrite.path == self.file]
 
     def runs(self, trigger: str) -> bool:
-        if not self.command or not ("*" in trigger or self.command.program in trigger):
+        if not self.command or not ("*" in trigger or self.command.program in trigger.lower()):
             return False  # most triggers need not be parsed
         from recall_md.context.rules import commands
 

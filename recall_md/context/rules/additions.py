@@ -16,6 +16,7 @@ from recall_md.typed import TYPE_CHECKING
 if TYPE_CHECKING:
     from recall_md.text.shell import Command
 
+_PASS_WORDS_ON = ("env", "export", "sudo", "sh", "bash", "cmd", "pwsh", "powershell")
 # s/old/new/, with any delimiter.
 _SUBSTITUTION = r"(?s)(?<![a-zA-Z])s([^\w\s\\])((?:(?!\1)[^\\]|\\.)*+)\1((?:(?!\1)[^\\]|\\.)*+)\1"
 _ADDRESS = r"(?:\d+|\$|/(?:[^/\\]|\\.)*+/)"
@@ -50,13 +51,13 @@ def is_in_the_command(deed: Deed, text: str) -> bool:
 
 
 def _passes_words_on(command: Command) -> bool:
-    return bool(command.outputs) or command.program in ("env", "export", "sudo", "sh", "bash")
+    return bool(command.outputs) or command.program in _PASS_WORDS_ON
 
 
 def _by_a_command(command: Command, path: str) -> list[Rewrite]:
     if command.program in ("sed", "perl"):
         return [each for word in command.arguments for each in _by_a_script(word, path)]
-    if command.program in ("echo", "printf"):
+    if command.program in ("echo", "printf", "write-output"):
         written = " ".join(command.arguments)
     elif command.program in ("cat", "tee", "sponge"):
         written = command.stdin

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from fnmatch import fnmatchcase
 from functools import cache
 
@@ -9,6 +10,7 @@ from recall_md.text import shell
 from recall_md.text.options import Argument, Reading
 from recall_md.text.shell import Command
 from recall_md.text.shell_syntax import Link, Parser, Statement, Word
+from recall_md.text.wrappers import Dialect
 
 _NEVER_A_VALUE = ("run", "exec")  # of the option before them
 _ONLY_ASKING = {"--help", "--version", "--dry-run"}
@@ -25,7 +27,7 @@ def is_a_case_of(command: Command, trigger: str) -> bool:
 
 def satisfies(command: Command, wanted: str) -> bool:
     """Whether it is a run of `wanted`, for a rule that asks for one."""
-    if not ("*" in wanted or command.program in wanted):
+    if not ("*" in wanted or command.program in wanted.lower()):
         return False
     script = _first_command(wanted)
     if not script or _ONLY_ASKING.intersection(command.arguments).difference(script.arguments):
@@ -86,7 +88,9 @@ def _without_run(command: Command) -> Command:
 
 @cache
 def _first_command(trigger: str) -> Command | None:
-    return next(iter(shell.parse(trigger).commands), None)
+    # `.\deploy.ps1` is meant as Windows means it.
+    dialect = Dialect.POWERSHELL if re.match(r"\S*\\\w", trigger) else Dialect.POSIX
+    return next(iter(shell.parse(trigger, dialect=dialect).commands), None)
 
 
 def _says_as_much(command: Command, wanted: Command) -> bool:

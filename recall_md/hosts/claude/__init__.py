@@ -46,6 +46,14 @@ class ClaudeCode:
 
             shim.export_path(Path(env_file))
 
+    def shell_advice(self, after: HookCall | None = None) -> str:
+        from recall_md.hosts.claude import powershell
+
+        return powershell.after_a_failure(after) if after else powershell.at_a_start()
+
+    def is_in_the_cloud(self) -> bool:
+        return os.environ.get("CLAUDE_CODE_REMOTE", "").lower() in ("true", "1")
+
     def protocol(self, project: Project, rules: str) -> str:
         """It loads the rules that `recall install` has copied, but not those of a plugin."""
         installed = any((folder / places.OUR_RULES).is_file() for folder in places.folders(project))

@@ -53,7 +53,7 @@ def uninstall(project: Project, *, user: bool) -> list[Path]:
     changed = [settings] if wiring.unwire(settings) else []
     for path in [folder / places.OUR_RULES, *folder.glob("skills/recall-*/SKILL.md")]:
         if _SIGNATURE in files.read(path):
-            path.unlink()
+            files.remove(path)
             files.remove_empty_folders(path.parent, up_to=folder)
             changed.append(path)
     if changed and not user and project.checkout:

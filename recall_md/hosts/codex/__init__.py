@@ -58,10 +58,16 @@ class Codex:
     def put_recall_on_path(self) -> None:
         """No hook can. The protocol names the full path, and `reply` puts it into plain calls."""
 
+    def shell_advice(self, after: HookCall | None = None) -> str:
+        return ""  # the protocol has it
+
+    def is_in_the_cloud(self) -> bool:
+        return False  # nothing that we know of tells
+
     def protocol(self, project: Project, rules: str) -> str:
         from recall_md.hosts import shim
 
-        return f"{rules}\n\n{_DIFFERENCES.format(shim.quoted(shim.refresh()))}"
+        return f"{rules}\n\n{_DIFFERENCES.format(shim.as_typed())}"
 
     def wrote(self, first_record: Json) -> bool:
         return "payload" in first_record or is_a_bare_header(first_record)

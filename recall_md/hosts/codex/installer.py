@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from recall_md.hosts import codex, wiring
+from recall_md.hosts import codex, shim, wiring
 from recall_md.hosts.codex.hooks import AFTER_TOOL
 from recall_md.model.hook import Event
 from recall_md.store.files import Json
@@ -25,9 +25,12 @@ def hooks() -> Json:
     found = wiring.template()
     del found[Event.SLASH_COMMAND]  # Codex has no such event
     found[AFTER_TOOL] = found.pop(Event.TOOL_FAILED)
+    for group in found[AFTER_TOOL]:
+        group["matcher"] = "Bash"
     for group in found[Event.BEFORE_TOOL]:
         group["matcher"] = "Bash|apply_patch"
     for event, hook in wiring.each_hook(found):
+        hook["command"] = " ".join([shim.for_any_shell(hook["command"]), *hook.pop("args")])
         hook["command"] += " --host codex"
         if event in _INJECTING:
             # We keep to our own budget. Codex's 10,000 bytes would cut a page of Japanese.

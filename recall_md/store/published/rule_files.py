@@ -56,7 +56,7 @@ def write(root: Path, copies: list[Copy] | None, keeping: list[Copy]) -> bool:
             changed = True
     for left_over in there.values():
         if left_over.id not in kept:
-            Path(left_over.path).unlink()
+            files.remove(Path(left_over.path))
             changed = True
     if changed:
         files.remove_empty_folders(folder, up_to=root / ".claude")
