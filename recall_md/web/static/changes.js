@@ -26,6 +26,7 @@ export const quoted = (entry) => `“${clip(entry.text, 70)}”`;
  */
 export function change(path, body, describe, onRefusal = (error, words) => tell(words, "bad")) {
   return alone(async () => {
+    const form = document.querySelector("dialog[open]"); // one that is opened meanwhile is not this change's
     let reply;
     try {
       reply = await post(path, body);
@@ -41,7 +42,7 @@ export function change(path, body, describe, onRefusal = (error, words) => tell(
       showInstead(step.corrected.old, step.corrected.made);
     }
     if (step.id) keep([...made, step]);
-    document.querySelector("dialog[open]")?.close();
+    form?.close();
     tell([h("p", inline(step.what)), remarks(reply)], "", step.id && undoButton(step, "u"));
     await refresh(reply);
     return true;

@@ -1,5 +1,7 @@
 """What a person does on the page."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 
@@ -38,3 +40,16 @@ def is_told(page, words):
 def undo(page):
     click(page, "Undo", "#toast")
     is_told(page, "Undone")
+
+
+@contextmanager
+def held_back(page, path):
+    """The server is slow: calls to `path` get through only when the block ends."""
+    calls = []
+    page.route(f"**{path}", lambda call: calls.append(call))
+    yield
+    while not calls:
+        page.wait_for_timeout(20)
+    for call in calls:
+        call.continue_()
+    page.unroute(f"**{path}")

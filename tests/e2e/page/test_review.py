@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.page.steps import click, is_told, press, settled, undo, visit
+from tests.e2e.page.steps import click, held_back, is_told, press, settled, undo, visit
 from tests.support.scene import texts
 
 SUBJECTS = ("Staging resets on Sundays", "Invoices are in euros", "The queue is RabbitMQ")
@@ -142,3 +142,15 @@ def test_the_buttons_say_whether_the_chosen_register_goes_to_git(scene, page):
     page.locator("button.primary").click()
     is_told(page, "out of git")
     assert not scene.get(id).shared
+
+
+def test_a_slow_reply_does_not_close_a_form_that_was_opened_meanwhile(scene, page):
+    for text in SUBJECTS:
+        scene.note(text)
+    visit(page, "review")
+    with held_back(page, "/promote"):
+        for key in "yje":
+            page.keyboard.press(key)
+        page.locator("dialog textarea").fill("Half a thought")
+    is_told(page, "Promoted")
+    expect(page.locator("dialog textarea")).to_have_value("Half a thought")
