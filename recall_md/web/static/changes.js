@@ -22,9 +22,9 @@ export const quoted = (entry) => `“${clip(entry.text, 70)}”`;
 
 /**
  * Make a change, and say what came of it. `describe` words the reply.
- * `onRefusal` is given the error, the words for it, and the entries that have changed meanwhile.
+ * A form that is still open shows a refusal itself: `onRefusal` is given the words, and the entries that have changed.
  */
-export function change(path, body, describe, onRefusal = (error, words) => tell(words, "bad")) {
+export function change(path, body, describe, onRefusal) {
   return alone(async () => {
     const form = document.querySelector("dialog[open]"); // one that is opened meanwhile is not this change's
     let reply;
@@ -32,7 +32,9 @@ export function change(path, body, describe, onRefusal = (error, words) => tell(
       reply = await post(path, body);
     } catch (error) {
       const changed = await changedSince(body.seen ?? {}, error);
-      onRefusal(error, [h("p", inline(error.message)), changed.map(asItIsNow)], changed);
+      const words = [h("p", inline(error.message)), changed.map(asItIsNow)];
+      if (form?.open) onRefusal(words, changed);
+      else tell(words, "bad");
       if ([404, 409].includes(error.status)) await refresh();
       return false;
     }

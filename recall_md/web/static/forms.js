@@ -148,7 +148,7 @@ async function open(entry, { title, path = "/edit", fields, toGit = (now) => now
     fill(reach, shared ? "This goes to git, for your team to see." : "This stays on your machine, out of git.");
   }
 
-  function refused(error, words, changed) {
+  function refused(words, changed) {
     now = changed[0] ?? now;
     fill(refusal, h("div.error", words, changed.length && h("p", "Save again to go ahead all the same.")));
     update();

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from recall_md.model.entry import Status
-from tests.e2e.page.steps import click, is_told, press, undo, visit
+from tests.e2e.page.steps import click, held_back, is_told, press, undo, visit
 from tests.support.scene import day, texts
 
 PORT = "The database port is 5432"
@@ -156,3 +156,12 @@ def test_an_entry_is_found_edited_and_put_back_by_keyboard_alone(scene, page):
     press(page, "u")
     is_told(page, "Undone")
     assert scene.get(id).text == PORT
+
+
+def test_a_refusal_that_comes_after_its_form_was_closed_is_still_told(scene, page):
+    visit(page, f"entry?id={scene.entry(PORT)}")
+    click(page, "Correct")
+    with held_back(page, "/correct"):
+        save(page)
+        page.keyboard.press("Escape")
+    is_told(page, "It says that already")
