@@ -45,7 +45,8 @@ export const pinButton = (entry) =>
   button(entry.pinned ? "Unpin" : "Pin", () => simply(entry, "/pin", entry.pinned ? "Unpinned" : "Pinned", { off: entry.pinned }),
     { name: `pin ${entry.id}`, hint: entry.pinned ? "It comes up only where it fits" : "Every session starts with it" });
 
-export const doneButton = (entry) => button("Done", () => simply(entry, "/done", "Closed"), { hint: "It has been done" });
+export const doneButton = (entry) =>
+  button("Done", () => simply(entry, "/done", "Closed"), { name: `done ${entry.id}`, hint: "It has been done" });
 
 export const triggerButton = (entry, key) =>
   button(entry.rule ? "Change trigger" : "Add trigger", () => setTrigger(entry), { key, name: `trigger ${entry.id}` });

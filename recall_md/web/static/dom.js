@@ -37,7 +37,8 @@ export const empty = (title, advice, typed, [label, href] = []) =>
 /** One that does something. A `name` lets it keep the focus when the view is drawn again. */
 export function button(label, action, { key, hint, primary, name } = {}) {
   const onclick = (event) => event.detail < 2 && action(); // the rest of a double click is no order
-  const attributes = { type: "button", onclick, title: hint, "aria-keyshortcuts": key, "data-key": name ?? [label].flat()[0] };
+  const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault(); // nor is a held key
+  const attributes = { type: "button", onclick, onkeydown, title: hint, "aria-keyshortcuts": key, "data-key": name ?? [label].flat()[0] };
   return h(primary ? "button.primary" : "button", attributes, label, key && h("kbd", { "aria-hidden": true }, key));
 }
 

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from recall_md.model.entry import Status
-from tests.e2e.page.steps import click, held_back, is_told, press, undo, visit
+from tests.e2e.page.steps import click, held_back, is_told, press, settled, undo, visit
 from tests.support.scene import day, texts
 
 PORT = "The database port is 5432"
@@ -165,3 +165,23 @@ def test_a_refusal_that_comes_after_its_form_was_closed_is_still_told(scene, pag
         save(page)
         page.keyboard.press("Escape")
     is_told(page, "It says that already")
+
+
+def test_enter_that_is_held_on_a_button_is_one_action(scene, page):
+    for text in ("Send Maya the report", "Rotate the vault key", "Renew the domain"):
+        scene.entry(text, "commitment")
+    visit(page, "working")
+    page.get_by_role("button", name="Done").first.focus()
+    page.keyboard.down("Enter")
+    is_told(page, "Closed")
+    page.keyboard.up("Enter")
+    press(page, "Enter")  # the second of a double press is not for another row's button
+    settled(page)
+    assert len(scene.person.entries()) == 2
+
+    visit(page, f"entry?id={(id := scene.entry(PORT))}")
+    page.get_by_role("button", name="Pin").focus()
+    for _ in range(2):  # the second is marked as a repeat
+        page.keyboard.down("Enter")
+        is_told(page, "inned")
+    assert scene.get(id).pinned
