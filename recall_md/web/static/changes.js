@@ -70,8 +70,9 @@ function undo(step) {
       if (step.corrected) showInstead(step.corrected.made, step.corrected.old);
       tell([h("p", h("b", "Undone: "), inline(step.what)), remarks(reply)]);
     } catch (error) {
-      tell(h("p", `Not undone. ${error.message}`), "bad");
-      if (error.status !== 404) return;
+      const others = made.length > 1 && button("Your changes", listChanges);
+      tell([h("p", h("b", "Not undone: "), inline(step.what)), h("p", inline(error.message))], "bad", others);
+      if (error.status !== 404) return error.status && refresh(); // what stands in its way may be news to this tab
     }
     keep(made.filter((other) => other !== step));
     await refresh(reply);

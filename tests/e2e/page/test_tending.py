@@ -185,3 +185,20 @@ def test_enter_that_is_held_on_a_button_is_one_action(scene, page):
         page.keyboard.down("Enter")
         is_told(page, "inned")
     assert scene.get(id).pinned
+
+
+def test_a_refused_undo_names_its_change_shows_the_entry_and_leads_to_the_others(scene, page):
+    first, second = scene.entry(PORT), scene.entry("Invoices are in euros")
+    for id in (first, second):
+        visit(page, f"entry?id={id}")
+        click(page, "Pin")
+        is_told(page, "Pinned")
+    scene.person.edit(second, "Invoices are in pounds")
+    press(page, "u")
+    is_told(page, "Not undone")
+    expect(page.locator(".claim")).to_have_text("Invoices are in pounds")
+    expect(page.locator("#toast")).to_contain_text("Pinned “Invoices are in euros”")
+    click(page, "Your changes", "#toast")
+    page.locator(".changes li", has_text=PORT).get_by_role("button").click()
+    is_told(page, "Undone")
+    assert not scene.get(first).pinned
