@@ -34,8 +34,11 @@ async function browser(entries, name, first) {
     chosen = id;
     for (const row of list.children) row.setAttribute("aria-current", row.dataset.id === id);
     remember("registers", { name, id });
+    pane.inert = true; // its buttons are still the last entry's
     const card = await entryCard(id).catch(failure);
-    if (chosen === id) fill(pane, card).scrollTop = 0;
+    if (chosen !== id) return;
+    fill(pane, card).scrollTop = 0;
+    pane.inert = false;
   }
 
   await choose(first); // which stays chosen after a change, even if that takes it off this list

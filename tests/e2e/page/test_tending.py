@@ -202,3 +202,15 @@ def test_a_refused_undo_names_its_change_shows_the_entry_and_leads_to_the_others
     page.locator(".changes li", has_text=PORT).get_by_role("button").click()
     is_told(page, "Undone")
     assert not scene.get(first).pinned
+
+
+def test_the_last_entrys_buttons_do_nothing_while_the_chosen_one_loads(scene, page):
+    scene.entry(PORT)
+    scene.entry("Invoices are in euros")
+    visit(page, "registers")
+    place = page.get_by_role("button", name="Forget").bounding_box()
+    with held_back(page, "/show/*"):
+        page.locator(".split .row").last.click()
+        page.mouse.click(place["x"] + 9, place["y"] + 9)
+    settled(page)
+    assert len(scene.person.entries()) == 2
