@@ -23,9 +23,9 @@ export async function registers({ name = "", id }) {
 }
 
 async function browser(entries, name, first) {
-  const pane = h("div.pane");
+  const pane = h("div.pane", { tabindex: -1, onkeydown: (event) => event.key === "Escape" && backToTheList() });
   const list = h("div.card.rows", entries.map((entry) =>
-    h("button.row", { "data-id": entry.id, "data-key": `row ${entry.id}`, onclick: () => choose(entry.id) },
+    h("button.row", { "data-id": entry.id, "data-key": `row ${entry.id}`, onclick: () => goTo(entry.id) },
       h("span.text", inline(inContext({ ...entry, steps: null }))),
       h("span.meta", `${entry.register} · ${day(entry.time)}`, entryTags(entry)))));
   let chosen;
@@ -39,6 +39,18 @@ async function browser(entries, name, first) {
     if (chosen !== id) return;
     fill(pane, card).scrollTop = 0;
     pane.inert = false;
+  }
+
+  /** On a phone the pane is below the list, and for Tab it is after every row. */
+  async function goTo(id) {
+    await choose(id);
+    if (chosen !== id) return;
+    pane.focus({ preventScroll: true });
+    pane.scrollIntoView({ block: "nearest" });
+  }
+
+  function backToTheList() {
+    list.querySelector("[aria-current=true]")?.focus();
   }
 
   await choose(first); // which stays chosen after a change, even if that takes it off this list

@@ -214,3 +214,18 @@ def test_the_last_entrys_buttons_do_nothing_while_the_chosen_one_loads(scene, pa
         page.mouse.click(place["x"] + 9, place["y"] + 9)
     settled(page)
     assert len(scene.person.entries()) == 2
+
+
+def test_the_entry_that_is_chosen_in_a_register_is_in_view_and_next_for_the_keyboard(scene, page):
+    for number in range(12):
+        scene.file(f"port{number:04}", f"Service{number}x listens on {number}77")
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, "registers")
+    row = page.locator(".split .row").nth(1)
+    row.press("Enter")
+    expect(page.locator(".claim")).to_have_text(row.locator(".text").inner_text())
+    expect(page.get_by_role("button", name="Edit")).to_be_in_viewport()
+    press(page, "Tab", "Tab")
+    expect(page.locator(":focus")).to_have_text("Edit")
+    press(page, "Escape")
+    expect(row).to_be_focused()
