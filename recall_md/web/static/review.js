@@ -161,22 +161,27 @@ class Queue {
     const box = h("input", { type: "checkbox", checked: isTicked, "aria-label": `Tick: ${note.text.slice(0, 80)}`,
       "data-key": `tick ${note.id}`, onchange: () => this.tick([note], !isTicked) });
     const tools = [editButton(note, "e"), triggerButton(note, "t")];
-    const body = note === this.open ? candidate(note, tools, !this.ticked.size && this.controls())
+    const ending = () => (this.ticked.size ? h("div.meta", this.destination(note)) : this.controls());
+    const body = note === this.open ? candidate(note, tools, ending())
       : h("button.card.row.waiting", { onclick: () => this.move(note.id) }, this.summary(note, isTicked));
     return h(`div.item.${isTicked ? "ticked" : ""}`, h("label.tick", box), body);
   }
 
   /** Of a ticked note, all that a promotion would carry over is in view. */
   summary(note, isTicked) {
-    const to = this.ticked.size ? this.register : "";
     return [
       h("span.text", inline(inContext(note))),
       isTicked && note.why && h("span.quiet", "Why: ", inline(note.why)),
       note.rule && h("span.quiet", inline(note.rule), note.replay?.in_most_sessions && " It would fire in most sessions."),
       h("span.meta", tag(note.gate), note.sessions > 1 && tag(`said in ${note.sessions} sessions`, "accent"),
         note.twins.length && tag(`noted ${note.twins.length + 1} times`), note.conflicts.length && tag(note.replaces ? "replaces an entry" : "may conflict", "warn"),
-        h("span.end", `→ ${to || note.register}`), gitTag(goesToGit(note, to))),
+        this.destination(note)),
     ];
+  }
+
+  destination(note) {
+    const to = this.ticked.size ? this.register : "";
+    return [h("span.end", `→ ${to || note.register}`), gitTag(goesToGit(note, to))];
   }
 
   controls() {

@@ -154,3 +154,12 @@ def test_a_slow_reply_does_not_close_a_form_that_was_opened_meanwhile(scene, pag
         page.locator("dialog textarea").fill("Half a thought")
     is_told(page, "Promoted")
     expect(page.locator("dialog textarea")).to_have_value("Half a thought")
+
+
+def test_the_open_note_of_a_batch_says_where_it_goes_as_the_others_do(scene, page):
+    scene.note("Maya is our lead")
+    scene.note(SUBJECTS[0])
+    visit(page, "review")
+    press(page, "a")
+    expect(page.locator(".item", has_text="Maya")).to_contain_text("→ people stays here")
+    expect(page.locator(".item", has_text="Staging")).to_contain_text("→ facts to git")
