@@ -89,8 +89,8 @@ export function setTrigger(entry) {
       h("div.pairs", parts),
       h("p.note", "One to a line. With all of them empty, it has no trigger."),
       labelled("What it does", select("effect", "What it does", EFFECTS, effect)),
-      figure,
     ],
+    figure,
     onInput: replaying(figure),
     body: (values) => ({ id: entry.id, ...trigger(values) }),
     describe: ({ data: [now] }) => (now.rule ? `Set the trigger of ${quoted(now)}: ${now.rule}` : `${quoted(now)} has no trigger.`),
@@ -133,13 +133,14 @@ export const replayed = (found, withItsSentence) => [
 ];
 
 /** What was typed outlives a refusal. If the entry has changed meanwhile, that is shown, and a second try goes by it. */
-async function open(entry, { title, path = "/edit", fields, toGit = (now) => now.to_git.edit, onInput, body, describe }) {
+async function open(entry, { title, path = "/edit", fields, figure, toGit = (now) => now.to_git.edit, onInput, body, describe }) {
   let now = entry;
   if (!entry.to_git) now = { ...entry, to_git: await show(entry.id).then(({ data }) => data.to_git, () => ({ edit: entry.shared })) };
   const reach = h("p.reach");
   const refusal = h("div", { role: "alert" });
   const cancel = h("button", { type: "button", onclick: () => box.close() }, "Cancel");
-  const form = h("form", fields, refusal, h("div.actions", reach, cancel, h("button.primary", "Save")));
+  const foot = h("div.foot", figure, refusal, h("div.actions", reach, cancel, h("button.primary", "Save")));
+  const form = h("form", h("div.fields", fields), foot);
   const values = () => Object.fromEntries(new FormData(form));
 
   function update() {

@@ -229,3 +229,13 @@ def test_the_entry_that_is_chosen_in_a_register_is_in_view_and_next_for_the_keyb
     expect(page.locator(":focus")).to_have_text("Edit")
     press(page, "Escape")
     expect(row).to_be_focused()
+
+
+def test_on_a_phone_the_replay_is_in_view_while_a_trigger_is_typed(scene, page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, f"entry?id={scene.entry(PORT)}")
+    click(page, "Add trigger")
+    page.get_by_label("Commands").fill("psql")
+    expect(page.locator(".replay")).to_contain_text("psql")
+    for part in (".replay", ".reach", ":focus"):
+        expect(page.locator(f"dialog {part}")).to_be_in_viewport(ratio=1)
