@@ -17,7 +17,8 @@ const named = (entries, noun = "note") => (entries.length === 1 ? quoted(entries
 const on = (entries) => ({ ids: entries.map((entry) => entry.id), ...asSeen(...entries) });
 
 export function promote(notes, options) {
-  return change("/promote", { ...on(notes), ...options }, ({ data }) => {
+  const replaced = notes.flatMap((note) => note.conflicts?.filter((other) => note.replaces?.includes(other.id)) ?? []);
+  return change("/promote", { ...on(notes), ...asSeen(...notes, ...replaced), ...options }, ({ data }) => {
     const shared = data.filter((entry) => entry.shared).length;
     const reach = shared === data.length ? "for git to share" : shared ? `${shared} of them for git to share` : "out of git";
     const register = data.length === 1 ? ` to ${data[0].register}` : "";

@@ -163,3 +163,15 @@ def test_the_open_note_of_a_batch_says_where_it_goes_as_the_others_do(scene, pag
     press(page, "a")
     expect(page.locator(".item", has_text="Maya")).to_contain_text("→ people stays here")
     expect(page.locator(".item", has_text="Staging")).to_contain_text("→ facts to git")
+
+
+def test_a_proposed_correction_is_not_promoted_over_an_entry_that_has_changed(scene, page):
+    old = scene.entry("The database port is 5432", private=True)
+    made = scene.agent().correct("The database port is 6543", [old])
+    visit(page, "review")
+    expect(page.locator("button.primary")).to_contain_text("stays here")
+    scene.person.edit(old, private=False)
+    press(page, "y")
+    is_told(page, "It is now: The database port is 5432")
+    expect(page.locator("button.primary")).to_contain_text("to git")
+    assert scene.pending() == {made.id}
