@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from recall_md.api.recall import Recall
 from recall_md.api.receipt import Receipt
+from recall_md.errors import OutOfDate
 from recall_md.model.entry import Entry
+from recall_md.text import prose
 from recall_md.web.common import MOST, memory_of, reply
 from recall_md.wire import memory
 
@@ -35,6 +37,7 @@ class Promotion(Change):
     pin: bool = False
     private: bool = False
     user: bool = False
+    out_of_git: list[str] = Field([], description="Those of the ids that must stay out of git.")
 
 
 class Dismissal(Change):
@@ -82,7 +85,9 @@ class Undoing(Asked):
 @router.post("/promote")
 def promote_notes(request: Request, asked: Promotion) -> Response:
     """Move notes into registers."""
-    options = asked.model_dump(exclude={"ids", "seen"})
+    options = asked.model_dump(exclude={"ids", "seen", "out_of_git"})
+    if asked.out_of_git and not (asked.private or asked.user):
+        _require_out_of_git(memory_of(request), asked)
     return _changed(request, asked, lambda recall: recall.promote(asked.ids, **options))
 
 
@@ -152,6 +157,20 @@ def undo(request: Request, asked: Undoing) -> Response:
     recall = memory_of(request).using(receipt)
     undone = recall.undo(change=asked.change)
     return _reply(recall, list(undone.entries), receipt, undone=memory.undone(undone))
+
+
+def _require_out_of_git(recall: Recall, asked: Promotion) -> None:
+    """Where a note goes depends on settings and on other entries, which its state leaves out."""
+    notes = [each for each in recall.entries(all=True) if each.id.startswith((*asked.out_of_git,))]
+    is_private = asked.to in recall.overview().private_registers
+    for note, exposure in zip(notes, recall.exposure(notes), strict=True):
+        if asked.seen.get(note.id, note.state) != note.state:
+            continue  # the promotion itself refuses that, and says so
+        goes = exposure.promotion
+        if asked.to:
+            goes = exposure.promotion_elsewhere and not is_private
+        if goes:
+            raise OutOfDate(f"“{prose.clip(note.text, 70)}” would now go to git. Nothing was done.")
 
 
 def _changed(request: Request, asked: AsSeen, make: Callable[[Recall], list[Entry]]) -> Response:

@@ -18,7 +18,9 @@ const on = (entries) => ({ ids: entries.map((entry) => entry.id), ...asSeen(...e
 
 export function promote(notes, options) {
   const replaced = notes.flatMap((note) => note.conflicts?.filter((other) => note.replaces?.includes(other.id)) ?? []);
-  return change("/promote", { ...on(notes), ...asSeen(...notes, ...replaced), ...options }, ({ data }) => {
+  const staying = notes.filter((note) => !goesToGit(note, options.to)).map((note) => note.id);
+  const body = { ...on(notes), ...asSeen(...notes, ...replaced), out_of_git: staying, ...options };
+  return change("/promote", body, ({ data }) => {
     const shared = data.filter((entry) => entry.shared).length;
     const reach = shared === data.length ? "for git to share" : shared ? `${shared} of them for git to share` : "out of git";
     const register = data.length === 1 ? ` to ${data[0].register}` : "";

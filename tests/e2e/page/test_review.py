@@ -175,3 +175,14 @@ def test_a_proposed_correction_is_not_promoted_over_an_entry_that_has_changed(sc
     is_told(page, "It is now: The database port is 5432")
     expect(page.locator("button.primary")).to_contain_text("to git")
     assert scene.pending() == {made.id}
+
+
+def test_a_note_that_was_shown_as_staying_here_never_goes_to_git(scene, page):
+    id = scene.note("Maya is our lead")
+    visit(page, "review")
+    expect(page.locator("button.primary")).to_contain_text("stays here")
+    scene.set(format=1, private_registers="[diary]")
+    press(page, "y")
+    is_told(page, "would now go to git")
+    expect(page.locator("button.primary")).to_contain_text("to git")
+    assert scene.pending() == {id}
