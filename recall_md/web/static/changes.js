@@ -9,6 +9,7 @@ const DEAF_TO_CLICKS = 400; // milliseconds
 
 const made = JSON.parse(sessionStorage.changes ?? "[]"); // { id, what, corrected }, the latest last
 let busy = false;
+let underWay; // the change that awaits its reply; `regretted` once Undo has been asked for
 let hearing;
 let refresh = () => {};
 
@@ -24,8 +25,10 @@ export const quoted = (entry) => `“${clip(entry.text, 70)}”`;
  * Make a change, and say what came of it. `describe` words the reply.
  * A form that is still open shows a refusal itself: `onRefusal` is given the words, and the entries that have changed.
  */
-export function change(path, body, describe, onRefusal) {
-  return alone(async () => {
+export async function change(path, body, describe, onRefusal) {
+  const attempt = {};
+  await alone(async () => {
+    underWay = attempt;
     const form = document.querySelector("dialog[open]"); // one that is opened meanwhile is not this change's
     let reply;
     try {
@@ -36,23 +39,24 @@ export function change(path, body, describe, onRefusal) {
       if (form?.open) onRefusal(words, changed);
       else tell(words, "bad");
       if ([404, 409].includes(error.status)) await refresh();
-      return false;
+      return;
     }
     const step = { id: reply.change, what: describe(reply) };
     if (reply.correction) {
       step.corrected = { old: body.replaces[0], made: reply.data[0].id };
       showInstead(step.corrected.old, step.corrected.made);
     }
-    if (step.id) keep([...made, step]);
+    if (step.id) keep([...made, (attempt.step = step)]);
     form?.close();
     tell([h("p", inline(step.what)), remarks(reply)], "", step.id && undoButton(step, "u"));
     await refresh(reply);
-    return true;
   });
+  if (attempt.regretted && attempt.step) await undo(attempt.step);
 }
 
 export function undoTheLatest() {
-  if (made.length) undo(made.at(-1));
+  if (underWay) underWay.regretted = true;
+  else if (made.length) undo(made.at(-1));
   else tell(h("p", "Nothing that was done in this tab is left to undo."));
 }
 
@@ -80,14 +84,15 @@ function undo(step) {
 }
 
 async function alone(work) {
-  if (busy) return false;
+  if (busy) return;
   busy = true;
   clearTimeout(hearing);
   document.body.classList.add("changing");
   try {
-    return await work();
+    await work();
   } finally {
     busy = false;
+    underWay = null;
     hearing = setTimeout(() => document.body.classList.remove("changing"), DEAF_TO_CLICKS);
   }
 }

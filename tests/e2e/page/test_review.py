@@ -186,3 +186,13 @@ def test_a_note_that_was_shown_as_staying_here_never_goes_to_git(scene, page):
     is_told(page, "would now go to git")
     expect(page.locator("button.primary")).to_contain_text("to git")
     assert scene.pending() == {id}
+
+
+def test_undo_that_is_pressed_before_the_reply_takes_back_that_change(scene, page):
+    waiting = {scene.note(text) for text in SUBJECTS}
+    visit(page, "review")
+    with held_back(page, "/dismiss"):
+        for key in "duu":
+            page.keyboard.press(key)
+    is_told(page, "Undone: Dismissed")
+    assert scene.pending() == waiting
