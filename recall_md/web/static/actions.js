@@ -40,7 +40,10 @@ function simply(entry, path, verb, options = {}) {
 }
 
 function setPrivate(entry, isPrivate) {
-  const what = isPrivate ? `Made ${quoted(entry)} private. Commits that have it still do.` : `Shared ${quoted(entry)}, for git.`;
+  const what = [
+    isPrivate ? `Made ${quoted(entry)} private.` : `Shared ${quoted(entry)}, for git.`,
+    entry.scope === "user" ? "Your other projects no longer have it." : isPrivate && "Commits that have it still do.",
+  ].filter(Boolean).join(" ");
   return change("/edit", { id: entry.id, ...asSeen(entry), private: isPrivate }, () => what);
 }
 
@@ -90,7 +93,8 @@ function tending(entry) {
     isAFile && (entry.shared || entry.scope === "user")
       && button(entry.shared ? "Make private" : "For this project only", () => setPrivate(entry, true), { name: "audience" }),
     isAFile && !entry.shared && project.initialised
-      && button(["Share", gitTag(true)], () => setPrivate(entry, false), { name: "audience" }),
+      && button([entry.scope === "user" ? "Share in this project only" : "Share", gitTag(true)],
+        () => setPrivate(entry, false), { name: "audience" }),
   ];
 }
 

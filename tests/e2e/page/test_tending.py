@@ -239,3 +239,12 @@ def test_on_a_phone_the_replay_is_in_view_while_a_trigger_is_typed(scene, page):
     expect(page.locator(".replay")).to_contain_text("psql")
     for part in (".replay", ".reach", ":focus"):
         expect(page.locator(f"dialog {part}")).to_be_in_viewport(ratio=1)
+
+
+def test_an_entry_of_every_project_is_said_to_leave_the_others(scene, page):
+    visit(page, f"entry?id={scene.entry(PORT, user=True)}")
+    for label in ("For this project only", "Share in this project only to git"):
+        click(page, label)
+        is_told(page, "Your other projects no longer have it")
+        expect(page.locator("#toast")).not_to_contain_text("Commits")
+        undo(page)
