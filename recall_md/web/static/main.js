@@ -40,7 +40,7 @@ async function draw() {
 
 async function redraw() {
   const place = places.current();
-  if ((await draw()) && !places.returnTo(place)) main.focus({ preventScroll: true });
+  if ((await draw()) && !places.returnTo(place)) (main.querySelector(".pane") ?? main).focus({ preventScroll: true });
 }
 
 async function navigate() {

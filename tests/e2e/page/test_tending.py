@@ -248,3 +248,13 @@ def test_an_entry_of_every_project_is_said_to_leave_the_others(scene, page):
         is_told(page, "Your other projects no longer have it")
         expect(page.locator("#toast")).not_to_contain_text("Commits")
         undo(page)
+
+
+def test_the_keyboard_stays_with_the_entry_when_its_button_is_gone(scene, page):
+    scene.entry(PORT)
+    scene.entry("Invoices are in euros")
+    visit(page, "registers")
+    page.get_by_role("button", name="Archive").press("Enter")
+    is_told(page, "Archived")
+    press(page, "Tab", "Tab")
+    expect(page.locator(":focus")).to_have_text("Restore")
