@@ -196,3 +196,11 @@ def test_undo_that_is_pressed_before_the_reply_takes_back_that_change(scene, pag
             page.keyboard.press(key)
     is_told(page, "Undone: Dismissed")
     assert scene.pending() == waiting
+
+
+def test_on_a_phone_the_bar_of_a_batch_leaves_room_for_the_notes(scene, page):
+    scene.note(SUBJECTS[0])
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, "review")
+    press(page, "a")
+    assert page.locator(".batch").bounding_box()["height"] < 667 / 3
