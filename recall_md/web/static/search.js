@@ -46,9 +46,11 @@ function hitRow(hit, sought) {
   const source = hit.session ? speaker(hit) : hit.tier === "instructions" ? fileAndLine(hit) : hit.kind;
   const passage = hit.tree ? markdown(hit.tree)
     : h("p.text.passage", hit.role === "tool" ? h("code", hit.snippet) : inline(hit.snippet || hit.text));
+  const followsAPrompt = hit.opening?.snippet && hit.opening.id !== hit.id;
   const row = h("article.row.linked",
-    hit.opening?.snippet && hit.opening.id !== hit.id && beside(speaker(hit.opening), hit.opening.snippet),
+    followsAPrompt && beside(speaker(hit.opening), hit.opening.snippet),
     hit.question && beside("Asked", hit.question),
+    followsAPrompt && hit.role !== "tool" && h("b.who.quiet", `${speaker(hit)}:`),
     passage,
     hit.answer && beside(speaker(hit.answer), hit.answer.snippet),
     h("div.meta", hit.session ? tag("conversation") : tag(hit.register || hit.tier, hit.register && "accent"),

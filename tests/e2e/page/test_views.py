@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.page.steps import open_tab, visit
+from tests.e2e.page.steps import click, open_tab, visit
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 LINKS = "[a](javascript:alert(3)) ![b](http://127.0.0.1:1/b.png)"
@@ -154,3 +154,9 @@ def test_the_theme_follows_the_system_until_one_is_chosen(page):
     page.get_by_role("button", name="Theme: system").click()
     page.reload()
     assert not is_dark()
+
+
+def test_a_reply_that_is_a_hit_is_not_taken_for_the_persons_words(scene, page):
+    scene.talk("Go ahead", "The zebra module is deleted.")
+    visit(page, "search?q=zebra")
+    expect(page.locator(".row .who")).to_have_text(["You:", "Assistant:"])
