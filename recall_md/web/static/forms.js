@@ -165,6 +165,7 @@ async function open(entry, { title, path = "/edit", fields, figure, toGit = (now
     change(path, { ...body(values()), ...asSeen(now) }, describe, refused);
   });
   const box = dialog(title, form);
+  form.elements[0].focus(); // the browser would choose the part that scrolls
   update();
   onInput?.(values());
 }

@@ -258,3 +258,12 @@ def test_the_keyboard_stays_with_the_entry_when_its_button_is_gone(scene, page):
     is_told(page, "Archived")
     press(page, "Tab", "Tab")
     expect(page.locator(":focus")).to_have_text("Restore")
+
+
+def test_a_form_that_scrolls_opens_in_its_first_field_with_its_buttons_together(scene, page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, f"entry?id={scene.entry(PORT)}")
+    click(page, "Add trigger")
+    expect(page.get_by_label("Commands")).to_be_focused()
+    cancel, saving = (each.bounding_box() for each in page.locator(".foot button").all())
+    assert cancel["y"] == saving["y"]
