@@ -88,7 +88,12 @@ def promote_notes(request: Request, asked: Promotion) -> Response:
     options = asked.model_dump(exclude={"ids", "seen", "out_of_git"})
     if asked.out_of_git and not (asked.private or asked.user):
         _require_out_of_git(memory_of(request), asked)
-    return _changed(request, asked, lambda recall: recall.promote(asked.ids, **options))
+    receipt = Receipt(asked.seen)
+    recall = memory_of(request).using(receipt)
+    promoted = recall.promote(asked.ids, **options)
+    for log in dict.fromkeys(promoted.logs_in_git):
+        receipt.remarks.append(f"Git already has this text, in {recall.short_path(log)}.")
+    return _reply(recall, promoted, receipt)
 
 
 @router.post("/dismiss")

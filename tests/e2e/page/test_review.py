@@ -204,3 +204,12 @@ def test_on_a_phone_the_bar_of_a_batch_leaves_room_for_the_notes(scene, page):
     visit(page, "review")
     press(page, "a")
     assert page.locator(".batch").bounding_box()["height"] < 667 / 3
+
+
+def test_a_note_kept_private_is_not_called_out_of_git_when_a_commit_has_it(scene, page):
+    scene.world.run("init", "--track-daily")
+    scene.note(SUBJECTS[0])
+    scene.world.commit()
+    visit(page, "review")
+    press(page, "m")
+    is_told(page, "Git already has this text, in memory/daily/")
