@@ -17,7 +17,10 @@ const named = (entries, noun = "note") => (entries.length === 1 ? quoted(entries
 const on = (entries) => ({ ids: entries.map((entry) => entry.id), ...asSeen(...entries) });
 
 export function promote(notes, options) {
-  return change("/promote", { ...on(notes), ...options }, ({ data }) => {
+  const replaced = notes.flatMap((note) => note.conflicts?.filter((other) => note.replaces?.includes(other.id)) ?? []);
+  const staying = notes.filter((note) => !goesToGit(note, options.to)).map((note) => note.id);
+  const body = { ...on(notes), ...asSeen(...notes, ...replaced), out_of_git: staying, ...options };
+  return change("/promote", body, ({ data }) => {
     const shared = data.filter((entry) => entry.shared).length;
     const reach = shared === data.length ? "for git to share" : shared ? `${shared} of them for git to share` : "out of git";
     const register = data.length === 1 ? ` to ${data[0].register}` : "";
@@ -37,7 +40,10 @@ function simply(entry, path, verb, options = {}) {
 }
 
 function setPrivate(entry, isPrivate) {
-  const what = isPrivate ? `Made ${quoted(entry)} private. Commits that have it still do.` : `Shared ${quoted(entry)}, for git.`;
+  const what = [
+    isPrivate ? `Made ${quoted(entry)} private.` : `Shared ${quoted(entry)}, for git.`,
+    entry.scope === "user" ? "Your other projects no longer have it." : isPrivate && "Commits that have it still do.",
+  ].filter(Boolean).join(" ");
   return change("/edit", { id: entry.id, ...asSeen(entry), private: isPrivate }, () => what);
 }
 
@@ -45,7 +51,8 @@ export const pinButton = (entry) =>
   button(entry.pinned ? "Unpin" : "Pin", () => simply(entry, "/pin", entry.pinned ? "Unpinned" : "Pinned", { off: entry.pinned }),
     { name: `pin ${entry.id}`, hint: entry.pinned ? "It comes up only where it fits" : "Every session starts with it" });
 
-export const doneButton = (entry) => button("Done", () => simply(entry, "/done", "Closed"), { hint: "It has been done" });
+export const doneButton = (entry) =>
+  button("Done", () => simply(entry, "/done", "Closed"), { name: `done ${entry.id}`, hint: "It has been done" });
 
 export const triggerButton = (entry, key) =>
   button(entry.rule ? "Change trigger" : "Add trigger", () => setTrigger(entry), { key, name: `trigger ${entry.id}` });
@@ -86,7 +93,8 @@ function tending(entry) {
     isAFile && (entry.shared || entry.scope === "user")
       && button(entry.shared ? "Make private" : "For this project only", () => setPrivate(entry, true), { name: "audience" }),
     isAFile && !entry.shared && project.initialised
-      && button(["Share", gitTag(true)], () => setPrivate(entry, false), { name: "audience" }),
+      && button([entry.scope === "user" ? "Share in this project only" : "Share", gitTag(true)],
+        () => setPrivate(entry, false), { name: "audience" }),
   ];
 }
 

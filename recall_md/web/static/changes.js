@@ -9,6 +9,7 @@ const DEAF_TO_CLICKS = 400; // milliseconds
 
 const made = JSON.parse(sessionStorage.changes ?? "[]"); // { id, what, corrected }, the latest last
 let busy = false;
+let underWay; // the change that awaits its reply; `regretted` once Undo has been asked for
 let hearing;
 let refresh = () => {};
 
@@ -22,34 +23,40 @@ export const quoted = (entry) => `“${clip(entry.text, 70)}”`;
 
 /**
  * Make a change, and say what came of it. `describe` words the reply.
- * `onRefusal` is given the error, the words for it, and the entries that have changed meanwhile.
+ * A form that is still open shows a refusal itself: `onRefusal` is given the words, and the entries that have changed.
  */
-export function change(path, body, describe, onRefusal = (error, words) => tell(words, "bad")) {
-  return alone(async () => {
+export async function change(path, body, describe, onRefusal) {
+  const attempt = {};
+  await alone(async () => {
+    underWay = attempt;
+    const form = document.querySelector("dialog[open]"); // one that is opened meanwhile is not this change's
     let reply;
     try {
       reply = await post(path, body);
     } catch (error) {
       const changed = await changedSince(body.seen ?? {}, error);
-      onRefusal(error, [h("p", inline(error.message)), changed.map(asItIsNow)], changed);
+      const words = [h("p", inline(error.message)), changed.map(asItIsNow)];
+      if (form?.open) onRefusal(words, changed);
+      else tell(words, "bad");
       if ([404, 409].includes(error.status)) await refresh();
-      return false;
+      return;
     }
     const step = { id: reply.change, what: describe(reply) };
     if (reply.correction) {
       step.corrected = { old: body.replaces[0], made: reply.data[0].id };
       showInstead(step.corrected.old, step.corrected.made);
     }
-    if (step.id) keep([...made, step]);
-    document.querySelector("dialog[open]")?.close();
+    if (step.id) keep([...made, (attempt.step = step)]);
+    form?.close();
     tell([h("p", inline(step.what)), remarks(reply)], "", step.id && undoButton(step, "u"));
     await refresh(reply);
-    return true;
   });
+  if (attempt.regretted && attempt.step) await undo(attempt.step);
 }
 
 export function undoTheLatest() {
-  if (made.length) undo(made.at(-1));
+  if (underWay) underWay.regretted = true;
+  else if (made.length) undo(made.at(-1));
   else tell(h("p", "Nothing that was done in this tab is left to undo."));
 }
 
@@ -67,8 +74,9 @@ function undo(step) {
       if (step.corrected) showInstead(step.corrected.made, step.corrected.old);
       tell([h("p", h("b", "Undone: "), inline(step.what)), remarks(reply)]);
     } catch (error) {
-      tell(h("p", `Not undone. ${error.message}`), "bad");
-      if (error.status !== 404) return;
+      const others = made.length > 1 && button("Your changes", listChanges);
+      tell([h("p", h("b", "Not undone: "), inline(step.what)), h("p", inline(error.message))], "bad", others);
+      if (error.status !== 404) return error.status && refresh(); // what stands in its way may be news to this tab
     }
     keep(made.filter((other) => other !== step));
     await refresh(reply);
@@ -76,14 +84,15 @@ function undo(step) {
 }
 
 async function alone(work) {
-  if (busy) return false;
+  if (busy) return;
   busy = true;
   clearTimeout(hearing);
   document.body.classList.add("changing");
   try {
-    return await work();
+    await work();
   } finally {
     busy = false;
+    underWay = null;
     hearing = setTimeout(() => document.body.classList.remove("changing"), DEAF_TO_CLICKS);
   }
 }

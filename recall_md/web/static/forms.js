@@ -89,8 +89,8 @@ export function setTrigger(entry) {
       h("div.pairs", parts),
       h("p.note", "One to a line. With all of them empty, it has no trigger."),
       labelled("What it does", select("effect", "What it does", EFFECTS, effect)),
-      figure,
     ],
+    figure,
     onInput: replaying(figure),
     body: (values) => ({ id: entry.id, ...trigger(values) }),
     describe: ({ data: [now] }) => (now.rule ? `Set the trigger of ${quoted(now)}: ${now.rule}` : `${quoted(now)} has no trigger.`),
@@ -133,13 +133,14 @@ export const replayed = (found, withItsSentence) => [
 ];
 
 /** What was typed outlives a refusal. If the entry has changed meanwhile, that is shown, and a second try goes by it. */
-async function open(entry, { title, path = "/edit", fields, toGit = (now) => now.to_git.edit, onInput, body, describe }) {
+async function open(entry, { title, path = "/edit", fields, figure, toGit = (now) => now.to_git.edit, onInput, body, describe }) {
   let now = entry;
   if (!entry.to_git) now = { ...entry, to_git: await show(entry.id).then(({ data }) => data.to_git, () => ({ edit: entry.shared })) };
   const reach = h("p.reach");
   const refusal = h("div", { role: "alert" });
   const cancel = h("button", { type: "button", onclick: () => box.close() }, "Cancel");
-  const form = h("form", fields, refusal, h("div.actions", reach, cancel, h("button.primary", "Save")));
+  const foot = h("div.foot", figure, refusal, h("div.actions", reach, cancel, h("button.primary", "Save")));
+  const form = h("form", h("div.fields", fields), foot);
   const values = () => Object.fromEntries(new FormData(form));
 
   function update() {
@@ -148,7 +149,7 @@ async function open(entry, { title, path = "/edit", fields, toGit = (now) => now
     fill(reach, shared ? "This goes to git, for your team to see." : "This stays on your machine, out of git.");
   }
 
-  function refused(error, words, changed) {
+  function refused(words, changed) {
     now = changed[0] ?? now;
     fill(refusal, h("div.error", words, changed.length && h("p", "Save again to go ahead all the same.")));
     update();
@@ -164,6 +165,7 @@ async function open(entry, { title, path = "/edit", fields, toGit = (now) => now
     change(path, { ...body(values()), ...asSeen(now) }, describe, refused);
   });
   const box = dialog(title, form);
+  form.elements[0].focus(); // the browser would choose the part that scrolls
   update();
   onInput?.(values());
 }

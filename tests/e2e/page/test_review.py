@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.e2e.page.steps import click, is_told, press, settled, undo, visit
+from tests.e2e.page.steps import click, held_back, is_told, press, settled, undo, visit
 from tests.support.scene import texts
 
 SUBJECTS = ("Staging resets on Sundays", "Invoices are in euros", "The queue is RabbitMQ")
@@ -142,3 +142,74 @@ def test_the_buttons_say_whether_the_chosen_register_goes_to_git(scene, page):
     page.locator("button.primary").click()
     is_told(page, "out of git")
     assert not scene.get(id).shared
+
+
+def test_a_slow_reply_does_not_close_a_form_that_was_opened_meanwhile(scene, page):
+    for text in SUBJECTS:
+        scene.note(text)
+    visit(page, "review")
+    with held_back(page, "/promote"):
+        for key in "yje":
+            page.keyboard.press(key)
+        page.locator("dialog textarea").fill("Half a thought")
+    is_told(page, "Promoted")
+    expect(page.locator("dialog textarea")).to_have_value("Half a thought")
+
+
+def test_the_open_note_of_a_batch_says_where_it_goes_as_the_others_do(scene, page):
+    scene.note("Maya is our lead")
+    scene.note(SUBJECTS[0])
+    visit(page, "review")
+    press(page, "a")
+    expect(page.locator(".item", has_text="Maya")).to_contain_text("→ people stays here")
+    expect(page.locator(".item", has_text="Staging")).to_contain_text("→ facts to git")
+
+
+def test_a_proposed_correction_is_not_promoted_over_an_entry_that_has_changed(scene, page):
+    old = scene.entry("The database port is 5432", private=True)
+    made = scene.agent().correct("The database port is 6543", [old])
+    visit(page, "review")
+    expect(page.locator("button.primary")).to_contain_text("stays here")
+    scene.person.edit(old, private=False)
+    press(page, "y")
+    is_told(page, "It is now: The database port is 5432")
+    expect(page.locator("button.primary")).to_contain_text("to git")
+    assert scene.pending() == {made.id}
+
+
+def test_a_note_that_was_shown_as_staying_here_never_goes_to_git(scene, page):
+    id = scene.note("Maya is our lead")
+    visit(page, "review")
+    expect(page.locator("button.primary")).to_contain_text("stays here")
+    scene.set(format=1, private_registers="[diary]")
+    press(page, "y")
+    is_told(page, "would now go to git")
+    expect(page.locator("button.primary")).to_contain_text("to git")
+    assert scene.pending() == {id}
+
+
+def test_undo_that_is_pressed_before_the_reply_takes_back_that_change(scene, page):
+    waiting = {scene.note(text) for text in SUBJECTS}
+    visit(page, "review")
+    with held_back(page, "/dismiss"):
+        for key in "duu":
+            page.keyboard.press(key)
+    is_told(page, "Undone: Dismissed")
+    assert scene.pending() == waiting
+
+
+def test_on_a_phone_the_bar_of_a_batch_leaves_room_for_the_notes(scene, page):
+    scene.note(SUBJECTS[0])
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, "review")
+    press(page, "a")
+    assert page.locator(".batch").bounding_box()["height"] < 667 / 3
+
+
+def test_a_note_kept_private_is_not_called_out_of_git_when_a_commit_has_it(scene, page):
+    scene.world.run("init", "--track-daily")
+    scene.note(SUBJECTS[0])
+    scene.world.commit()
+    visit(page, "review")
+    press(page, "m")
+    is_told(page, "Git already has this text, in memory/daily/")

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from recall_md.model.entry import Status
-from tests.e2e.page.steps import click, is_told, press, undo, visit
+from tests.e2e.page.steps import click, held_back, is_told, press, settled, undo, visit
 from tests.support.scene import day, texts
 
 PORT = "The database port is 5432"
@@ -156,3 +156,114 @@ def test_an_entry_is_found_edited_and_put_back_by_keyboard_alone(scene, page):
     press(page, "u")
     is_told(page, "Undone")
     assert scene.get(id).text == PORT
+
+
+def test_a_refusal_that_comes_after_its_form_was_closed_is_still_told(scene, page):
+    visit(page, f"entry?id={scene.entry(PORT)}")
+    click(page, "Correct")
+    with held_back(page, "/correct"):
+        save(page)
+        page.keyboard.press("Escape")
+    is_told(page, "It says that already")
+
+
+def test_enter_that_is_held_on_a_button_is_one_action(scene, page):
+    for text in ("Send Maya the report", "Rotate the vault key", "Renew the domain"):
+        scene.entry(text, "commitment")
+    visit(page, "working")
+    page.get_by_role("button", name="Done").first.focus()
+    page.keyboard.down("Enter")
+    is_told(page, "Closed")
+    page.keyboard.up("Enter")
+    press(page, "Enter")  # the second of a double press is not for another row's button
+    settled(page)
+    assert len(scene.person.entries()) == 2
+
+    visit(page, f"entry?id={(id := scene.entry(PORT))}")
+    page.get_by_role("button", name="Pin").focus()
+    for _ in range(2):  # the second is marked as a repeat
+        page.keyboard.down("Enter")
+        is_told(page, "inned")
+    assert scene.get(id).pinned
+
+
+def test_a_refused_undo_names_its_change_shows_the_entry_and_leads_to_the_others(scene, page):
+    first, second = scene.entry(PORT), scene.entry("Invoices are in euros")
+    for id in (first, second):
+        visit(page, f"entry?id={id}")
+        click(page, "Pin")
+        is_told(page, "Pinned")
+    scene.person.edit(second, "Invoices are in pounds")
+    press(page, "u")
+    is_told(page, "Not undone")
+    expect(page.locator(".claim")).to_have_text("Invoices are in pounds")
+    expect(page.locator("#toast")).to_contain_text("Pinned “Invoices are in euros”")
+    click(page, "Your changes", "#toast")
+    page.locator(".changes li", has_text=PORT).get_by_role("button").click()
+    is_told(page, "Undone")
+    assert not scene.get(first).pinned
+
+
+def test_the_last_entrys_buttons_do_nothing_while_the_chosen_one_loads(scene, page):
+    scene.entry(PORT)
+    scene.entry("Invoices are in euros")
+    visit(page, "registers")
+    place = page.get_by_role("button", name="Forget").bounding_box()
+    with held_back(page, "/show/*"):
+        page.locator(".split .row").last.click()
+        page.mouse.click(place["x"] + 9, place["y"] + 9)
+    settled(page)
+    assert len(scene.person.entries()) == 2
+
+
+def test_the_entry_that_is_chosen_in_a_register_is_in_view_and_next_for_the_keyboard(scene, page):
+    for number in range(12):
+        scene.file(f"port{number:04}", f"Service{number}x listens on {number}77")
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, "registers")
+    row = page.locator(".split .row").nth(1)
+    row.press("Enter")
+    expect(page.locator(".claim")).to_have_text(row.locator(".text").inner_text())
+    expect(page.get_by_role("button", name="Edit")).to_be_in_viewport()
+    press(page, "Tab", "Tab")
+    expect(page.locator(":focus")).to_have_text("Edit")
+    press(page, "Escape")
+    expect(row).to_be_focused()
+
+
+def test_on_a_phone_the_replay_is_in_view_while_a_trigger_is_typed(scene, page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, f"entry?id={scene.entry(PORT)}")
+    click(page, "Add trigger")
+    page.get_by_label("Commands").fill("psql")
+    expect(page.locator(".replay")).to_contain_text("psql")
+    for part in (".replay", ".reach", ":focus"):
+        expect(page.locator(f"dialog {part}")).to_be_in_viewport(ratio=1)
+
+
+def test_an_entry_of_every_project_is_said_to_leave_the_others(scene, page):
+    visit(page, f"entry?id={scene.entry(PORT, user=True)}")
+    for label in ("For this project only", "Share in this project only to git"):
+        click(page, label)
+        is_told(page, "Your other projects no longer have it")
+        expect(page.locator("#toast")).not_to_contain_text("Commits")
+        undo(page)
+
+
+def test_the_keyboard_stays_with_the_entry_when_its_button_is_gone(scene, page):
+    scene.entry(PORT)
+    scene.entry("Invoices are in euros")
+    visit(page, "registers")
+    page.get_by_role("button", name="Archive").press("Enter")
+    is_told(page, "Archived")
+    press(page, "Tab", "Tab")
+    expect(page.locator(":focus")).to_have_text("Restore")
+
+
+def test_a_form_that_scrolls_opens_in_its_first_field_with_its_buttons_together(scene, page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    visit(page, f"entry?id={scene.entry(PORT)}")
+    click(page, "Add trigger")
+    expect(page.get_by_label("Commands")).to_be_focused()
+    cancel, saving = (each.bounding_box() for each in page.locator(".foot button").all())
+    assert cancel["y"] == saving["y"]
