@@ -57,6 +57,11 @@ def unpack(archive, folder):
                     shutil.copyfileobj(packed.extractfile(member), file)
 
 
+def questions_about(archive):
+    labels = archive.with_name(archive.name.removesuffix(".tar.xz") + ".json")
+    return json.loads(labels.read_text(encoding="utf-8"))["questions"]
+
+
 def messages_of(sessions):
     found = []
     for session in sessions:
@@ -115,8 +120,7 @@ def by_search(questions):
 
 def measure(archive, options):
     """Each method's marks for each of a project's questions."""
-    labels = archive.with_name(archive.name.removesuffix(".tar.xz") + ".json")
-    questions = json.loads(labels.read_text(encoding="utf-8"))["questions"]
+    questions = questions_about(archive)
     with machine(settings(options)) as world:
         unpack(archive, world.folder / "transcripts")
         recall("import", world.folder / "transcripts")

@@ -32,7 +32,7 @@ def _rule(number):
 
 
 class Session:
-    """A method sets one run of a hook up, and gives its command, input and environment."""
+    """A method sets one run of a hook up, and gives its command, input and machine."""
 
     def __init__(self, world, python, *, with_rules):
         self.world = world
@@ -95,10 +95,6 @@ class Session:
         assert "tests/**" in self._answer(self.subagent_on_a_new_commit("src/cart.ts"))
         assert "tests/**" in self._answer(self.turn_on_a_new_commit("src/cart.ts"))
 
-    def check_no_hook_failed(self):
-        status = json.loads(self.world.call(*self.recall, "status", "--json").stdout)
-        assert "hook-failure" not in [problem["kind"] for problem in status["problems"]]
-
     def turn_on_a_new_commit(self, *edited):
         """Tests that were edited before a commit excuse nothing after it."""
         self.talk.tool("Bash", "[cart 1a2b3c4] Cart", command="git commit -m Cart")
@@ -127,11 +123,16 @@ class Session:
     def _hook(self, event, *options, **fields):
         payload = {"hook_event_name": event, "session_id": "live", "cwd": str(self.world.root)}
         payload["transcript_path"] = str(self.talk.path)
-        return [*self.recall, "hook", *options], json.dumps(payload | fields), self.world.env
+        return [*self.recall, "hook", *options], json.dumps(payload | fields), self.world
 
     def _answer(self, hook):
         command, stdin, _ = hook
         return self.world.call(*command, stdin=stdin).stdout
+
+
+def check_no_hook_failed(world, python):
+    status = json.loads(world.call(python, "-P", "-m", "recall_md", "status", "--json").stdout)
+    assert "hook-failure" not in [problem["kind"] for problem in status["problems"]]
 
 
 def cases(plain, strict):

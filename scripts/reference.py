@@ -5,7 +5,8 @@ import re
 
 import typer
 
-from recall_md.cli.main import COMMANDS, build
+from recall_md.cli.app import build
+from recall_md.cli.commands import HEADINGS
 
 INTRODUCTION = """\
 # Commands
@@ -40,9 +41,9 @@ def describe(name, command):
 def main():
     commands = build().commands
     print(INTRODUCTION)
-    for heading, modules in COMMANDS.items():
+    for heading, names in HEADINGS.items():
         print(f"## {heading}\n")
-        for name in (name for names in modules.values() for name in names):
+        for name in names:
             print(*describe(name, commands[name]), sep="\n")
 
 

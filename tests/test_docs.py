@@ -11,7 +11,7 @@ import pytest
 
 import recall_md
 from recall_md import Recall, __version__
-from recall_md.cli.main import build
+from recall_md.cli.app import build
 from recall_md.store.settings import Settings
 from recall_md.text import shell
 from tests.support.world import RECALL, REPOSITORY

@@ -7,7 +7,7 @@ from contextlib import closing
 from benchmarks.faults.process import run
 from recall_md import Recall
 from recall_md.retrieval.shelf import Shelf
-from recall_md.store import historyfile, hooklog, layout
+from recall_md.store import historyfile, hooklog, layout, reading
 from recall_md.store.project import locate
 
 
@@ -61,7 +61,7 @@ def memory(world, kept=()):
     project, written = locate(world.root), []
     for folder in project.memories:
         for path in layout.scan(folder):
-            entries, _, problems = layout.read(folder, path)
+            entries, _, problems = reading.read(folder, path).parsed
             with open(path, "rb") as file:
                 data = file.read()
             whole = data.endswith(b"\n") or (not data and "daily" in path)

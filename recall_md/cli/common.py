@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-import typer
-
 from recall_md.api import actors
+from recall_md.cli.declare import Argument, Option
 from recall_md.cli.opening import memory_here
 from recall_md.cli.output import entry_line, print_json, say
 from recall_md.errors import RecallError
@@ -24,40 +23,31 @@ def _complete_id(incomplete: str) -> list[tuple[str, str]]:
     return [(entry.id, prose.clip(entry.text, 60)) for entry in entries[-50:]]
 
 
-def register_option(help: str) -> typer.models.OptionInfo:
-    option: typer.models.OptionInfo = typer.Option(
-        metavar="REGISTER", help=help, autocompletion=lambda: list(REGISTERS)
-    )
-    return option
+def register_option(help: str) -> Option:
+    return Option(metavar="REGISTER", help=help, autocompletion=lambda: list(REGISTERS))
 
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
-Typed = Annotated[
-    bool, typer.Option("--typed", help="Use the exact text typed after the slash command.")
-]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask.")]
+Typed = Annotated[bool, Option("--typed", help="Use the exact text typed after the slash command.")]
 Text = Annotated[
-    str | None, typer.Argument(help="The text, or - for standard input.", show_default=False)
+    str | None, Argument(help="The text, or - for standard input.", show_default=False)
 ]
-Id = Annotated[
-    str, typer.Argument(help="An id, which may be abbreviated.", autocompletion=_complete_id)
-]
+Id = Annotated[str, Argument(help="An id, which may be abbreviated.", autocompletion=_complete_id)]
 Ids = Annotated[
-    list[str], typer.Argument(help="Ids, which may be abbreviated.", autocompletion=_complete_id)
+    list[str], Argument(help="Ids, which may be abbreviated.", autocompletion=_complete_id)
 ]
-Global = Annotated[bool, typer.Option("--global", help="All projects, not just this one.")]
+Global = Annotated[bool, Option("--global", help="All projects, not just this one.")]
 Since = Annotated[
     str | None,
-    typer.Option(metavar="WHEN", help='From this time: 2026-03-02, "monday", "3 days ago".'),
+    Option(metavar="WHEN", help='From this time: 2026-03-02, "monday", "3 days ago".'),
 ]
-Until = Annotated[str | None, typer.Option(metavar="WHEN", help="Up to the end of this time.")]
-Days = Annotated[int | None, typer.Option(min=0, max=100_000, help="Only the past so many days.")]
-Limit = Annotated[int, typer.Option(min=0, max=10**9, help="At most this many; 0 for all.")]
+Until = Annotated[str | None, Option(metavar="WHEN", help="Up to the end of this time.")]
+Days = Annotated[int | None, Option(min=0, max=100_000, help="Only the past so many days.")]
+Limit = Annotated[int, Option(min=0, max=10**9, help="At most this many; 0 for all.")]
 SessionId = Annotated[
     str | None,
-    typer.Option(
-        "--session", metavar="ID", help='Only this session; "current" for the running one.'
-    ),
+    Option("--session", metavar="ID", help='Only this session; "current" for the running one.'),
 ]
 
 
@@ -77,6 +67,8 @@ def at_a_terminal() -> bool:
 
 def confirm(question: str, yes: bool) -> None:
     """Go on only if the person agrees, now or beforehand."""
+    import typer
+
     if yes:
         return
     if not at_a_terminal():
@@ -88,6 +80,8 @@ def confirm(question: str, yes: bool) -> None:
 @contextmanager
 def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """A progress bar, on a terminal. Gives the function that advances it."""
+    import typer
+
     hidden = not (total and sys.stderr.isatty())
     with typer.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden) as bar:
         yield bar.update

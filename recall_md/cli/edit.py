@@ -12,6 +12,7 @@ import typer
 from recall_md.api.recall import Recall
 from recall_md.cli import triggers
 from recall_md.cli.common import AsJson, Id, at_a_terminal, read_text, register_option
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, rule_line, say
 from recall_md.errors import RecallError
@@ -22,20 +23,18 @@ from recall_md.wire import memory as wire
 
 def edit(
     id: Id,
-    text: Annotated[
-        str | None, typer.Option(help="The new wording, or - for standard input.")
-    ] = None,
+    text: Annotated[str | None, Option(help="The new wording, or - for standard input.")] = None,
     to: Annotated[str | None, register_option("Move it to this register.")] = None,
     private: Annotated[
-        bool, typer.Option("--private", help="Keep it out of git, and to this project.")
+        bool, Option("--private", help="Keep it out of git, and to this project.")
     ] = False,
-    share: Annotated[bool, typer.Option("--share", help="Put it in git.")] = False,
+    share: Annotated[bool, Option("--share", help="Put it in git.")] = False,
     expires: Annotated[
-        str | None, typer.Option(metavar="WHEN", help='The last day on which it holds, or "never".')
+        str | None, Option(metavar="WHEN", help='The last day on which it holds, or "never".')
     ] = None,
     cues: Annotated[
         list[str] | None,
-        typer.Option(metavar="WORDS", help='Other words to find it by, as "a, b".'),
+        Option(metavar="WORDS", help='Other words to find it by, as "a, b".'),
     ] = None,
     command: triggers.Commands = None,
     path: triggers.Paths = None,
@@ -45,7 +44,7 @@ def edit(
     unless_ran: triggers.UnlessRan = None,
     unless_edited: triggers.UnlessEdited = None,
     guard: triggers.Guard = False,
-    no_guard: Annotated[bool, typer.Option("--no-guard", help="Only remind.")] = False,
+    no_guard: Annotated[bool, Option("--no-guard", help="Only remind.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Reword, move or retune an entry, keeping its id. With no option, it opens $EDITOR.
@@ -86,7 +85,7 @@ def edit(
 
 def undo(
     skip: Annotated[
-        bool, typer.Option("--skip", help="Let the last change stand, to get at the one before.")
+        bool, Option("--skip", help="Let the last change stand, to get at the one before.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -5,10 +5,9 @@ from __future__ import annotations
 import shlex
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson, Ids, Text, Typed, read_text, report
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, entry_line, print_json, rule_line, say
 from recall_md.text import prose
@@ -19,23 +18,21 @@ if TYPE_CHECKING:
 
 _MENTIONS_SHOWN = 20
 
-Reason = Annotated[
-    str, typer.Option("--reason", "--why", help="Why, for whoever reads the file later.")
-]
+Reason = Annotated[str, Option("--reason", "--why", help="Why, for whoever reads the file later.")]
 
 
 def correct(
     text: Text = None,
     replaces: Annotated[
         list[str] | None,
-        typer.Option(metavar="ID", help="An entry or note that is wrong; can be repeated."),
+        Option(metavar="ID", help="An entry or note that is wrong; can be repeated."),
     ] = None,
     was: Annotated[
         list[str] | None,
-        typer.Option(metavar="OLD", help="The words in which the old claim differs from the new."),
+        Option(metavar="OLD", help="The words in which the old claim differs from the new."),
     ] = None,
-    quote: Annotated[str, typer.Option(help="A whole clause of what the user just said.")] = "",
-    why: Annotated[str, typer.Option(help="Why it changed.")] = "",
+    quote: Annotated[str, Option(help="A whole clause of what the user just said.")] = "",
+    why: Annotated[str, Option(help="Why it changed.")] = "",
     typed: Typed = False,
     as_json: AsJson = False,
 ) -> None:
@@ -71,7 +68,7 @@ def correct(
 
 def pin(
     ids: Ids,
-    off: Annotated[bool, typer.Option("--off", help="Unpin.")] = False,
+    off: Annotated[bool, Option("--off", help="Unpin.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Put entries in working memory, which every session starts with.

@@ -5,10 +5,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from recall_md.cli import views
 from recall_md.cli.common import AsJson, Days, Global, Limit, SessionId, Since, Until, read_text
+from recall_md.cli.declare import Argument, Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, footer, print_json, say
 from recall_md.errors import RecallError
@@ -19,20 +18,18 @@ from recall_md.wire import history as wire
 def history(
     last: Annotated[
         int | None,
-        typer.Option(
-            "--last", "--limit", min=0, help="How many messages; 0 for all.", show_default="40"
-        ),
+        Option("--last", "--limit", min=0, help="How many messages; 0 for all.", show_default="40"),
     ] = None,
     around: Annotated[
         str | None,
-        typer.Option(metavar="WHEN", help='Nearest to this time: "last Tuesday afternoon".'),
+        Option(metavar="WHEN", help='Nearest to this time: "last Tuesday afternoon".'),
     ] = None,
     since: Since = None,
     until: Until = None,
     session: SessionId = None,
     role: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             help="Only user (what the person typed), assistant, subagent, tool, summary, paste "
             "or host; or one kind, such as command, commit, plan or teammate."
         ),
@@ -71,16 +68,16 @@ def history(
 def sessions(
     query: Annotated[
         list[str] | None,
-        typer.Argument(help="Rank by these words; by default the latest come first."),
+        Argument(help="Rank by these words; by default the latest come first."),
     ] = None,
     days: Days = None,
     since: Since = None,
     until: Until = None,
     tools: Annotated[
-        list[str] | None, typer.Option(help="Only those that used one of these: Edit,Bash.")
+        list[str] | None, Option(help="Only those that used one of these: Edit,Bash.")
     ] = None,
     file_pattern: Annotated[
-        str, typer.Option(help="Only those that touched such a file: part of a path, or a glob.")
+        str, Option(help="Only those that touched such a file: part of a path, or a glob.")
     ] = "",
     everywhere: Global = False,
     limit: Limit = 10,
@@ -130,7 +127,7 @@ def export(
     until: Until = None,
     everywhere: Global = False,
     output: Annotated[
-        Path | None, typer.Option(help="Write to this new file, not to standard output.")
+        Path | None, Option(help="Write to this new file, not to standard output.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

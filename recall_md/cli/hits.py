@@ -1,14 +1,9 @@
-"""Search results as text, and a way to the commonest search that does not load typer."""
+"""Search results as text."""
 
 from __future__ import annotations
 
-import gc
-from itertools import pairwise
-
 from recall_md.api.recall import Recall
-from recall_md.cli.opening import memory_for
 from recall_md.cli.output import (
-    boundary,
     bright,
     entry_flags,
     entry_status,
@@ -22,30 +17,7 @@ from recall_md.model.hit import Hit, Hits
 from recall_md.model.message import MessageKind
 from recall_md.text import clock, ids, prose
 
-LIMIT = 10
 _QUESTION = 200  # characters
-
-
-def quick_search(arguments: list[str]) -> bool:
-    """Answer `search WORDS [--json] [--limit N]`. Returns False, having done nothing, for all else.
-
-    Importing typer takes longer than searching 100,000 messages, and a model searches often.
-    """
-    words = [word for word in arguments if word != "--json"]
-    limit = LIMIT
-    for place, (option, value) in enumerate(pairwise(words)):
-        if option == "--limit" and value.isdecimal() and len(value) < 6:
-            limit = int(value)
-            del words[place : place + 2]
-            break
-    if not words or any(word.startswith("-") for word in words):
-        return False
-    gc.disable()
-    with boundary():
-        memory = memory_for("search")
-        hits = memory.search(" ".join(words), limit=limit)
-        present(memory, hits, limit, everywhere=False, as_json="--json" in arguments)
-    return True
 
 
 def present(memory: Recall, hits: Hits, limit: int, *, everywhere: bool, as_json: bool) -> None:

@@ -9,6 +9,7 @@ import typer
 
 from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson, Global, Yes, at_a_terminal, progress
+from recall_md.cli.declare import Argument, Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
@@ -27,11 +28,9 @@ _PROBLEMS_SHOWN = 10
 
 def import_(
     paths: Annotated[
-        list[Path] | None, typer.Argument(help="Files or folders to read into this project.")
+        list[Path] | None, Argument(help="Files or folders to read into this project.")
     ] = None,
-    source: Annotated[
-        str, typer.Option("--from", metavar="SOURCE", help=f"{_SOURCES}.")
-    ] = "transcripts",
+    source: Annotated[str, Option("--from", metavar="SOURCE", help=f"{_SOURCES}.")] = "transcripts",
     everywhere: Global = False,
     yes: Yes = False,
     as_json: AsJson = False,

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from recall_md.cli.common import AsJson
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, instruction_line, print_json, say
 from recall_md.text import clock, ids, prose
@@ -28,11 +27,11 @@ _FOR_A_PERSON = "Your agent can draw rules from these: type /recall-learn."
 
 def learn(
     done: Annotated[
-        str, typer.Option(metavar="MARK", help="Record that batch as read, and print the next.")
+        str, Option(metavar="MARK", help="Record that batch as read, and print the next.")
     ] = "",
-    again: Annotated[bool, typer.Option("--all", help="Start again, with all of history.")] = False,
+    again: Annotated[bool, Option("--all", help="Start again, with all of history.")] = False,
     guide: Annotated[
-        bool, typer.Option("--guide", help="Print what /recall-learn tells the agent to do.")
+        bool, Option("--guide", help="Print what /recall-learn tells the agent to do.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

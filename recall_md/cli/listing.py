@@ -3,9 +3,8 @@
 from itertools import groupby
 from typing import Annotated
 
-import typer
-
 from recall_md.cli.common import AsJson, register_option
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import dim, entry_line, entry_remarks, print_json, rule_line, say
 from recall_md.model.entry import Entry, Tier
@@ -14,13 +13,13 @@ from recall_md.wire import memory as wire
 
 def list_(
     to: Annotated[str, register_option("Only this register.")] = "",
-    pinned: Annotated[bool, typer.Option("--pinned", help="Only what is pinned.")] = False,
+    pinned: Annotated[bool, Option("--pinned", help="Only what is pinned.")] = False,
     unreviewed: Annotated[
-        bool, typer.Option("--unreviewed", help="Only the notes that await review.")
+        bool, Option("--unreviewed", help="Only the notes that await review.")
     ] = False,
-    rules: Annotated[bool, typer.Option("--rules", help="Only what has a trigger.")] = False,
+    rules: Annotated[bool, Option("--rules", help="Only what has a trigger.")] = False,
     retired_too: Annotated[
-        bool, typer.Option("--all", help="Also what is retired, expired or dismissed.")
+        bool, Option("--all", help="Also what is retired, expired or dismissed.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from recall_md.cli.common import AsJson
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.text import prose
@@ -17,10 +16,10 @@ if TYPE_CHECKING:
 
 Apply = Annotated[
     bool,
-    typer.Option("--apply", help="Archive old logs, and done, expired and superseded entries."),
+    Option("--apply", help="Archive old logs, and done, expired and superseded entries."),
 ]
 Stale = Annotated[
-    bool, typer.Option("--stale", help="With --apply, also archive stale unpinned entries.")
+    bool, Option("--stale", help="With --apply, also archive stale unpinned entries.")
 ]
 _SHOWN = 8
 

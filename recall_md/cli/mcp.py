@@ -4,15 +4,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
+from recall_md.cli.declare import Option
 from recall_md.errors import MissingExtra, RecallError
 
 
 def mcp(
     project: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="The project to serve; by default the current one."),
+        Option(metavar="FOLDER", help="The project to serve; by default the current one."),
     ] = None,
 ) -> None:
     """Serve this project's memory to an MCP client, over standard input and output.

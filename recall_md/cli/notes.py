@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-import typer
-
 from recall_md.api import cloud
 from recall_md.cli import triggers
 from recall_md.cli.common import AsJson, Text, Typed, read_text
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, entry_line, instruction_line, print_json, say
 from recall_md.model.entry import Gate
@@ -18,30 +17,28 @@ def write(
     text: Text = None,
     gate: Annotated[
         str,
-        typer.Option(
+        Option(
             metavar="CHECK",
             help=f"The check it passes: {', '.join(Gate)}. An agent must name one.",
             autocompletion=lambda: list(Gate),
         ),
     ] = "",
-    why: Annotated[str, typer.Option(help="The reason. A decision needs one.")] = "",
-    quote: Annotated[str, typer.Option(help="The user's own words, exactly as typed.")] = "",
+    why: Annotated[str, Option(help="The reason. A decision needs one.")] = "",
+    quote: Annotated[str, Option(help="The user's own words, exactly as typed.")] = "",
     due: Annotated[
-        str, typer.Option(metavar="WHEN", help='For a commitment: 2026-03-02, "friday".')
+        str, Option(metavar="WHEN", help='For a commitment: 2026-03-02, "friday".')
     ] = "",
-    expires: Annotated[
-        str, typer.Option(metavar="WHEN", help="The last day on which it holds.")
-    ] = "",
-    confidence: Annotated[str, typer.Option(metavar="LEVEL", help="high, medium or low.")] = "",
+    expires: Annotated[str, Option(metavar="WHEN", help="The last day on which it holds.")] = "",
+    confidence: Annotated[str, Option(metavar="LEVEL", help="high, medium or low.")] = "",
     said: Annotated[
         list[str] | None,
-        typer.Option(
+        Option(
             metavar="ID", help='A message in which the user said it, or "last"; can be repeated.'
         ),
     ] = None,
     cues: Annotated[
         list[str] | None,
-        typer.Option(metavar="WORDS", help='Other words to find it by, as "a, b"; never injected.'),
+        Option(metavar="WORDS", help='Other words to find it by, as "a, b"; never injected.'),
     ] = None,
     command: triggers.Commands = None,
     path: triggers.Paths = None,

@@ -1,4 +1,4 @@
-"""The memory that a command works on. This does not import typer."""
+"""The memory that a command works on."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Printing, and the one place where a failure becomes a message. This does not import typer."""
+"""Printing, and the one place where a failure becomes a message."""
 
 from __future__ import annotations
 
@@ -36,6 +36,8 @@ def boundary() -> Iterator[None]:
         sys.stdout.flush()
     except BrokenPipeError:  # `| head`
         os._exit(0)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except RecallError as error:
         _fail(error)
     except OSError as error:

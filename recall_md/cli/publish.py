@@ -2,9 +2,8 @@
 
 from typing import Annotated
 
-import typer
-
 from recall_md.cli.common import AsJson
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
 from recall_md.model.published import Target
@@ -15,16 +14,14 @@ from recall_md.wire import memory as wire
 def publish(
     to: Annotated[
         str,
-        typer.Option(
+        Option(
             metavar="PLACE",
             help="claude: files in .claude/rules/, the default. agents: a block in AGENTS.md.",
             autocompletion=lambda: list(Target),
         ),
     ] = "",
-    off: Annotated[bool, typer.Option("--off", help="Remove what was published.")] = False,
-    force: Annotated[
-        bool, typer.Option("--force", help="Drop what was edited by hand in it.")
-    ] = False,
+    off: Annotated[bool, Option("--off", help="Remove what was published.")] = False,
+    force: Annotated[bool, Option("--force", help="Drop what was edited by hand in it.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write the shared pins and rules where a host reads them without recall.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from recall_md.cli.common import AsJson, Global, SessionId, Yes, confirm, read_text
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
 from recall_md.text import clock, ids, prose
@@ -23,14 +24,14 @@ _SHOWN = 15
 def purge(
     session: SessionId = None,
     before: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="Every session that ended before this time.")
+        str | None, Option(metavar="WHEN", help="Every session that ended before this time.")
     ] = None,
     whole: Annotated[
         bool,
-        typer.Option("--project", help="All that is kept of this project outside its repository."),
+        Option("--project", help="All that is kept of this project outside its repository."),
     ] = False,
     text: Annotated[
-        str | None, typer.Option(help="Every occurrence of this text; - for standard input.")
+        str | None, Option(help="Every occurrence of this text; - for standard input.")
     ] = None,
     everywhere: Global = False,
     yes: Yes = False,

@@ -5,12 +5,13 @@ from typing import Annotated
 import typer
 
 from recall_md.cli.common import AsJson, progress
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
 from recall_md.text import prose
 
 Semantic = Annotated[
-    bool, typer.Option("--semantic", help="Fail unless search by meaning can be set up.")
+    bool, Option("--semantic", help="Fail unless search by meaning can be set up.")
 ]
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from recall_md.cli import triggers
 from recall_md.cli.common import AsJson
+from recall_md.cli.declare import Argument
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, entry_line, print_json, say
 from recall_md.text import clock, ids, prose
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 
 Which = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ID]...", help="Rules, or notes; by default all that have a trigger."),
+    Argument(metavar="[ID]...", help="Rules, or notes; by default all that have a trigger."),
 ]
 
 

@@ -16,6 +16,7 @@ from recall_md.cli.common import (
     register_option,
     report,
 )
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import (
     bright,
@@ -71,11 +72,9 @@ def promote(
     to: Annotated[
         str, register_option("The register; by default the one that review suggests.")
     ] = "",
-    pin: Annotated[bool, typer.Option("--pin", help="Inject it at every start.")] = False,
-    private: Annotated[bool, typer.Option("--private", help="Keep it out of git.")] = False,
-    user: Annotated[
-        bool, typer.Option("--user", help="Keep it for you, in every project.")
-    ] = False,
+    pin: Annotated[bool, Option("--pin", help="Inject it at every start.")] = False,
+    private: Annotated[bool, Option("--private", help="Keep it out of git.")] = False,
+    user: Annotated[bool, Option("--user", help="Keep it for you, in every project.")] = False,
     command: triggers.Commands = None,
     path: triggers.Paths = None,
     branch: triggers.Branches = None,
@@ -128,7 +127,7 @@ def promote(
 def dismiss(
     ids: Ids,
     duration: Annotated[
-        str, typer.Option("--for", metavar="TIME", help="Only for a while: 30d, 2w.")
+        str, Option("--for", metavar="TIME", help="Only for a while: 30d, 2w.")
     ] = "",
     as_json: AsJson = False,
 ) -> None:

@@ -2,38 +2,33 @@
 
 from typing import Annotated
 
-import typer
-
 from recall_md.cli.common import AsJson, Days, Global, Limit, SessionId, Since, Until, read_text
-from recall_md.cli.hits import LIMIT, present
+from recall_md.cli.declare import Argument, Option
+from recall_md.cli.hits import present
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import print_json, say
 from recall_md.model.entry import Tier
 
 
 def search(
-    query: Annotated[
-        list[str], typer.Argument(help="A question or some words; - for standard input.")
-    ],
+    query: Annotated[list[str], Argument(help="A question or some words; - for standard input.")],
     exact: Annotated[
-        bool, typer.Option("--exact", help="Match the text itself, as ripgrep does.")
+        bool, Option("--exact", help="Match the text itself, as ripgrep does.")
     ] = False,
-    regex: Annotated[bool, typer.Option("--regex", help="Match a regular expression.")] = False,
+    regex: Annotated[bool, Option("--regex", help="Match a regular expression.")] = False,
     ignore_case: Annotated[
-        bool, typer.Option("--ignore-case", "-i", help="For --exact and --regex.")
+        bool, Option("--ignore-case", "-i", help="For --exact and --regex.")
     ] = False,
     tier: Annotated[
         list[str] | None,
-        typer.Option(
-            help=f"Only {', '.join(Tier)}; can be repeated.", autocompletion=lambda: list(Tier)
-        ),
+        Option(help=f"Only {', '.join(Tier)}; can be repeated.", autocompletion=lambda: list(Tier)),
     ] = None,
     session: SessionId = None,
     everywhere: Global = False,
     since: Since = None,
     until: Until = None,
     days: Days = None,
-    limit: Limit = LIMIT,
+    limit: Limit = 10,
     as_json: AsJson = False,
 ) -> None:
     """Search memory, instruction files and past conversations.
@@ -58,11 +53,9 @@ def search(
 
 
 def show(
-    id: Annotated[
-        str, typer.Argument(help="An entry, a message or a session; may be abbreviated.")
-    ],
+    id: Annotated[str, Argument(help="An entry, a message or a session; may be abbreviated.")],
     around: Annotated[
-        int, typer.Option(min=0, max=1000, help="How many messages to show on each side of one.")
+        int, Option(min=0, max=1000, help="How many messages to show on each side of one.")
     ] = 2,
     everywhere: Global = False,
     as_json: AsJson = False,

@@ -4,16 +4,15 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Annotated
 
-import typer
-
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.errors import MissingExtra
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 for any free port.")] = 3847,
+    port: Annotated[int, Option(min=0, max=65535, help="0 for any free port.")] = 3847,
     everywhere: Annotated[
-        bool, typer.Option("--global", help="Search and list the sessions of all projects.")
+        bool, Option("--global", help="Search and list the sessions of all projects.")
     ] = False,
 ) -> None:
     """Browse and review memory on a page, and query it over HTTP. For this machine only.

@@ -10,28 +10,29 @@ from recall_md.api.setup import HOSTS
 from recall_md.api.tracking import LogsInGit
 from recall_md.cli import imports
 from recall_md.cli.common import AsJson, at_a_terminal
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for, memory_here
 from recall_md.cli.output import print_json, say
 from recall_md.text import prose
 from recall_md.wire import Json, transfers
 
-Host = Annotated[str, typer.Option(help=f"{' or '.join(HOSTS)}.")]
-User = Annotated[bool, typer.Option("--user", help="For all your projects, not just this one.")]
+Host = Annotated[str, Option(help=f"{' or '.join(HOSTS)}.")]
+User = Annotated[bool, Option("--user", help="For all your projects, not just this one.")]
 
 
 def init(
     folder: Annotated[
         str,
-        typer.Option(
+        Option(
             "--dir", help="The folder to use; by default memory/, or .recall/ if that is taken."
         ),
     ] = "",
     track_daily: Annotated[
-        bool, typer.Option("--track-daily", help="Put the daily logs in git too.")
+        bool, Option("--track-daily", help="Put the daily logs in git too.")
     ] = False,
     replace_built_in: Annotated[
         bool,
-        typer.Option(
+        Option(
             "--replace-built-in",
             help="Import Claude Code's built-in memory, and switch it off for this project.",
         ),
@@ -144,9 +145,7 @@ def link(as_json: AsJson = False) -> None:
 def hook(
     part: Annotated[
         str,
-        typer.Option(
-            help="At a start: briefing, or memory-1 to memory-3. By default, all that fits."
-        ),
+        Option(help="At a start: briefing, or memory-1 to memory-3. By default, all that fits."),
     ] = "",
     host: Host = "claude",
 ) -> None:

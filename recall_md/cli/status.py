@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-import typer
-
 from recall_md.api.faults import Diagnosis
 from recall_md.api.health import Health
 from recall_md.api.preview import Context, LeftOut
 from recall_md.api.recall import Recall
 from recall_md.api.tracking import LogsInGit
 from recall_md.cli.common import AsJson, SessionId
+from recall_md.cli.declare import Option
 from recall_md.cli.opening import memory_for
 from recall_md.cli.output import bright, dim, print_json, say
 from recall_md.errors import RecallError
@@ -18,7 +17,7 @@ from recall_md.text import clock, prose
 from recall_md.wire import state as wire
 
 Check = Annotated[
-    bool, typer.Option("--check", help="For CI: fail on faults, secrets or outdated copies in git.")
+    bool, Option("--check", help="For CI: fail on faults, secrets or outdated copies in git.")
 ]
 _SHOWN = 20
 

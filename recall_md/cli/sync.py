@@ -9,6 +9,7 @@ import typer
 
 from recall_md.api.recall import Recall
 from recall_md.cli.common import AsJson
+from recall_md.cli.declare import Argument, Option
 from recall_md.cli.opening import memory_here
 from recall_md.cli.output import print_json, say
 from recall_md.errors import RecallError
@@ -22,14 +23,14 @@ if TYPE_CHECKING:
 def sync(
     remote: Annotated[
         str | None,
-        typer.Argument(help="A private git repository. It is remembered.", show_default=False),
+        Argument(help="A private git repository. It is remembered.", show_default=False),
     ] = None,
     named: Annotated[
-        str | None, typer.Option("--remote", metavar="REMOTE", help="The same, as an option.")
+        str | None, Option("--remote", metavar="REMOTE", help="The same, as an option.")
     ] = None,
     history: Annotated[
         bool | None,
-        typer.Option(
+        Option(
             "--history/--no-history",
             help="Carry conversations too. It is remembered.",
             show_default=False,

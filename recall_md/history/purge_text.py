@@ -15,6 +15,7 @@ from recall_md.store.erasing import names
 from recall_md.store.erasing.memoryfile import MemoryFile
 from recall_md.store.inventory import Purge, Root
 from recall_md.store.project import MARKER, Project, inside
+from recall_md.store.stamps import SUFFIXES
 from recall_md.text import encoding
 from recall_md.text.phrase import Phrase
 
@@ -109,7 +110,7 @@ def _erase_in(folder: _Folder, path: Path, phrase: Phrase) -> None:
 
 
 def _is_text(path: Path) -> bool:
-    return path.name.lower().endswith(files.SUFFIXES) and path.is_file()
+    return path.name.lower().endswith(SUFFIXES) and path.is_file()
 
 
 def _renamed(name: PurePosixPath, phrase: Phrase) -> PurePosixPath:

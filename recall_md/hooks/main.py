@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-import gc
-import json
 import os
 import sys
-from contextlib import suppress
 
 
 def main(arguments: list[str]) -> None:
-    gc.disable()  # we are gone before a collection would pay
-    with suppress(Exception):
+    try:
         options = dict(zip(arguments[::2], arguments[1::2], strict=False))
         # Bytes both ways: on Windows, Python would use the console's code page.
         data = sys.stdin.buffer.read()
         answer = handle(data, options.get("--part", ""), options.get("--host", ""))
         sys.stdout.buffer.write(answer.encode(errors="replace"))
         sys.stdout.buffer.flush()
-    os._exit(0)  # tearing the interpreter down is a tenth of a hook's time
+    finally:
+        os._exit(0)  # tearing the interpreter down is a tenth of a hook's time
 
 
 def handle(data: bytes, part: str = "", host_name: str = "") -> str:
     """What to print for a payload."""
     if os.environ.get("RECALL_HOOKS_OFF") or not data.strip():
         return ""
+    if not host_name and b'"PreToolUse"' in data:
+        from recall_md.hooks import glance
+
+        if glance.is_clear(data):
+            return ""
     from recall_md.api import session
     from recall_md.hosts import registry
 
@@ -40,6 +42,9 @@ def handle(data: bytes, part: str = "", host_name: str = "") -> str:
 
 
 def _payload(data: bytes) -> dict[str, object]:
+    import json
+    from contextlib import suppress
+
     from recall_md.errors import RecallError
 
     with suppress(ValueError, RecursionError):

@@ -35,13 +35,15 @@ _IS_NO_RECORD = "tag NOT IN ('digest', 'checkpoint', 'handoff')"
 class EntryIndex(Index):
     NAME = "memory"
     SCHEMA = f"""
-        CREATE TABLE IF NOT EXISTS files (path PRIMARY KEY, stamp, problems) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS files (
+            path PRIMARY KEY, stamp, problems, bookmark
+        ) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS entries (
             row INTEGER PRIMARY KEY AUTOINCREMENT, id, path, form, tag, time, claim, plain,
-            pinned_or_loop, has_triggers, corrects, line
+            pinned_or_loop, has_triggers, corrects, start, line
         );
         CREATE INDEX IF NOT EXISTS by_id ON entries (id);
-        CREATE INDEX IF NOT EXISTS by_path ON entries (path);
+        CREATE INDEX IF NOT EXISTS by_path ON entries (path, start);
         CREATE INDEX IF NOT EXISTS by_claim ON entries (claim);
         CREATE INDEX IF NOT EXISTS by_tag ON entries (tag, time);
         CREATE INDEX IF NOT EXISTS working ON entries (row) WHERE pinned_or_loop;
@@ -194,13 +196,18 @@ class EntryIndex(Index):
         return sorted(changed, key=urgency, reverse=True)
 
     def add(self, db: sqlite3.Connection, path: str, stamp: str) -> None:
+        from recall_md.store import reading
+
         holder = layout.holder(self.project.memories, path) if stamp else None
-        parsed = layout.read(holder[0], path) if holder else None
-        self._replace_rows(db, path, parsed.in_order() if parsed else [])
+        row = db.execute("SELECT bookmark FROM files WHERE path = ?", [path]).fetchone()
+        found = reading.read(holder[0], path, row[0] if row else "") if holder else reading.NOTHING
+        self._replace_rows(db, path, found.parsed.in_order(), found.first_line)
         db.execute("DELETE FROM files WHERE path = ?", [path])
         if stamp:
-            problems = json.dumps(parsed.problems if parsed else [])
-            db.execute("INSERT INTO files VALUES (?, ?, ?)", [path, stamp, problems])
+            problems = json.dumps(found.parsed.problems)
+            db.execute(
+                "INSERT INTO files VALUES (?,?,?,?)", [path, stamp, problems, found.bookmark]
+            )
 
     def discard(self) -> None:
         super().discard()
@@ -229,9 +236,12 @@ class EntryIndex(Index):
         db.execute("INSERT INTO asked_git VALUES (?)", [stamp])
         db.execute("COMMIT")
 
-    def _replace_rows(self, db: sqlite3.Connection, path: str, lines: list[Line]) -> None:
-        # Most of a log is as it was, so rows that have not changed are kept.
-        leftover = dict(db.execute("SELECT line, row FROM entries WHERE path = ?", [path]))
+    def _replace_rows(
+        self, db: sqlite3.Connection, path: str, lines: list[Line], first_line: int = 0
+    ) -> None:
+        # Most of a file is as it was, so rows that have not changed are kept.
+        sql = "SELECT line, row FROM entries WHERE path = ? AND start >= ?"
+        leftover = dict(db.execute(sql, [path, first_line]))
         for line in lines:
             encoded = codec.encode(line)
             if leftover.pop(encoded, None) is None:
@@ -246,8 +256,10 @@ class EntryIndex(Index):
         if isinstance(line, Entry):
             row = self._insert_entry(db, path, line, encoded)
         else:
-            sql = "INSERT INTO entries (form, id, path, tag, time, line) VALUES ('event',?,?,?,?,?)"
-            row = db.execute(sql, [line.id, path, line.tag, line.time, encoded]).lastrowid
+            sql = """INSERT INTO entries (form, id, path, tag, time, start, line)
+                VALUES ('event',?,?,?,?,?,?)"""
+            values = [line.id, path, line.tag, line.time, line.line, encoded]
+            row = db.execute(sql, values).lastrowid
         for old in line.supersedes:
             db.execute("INSERT OR IGNORE INTO links VALUES (?, ?)", [old, row])
 
@@ -257,9 +269,10 @@ class EntryIndex(Index):
         claim = self.claim_key(entry.text)
         plain = entry.active and not entry.expires and not entry.leads_in
         values = [entry.id, path, entry.form.value, entry.tag, entry.time, claim, plain]
-        values += [entry.pinned or entry.is_loop, entry.has_triggers, entry.corrects, encoded]
+        values += [entry.pinned or entry.is_loop, entry.has_triggers, entry.corrects]
+        values += [entry.line, encoded]
         row = db.execute(
-            "INSERT INTO entries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", values
+            "INSERT INTO entries VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?,?)", values
         ).lastrowid
         if entry.leads_in:  # it is found with the bullets that it leads in
             return row

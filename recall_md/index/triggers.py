@@ -39,6 +39,15 @@ def as_written(
     return [(id, _decode(values, at)) for id, values in saved[at]]
 
 
+def rest_on_git(project: Project) -> bool:
+    """Whether those last given include some from other branches, or if that is not known, may."""
+    try:
+        _, _, body = _path(project).read_bytes().partition(b"\n")
+        return any(json.loads(body)["questions"])
+    except (OSError, ValueError):
+        return True
+
+
 def discard(project: Project) -> None:
     files.remove(_path(project))
 

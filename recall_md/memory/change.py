@@ -15,7 +15,17 @@ from recall_md.memory.registers import Destination
 from recall_md.model.entry import Entry, Form, Kind, Status, Tier
 from recall_md.model.log import LogEvent
 from recall_md.model.problem import Fault
-from recall_md.store import branches, entryfile, fields, files, journal, layout, listwriter, undolog
+from recall_md.store import (
+    branches,
+    entryfile,
+    fields,
+    files,
+    journal,
+    layout,
+    listwriter,
+    reading,
+    undolog,
+)
 from recall_md.store.markdown import Parsed
 from recall_md.store.project import Memory
 from recall_md.text import encoding, ids, redact
@@ -135,7 +145,7 @@ class Change:
                 plain=f"Its file is in {entry.elsewhere}, so it can be changed only there.",
             )
         memory, _ = self._holder(entry.path)
-        for problem in layout.read(memory, entry.path).problems:
+        for problem in reading.read(memory, entry.path).parsed.problems:
             in_conflict = problem.fault is Fault.CONFLICT and entry.status is Status.CONFLICT
             if problem.fault is Fault.UNPARSABLE or in_conflict:
                 place = f"{self.project.show(entry.path)}:{problem.line}"

@@ -14,6 +14,8 @@ from pathlib import Path
 from recall_md.errors import Busy, RecallError
 from recall_md.store.home import cache_home, home, keep_out_of_git
 from recall_md.store.in_use import InUse, patiently
+from recall_md.store.stamps import stamp as stamp
+from recall_md.store.stamps import walk as walk
 from recall_md.text import encoding
 from recall_md.typed import TYPE_CHECKING, Any
 
@@ -24,10 +26,8 @@ Json = dict[str, Any]
 Stamps = dict[str, str]  # what `stamp` gives, by path
 
 TEMPORARY = ".recall.tmp"
-SUFFIXES = (".md", ".markdown", ".txt")
 MAX_BYTES = 16 * 1024 * 1024
 
-_IGNORED_PREFIXES = (".", "#", "~$")  # hidden files, and editors' lock files
 _LOCK_POLL_SECONDS = 0.004
 _UPDATE_ATTEMPTS = 10
 # Enough of a log to tell how it is encoded, and whether its last line is ended.
@@ -233,36 +233,6 @@ def remove_empty_folders(folder: Path, *, up_to: Path) -> None:
         while folder.is_relative_to(up_to):
             folder.rmdir()
             folder = folder.parent
-
-
-def walk(
-    folder: Path | str, links: list[str] | None = None, skip: tuple[str, ...] = ()
-) -> Iterator[str]:
-    """The text files below `folder`. Links are not followed; they are collected in `links`."""
-    try:
-        with os.scandir(folder) as listing:
-            children = [child for child in listing if child.name not in skip]
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    for child in children:
-        if child.name.startswith(_IGNORED_PREFIXES):
-            continue
-        if child.is_symlink():
-            if links is not None:
-                links.append(child.path)
-        elif child.is_dir():
-            yield from walk(child.path, links)
-        elif child.name.lower().endswith(SUFFIXES) and child.is_file():
-            yield child.path
-
-
-def stamp(path: Path | str) -> str:
-    """A value that changes whenever the file does; empty if there is no such file."""
-    try:
-        stat = os.lstat(path)
-    except OSError:
-        return ""
-    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
 
 
 def modified(path: Path | str) -> float:

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import Path
 
-from recall_md.store import files
+from recall_md.store import files, watchlist
 from recall_md.store.home import cache_home, home
 from recall_md.typed import TYPE_CHECKING
 
@@ -124,6 +124,7 @@ USAGE = Kept(Root.PROJECT_CACHE, "usage.jsonl", Purge.DELETE)
 REPLAYS = Kept(Root.PROJECT_CACHE, "replays/", Purge.DELETE)
 HOOK_SUCCESSES = Kept(Root.PROJECT_CACHE, "hooks/", Purge.DELETE)
 HOOK_FAILURES = Kept(Root.CACHE, "hooks/failures.json", Purge.DELETE)
+WATCHLISTS = Kept(Root.CACHE, f"{watchlist.FOLDER}/", Purge.DELETE)
 LIVE_SESSIONS = Kept(Root.CACHE, "sessions/", Purge.SCRUB)
 
 # For the user.
@@ -143,6 +144,7 @@ SYNC_WITNESS = Kept(Root.ANY_FOLDER, ".synced", Purge.NOTHING)
 # The installation. Shell scripts make the environments, before this module can be imported.
 HOST_SETTINGS_BEFORE_US = Kept(Root.HOME, "originals/", Purge.NOTHING)
 SHIM = Kept(Root.HOME, "bin/recall", Purge.NOTHING)
+SHIMS_OF_WINDOWS = Kept(Root.HOME, "bin/recall.*", Purge.NOTHING)
 ENVIRONMENT = Kept(Root.HOME, "env/", Purge.NOTHING)
 ENVIRONMENT_BUILD = Kept(Root.HOME, "env.*", Purge.NOTHING)  # its lock and its log
 PLUGIN_ENVIRONMENT = Kept(Root.HOME, "plugin/", Purge.NOTHING)  # if the host offers no folder

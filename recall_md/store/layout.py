@@ -93,22 +93,6 @@ def shelved(root: Path, path: Path, *, archived: bool) -> Path:
     return root.joinpath("archive", first, *rest)
 
 
-def read(memory: Memory, path: str) -> Parsed:
-    """What one file of `memory` holds, and what is wrong with it."""
-    from recall_md.model.problem import Fault, Problem
-    from recall_md.store.markdown import Parsed
-
-    try:
-        if os.lstat(path).st_size <= files.MAX_BYTES:
-            return parse(memory, path, files.read(Path(path)))
-        problem = Problem(Fault.TOO_LARGE, 1, "the file is over the limit of 16 MB")
-    except FileNotFoundError:
-        return Parsed([], [], [])
-    except OSError as error:
-        problem = Problem(Fault.UNREADABLE, 1, f"the file cannot be read ({error.strerror})")
-    return Parsed([], [], [problem])
-
-
 def parse(memory: Memory, path: str, text: str, modified: float = 0) -> Parsed:
     """What `text` holds, as the content of `path`. With `modified`, no file need be there."""
     from recall_md.model.entry import Entry

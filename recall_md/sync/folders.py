@@ -12,6 +12,7 @@ from recall_md.memory.scaffold import name_after_init
 from recall_md.store import files, inventory, logs
 from recall_md.store.inventory import Kept, Root
 from recall_md.store.project import DAILY, Project
+from recall_md.store.stamps import SUFFIXES
 from recall_md.sync import places
 from recall_md.sync.merge.shapes import Holds
 from recall_md.sync.places import Key
@@ -49,7 +50,7 @@ class Folder(NamedTuple):
     def carries(self, name: str) -> bool:
         """Whether a file of this name may leave or arrive."""
         lower = name.lower()
-        if not lower.endswith(files.SUFFIXES) or not _is_safe(name):
+        if not lower.endswith(SUFFIXES) or not _is_safe(name):
             return False
         if lower.startswith(DAILY) and self._is_for_git(self.root / name):
             return False

@@ -17,6 +17,7 @@ from pathlib import Path
 from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.project import Project
+from recall_md.store.stamps import SUFFIXES
 from recall_md.sync import keys, projects, target
 from recall_md.sync.exchange import Exchange, Outcome
 from recall_md.sync.folders import Folder
@@ -224,5 +225,5 @@ class _Run:
 
     def _note_sent(self, changes: Changes) -> None:
         for path in changes:
-            if path.lower().endswith(files.SUFFIXES):  # a label is no news
+            if path.lower().endswith(SUFFIXES):  # a label is no news
                 self.report.sent.add(path)

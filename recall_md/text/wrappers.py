@@ -9,7 +9,7 @@ FED = "{}"  # stands for the names that `find` or `xargs` puts among a command's
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 _PROGRAM_SUFFIXES = ("exe", "cmd", "bat", "ps1")
-_OF_WINDOWS = frozenset(
+OF_WINDOWS = frozenset(
     """
     ac add-content chdir clear-content cmd copy copy-item cpi del erase gc get-content iex
     invoke-expression invoke-webrequest iwr mi move move-item new-item ni out-file pop-location
@@ -69,7 +69,7 @@ def run_by(program: str, arguments: list[str], stdin: str) -> list[Inner]:
     """What `program` runs; nothing if it is no wrapper."""
     if program in _SHELLS:
         return _run_by_a_shell(arguments, stdin)
-    if program in _OF_WINDOWS:
+    if program in OF_WINDOWS:
         from recall_md.text import windows_commands
 
         return windows_commands.run_by(program, arguments, stdin)

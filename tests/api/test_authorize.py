@@ -3,7 +3,7 @@
 import pytest
 
 from recall_md.api.authorize import Action, Request, authorize
-from recall_md.cli.main import build
+from recall_md.cli.app import build
 from recall_md.model.actor import Actor, Party
 from recall_md.store.live import SlashCommand
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recall_md.model.entry import Scope
-from recall_md.store import layout
+from recall_md.store import reading
 from recall_md.store.erasing.memoryfile import MemoryFile
 from recall_md.store.project import Memory
 from recall_md.text.phrase import Phrase
@@ -47,7 +47,7 @@ def what_is_ours(root, file):
     path = root / file.name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(file.text)
-    parsed = layout.read(Memory(Scope.PROJECT, root, root), str(path))
+    parsed = reading.read(Memory(Scope.PROJECT, root, root), str(path)).parsed
     entries = [(e.id, e.tag, e.status, e.pinned, e.guard, len(e.commands)) for e in parsed.entries]
     return entries, [(event.id, event.mark) for event in parsed.events]
 

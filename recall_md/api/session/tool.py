@@ -10,7 +10,7 @@ from recall_md.context.rules.act import Act
 from recall_md.model.hook import STOPPED_BY_MEMORY, Verdict
 from recall_md.model.place import Form
 from recall_md.model.trigger import At, Trigger
-from recall_md.store import inventory, layout, live
+from recall_md.store import inventory, layout, live, watchlist
 from recall_md.store.project import MARKER, Project
 from recall_md.typed import TYPE_CHECKING
 
@@ -22,6 +22,11 @@ _MOST = 5  # guards, and as many reminders
 
 def before(running: Running) -> None:
     call = running.call
+    if not watchlist.load(watchlist.path_for(call.cwd, call.launched_in)):
+        from recall_md.api.session import watching
+
+        with running.attempt("reminders"):
+            watching.renew(running)
     act = Act(call.tool, call.cwd or ".", running.checkouts)
     curated = [path for path in act.changed if _is_curated(running.project, path)]
     if curated or any("recall" in command.program for command in act.commands):

@@ -12,11 +12,11 @@ from recall_md.typed import TYPE_CHECKING
 if TYPE_CHECKING:
     from recall_md.text.shell import Command
 
-_UTILITIES = frozenset(
+UTILITIES = frozenset(
     "awk bzip2 chgrp chmod chown cp curl dd gawk gunzip gzip install ln mv patch perl rm rmdir "
     "rsync ruby sed shred sort sponge tar tee touch trash truncate unlink unzip wget xz".split()
 )
-_OF_GIT = frozenset(("checkout", "clean", "mv", "reset", "restore", "rm"))
+OF_GIT = frozenset(("checkout", "clean", "mv", "reset", "restore", "rm"))
 
 
 def of(command: Command, repository: str | None) -> list[Change]:
@@ -24,11 +24,11 @@ def of(command: Command, repository: str | None) -> list[Change]:
     changes = []
     for word in command.outputs:
         changes += [disk.written(path) for path in disk.located(word, command.folder)]
-    if command.program in _UTILITIES:
+    if command.program in UTILITIES:
         from recall_md.context.effects import utilities
 
         changes += utilities.changes(command)
-    elif command.program == "git" and _OF_GIT.intersection(command.arguments):
+    elif command.program == "git" and OF_GIT.intersection(command.arguments):
         from recall_md.context.effects import git
 
         changes += git.changes(command, repository)

@@ -25,6 +25,14 @@ def is_a_case_of(command: Command, trigger: str) -> bool:
     return _says_as_much(command, wanted)
 
 
+def plain_words(trigger: str) -> list[str]:
+    """Its program and operands, which any case of it spells out. Options have other spellings."""
+    wanted = _first_command(trigger)
+    if not wanted:
+        return []
+    return [wanted.program, *(word for word in wanted.arguments if not word.startswith("-"))]
+
+
 def satisfies(command: Command, wanted: str) -> bool:
     """Whether it is a run of `wanted`, for a rule that asks for one."""
     if not ("*" in wanted or command.program in wanted.lower()):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.page.steps import click, open_tab, visit
+from tests.e2e.page.steps import open_tab, visit
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
 LINKS = "[a](javascript:alert(3)) ![b](http://127.0.0.1:1/b.png)"
