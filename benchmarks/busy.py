@@ -63,14 +63,14 @@ class Machine:
             "search --tier history --days 400": lambda: self._search(
                 "--tier", "history", "--days", "400"
             ),
-            "search --global --json": lambda: self._search("--global", "--json"),
+            "search --global --json": lambda: self._again(self._search("--global", "--json")),
             "search --exact": lambda: self.command("search", "--exact", "tests/test_3.py"),
             "show": lambda: self.command("show", "e0000077"),
             "list": lambda: self.command(self.listing),
             "write": lambda: self._write(self.world),
             "correct": self._correct,
-            "write, into an empty log": lambda: self._write(self.empty),
-            f"write, into a log of {LOG_LINES:,} lines": lambda: self._write(self.long),
+            "write, into an empty log": lambda: self._write_twice(self.empty),
+            f"write, into a log of {LOG_LINES:,} lines": lambda: self._write_twice(self.long),
         }
 
     def command(self, *arguments, where=None):
@@ -81,6 +81,11 @@ class Machine:
 
     def _write(self, project):
         return self.command("write", self.words(15), "--gate", "fact", where=project)
+
+    def _write_twice(self, project):
+        """The second is timed. It is the one that has to index the first."""
+        self._run(self._write(project))
+        return self._write(project)
 
     def _correct(self):
         return self.command("correct", self.words(20), "--replaces", f"e{next(self.numbers):07}")

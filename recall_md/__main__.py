@@ -1,6 +1,7 @@
 """The `recall` command."""
 
 import gc
+import os
 import sys
 
 
@@ -14,6 +15,8 @@ def main() -> None:
     from recall_md.cli.main import main as run
 
     run(command + arguments)
+    sys.stderr.flush()
+    os._exit(0)  # tearing the interpreter down would be a tenth of the time
 
 
 if __name__ == "__main__":

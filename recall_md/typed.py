@@ -13,7 +13,10 @@ if TYPE_CHECKING:
     from typing import Any, NamedTuple, Protocol, TypedDict
 else:
     Any = Protocol = object
-    TypedDict = dict
+
+    class TypedDict(dict):
+        def __init_subclass__(cls, total=True):
+            pass
 
     class _MakesNamedTuples(type):
         def __new__(cls, name, bases, body):

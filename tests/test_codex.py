@@ -109,7 +109,7 @@ def test_capturing_in_steps_equals_capturing_at_once(world, step):
     text, project = "".join(lines_of(world, MORE)), locate(world.root)
 
     def captured(sizes):
-        capture.history_path(project, SESSION).unlink(missing_ok=True)
+        project.history_of(SESSION).unlink(missing_ok=True)
         for size in sizes:
             with capture.capturing(
                 project, SESSION, lambda id: False, registry.reader_for
@@ -118,7 +118,7 @@ def test_capturing_in_steps_equals_capturing_at_once(world, step):
                 capturing.save(final=True)
             assert not capturing.faults
             assert SECRET not in cursor.path_of(project, SESSION).read_text()
-        return capture.history_path(project, SESSION).read_text()
+        return project.history_of(SESSION).read_text()
 
     assert captured(range(step, len(text) + step, step)) == captured([len(text)])
 

@@ -11,7 +11,7 @@ if not hasattr(os, "fork"):
     pytest.skip("the campaign forks its victims", allow_module_level=True)
 
 from benchmarks.faults import checks, process
-from recall_md.history import capture, skim
+from recall_md.history import skim
 from recall_md.history.state import State
 from recall_md.index.history import HistoryIndex
 from recall_md.store import files, historyfile
@@ -82,7 +82,7 @@ def test_an_edit_after_a_killed_capture_is_not_cut_into(world):
     said = long_session(world, 30)
     world.transcript().user("Ship it")
     assert process.hook(world, "Stop", before=dying_after("append")).killed
-    path = capture.history_path(locate(), "s1")
+    path = locate().history_of("s1")
     path.write_bytes(path.read_bytes().replace(b"Step 0", b"The very first step"))
     world.hook("Stop")
     assert checks.history(world, "s1")[1:] == [*said[1:], "Ship it"]
@@ -104,7 +104,7 @@ def test_a_hook_does_not_read_a_long_history_again(world):
 def test_the_state_of_a_huge_session_is_made_from_its_ends(world, monkeypatch):
     long_session(world, 60)
     monkeypatch.setattr(skim, "_END_BYTES", 150_000)
-    path = capture.history_path(locate(), "s1")
+    path = locate().history_of("s1")
     whole, skimmed = State.of(historyfile.messages(path)), skim.state(path)
     assert skimmed.count == 60
     assert (skimmed.task, skimmed.answer) == (whole.task, whole.answer)

@@ -22,7 +22,7 @@ PATCHED = "Success. Updated the following files:\nA cart.py\nM shop/tax.py\n"
 def stored(scene, session="s1"):
     """A session's messages, after an import that has found nothing wrong."""
     assert scene.person.import_transcripts().problems == []
-    return list(historyfile.messages(capture.history_path(scene.project, session)))
+    return list(historyfile.messages(scene.project.history_of(session)))
 
 
 def said(scene, session="s1"):
@@ -248,7 +248,7 @@ def test_a_bare_rollout_is_found_by_the_folder_that_its_model_was_told(scene, pl
     [session] = scene.person.sessions()
     assert (session.host, session.branch, session.cwd) == ("codex", "cart", str(scene.world.root))
     assert clock.iso(session.started) == clock.iso(messages[-1].time)
-    capture.history_path(scene.project, "s1").unlink()
+    scene.project.history_of("s1").unlink()
     assert stored(scene) == messages
 
 
@@ -327,7 +327,7 @@ def test_a_forks_copies_are_its_parents_and_its_own_repeats_are_its_own(scene, p
     assert standing(scene, "a-fork") == ["continue", "Styled.", "Add the cart page"]
     assert standing(scene, "a-fork-of-it") == ["continue", "Tested."]
     assert standing(scene, "unrelated") == ["Add the cart page"]
-    header = historyfile.header_of(capture.history_path(scene.project, "a-fork"))
+    header = historyfile.header_of(scene.project.history_of("a-fork"))
     assert (header.forked, header.parent) == (True, "parent")
 
 

@@ -12,7 +12,7 @@ from benchmarks.common import machine
 from benchmarks.faults import checks
 from benchmarks.faults.checks import Skipped, expect, works
 from benchmarks.faults.process import hook
-from recall_md.history import capture, cursor
+from recall_md.history import cursor
 from recall_md.index.history import HistoryIndex
 from recall_md.store import historyfile
 from recall_md.store.project import locate
@@ -34,7 +34,7 @@ def campaign(megabytes, chance):
         seconds = time.monotonic() - started
         expect(peak < MEMORY_MB, f"the import took {peak} MB")
         project = locate(world.root)
-        ids = [m.id for m in historyfile.messages(capture.history_path(project, "s1"))]
+        ids = [m.id for m in historyfile.messages(project.history_of("s1"))]
         expect(len(ids) == len(set(ids)) == count, f"{len(ids)} messages of {count}")
         last = f"m{count - 1}"
         expect(any(t.startswith(last) for t in checks.found(world, last)), "the end is not found")

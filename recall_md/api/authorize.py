@@ -6,11 +6,11 @@ This prevents accidents. It is no security boundary: whoever has a shell can wri
 from __future__ import annotations
 
 from enum import Enum, StrEnum, auto
-from typing import NamedTuple
 
 from recall_md.model.actor import Actor, Party
 from recall_md.model.hook import Verdict
 from recall_md.store.live import SlashCommand
+from recall_md.typed import NamedTuple
 
 
 class Action(StrEnum):

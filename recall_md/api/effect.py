@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import NamedTuple
 
 from recall_md.api import repeats
 from recall_md.model.entry import Entry
 from recall_md.retrieval.shelf import Shelf
 from recall_md.store import usage
 from recall_md.store.usage import Use
+from recall_md.typed import NamedTuple
 
 _DELIVERIES = (usage.START, usage.SUBAGENT, usage.PROMPT, usage.TOOL, usage.FINISH)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.api import find, lookup
 from recall_md.model.entry import Entry
@@ -11,6 +10,7 @@ from recall_md.model.message import Message
 from recall_md.retrieval.coverage import Coverage
 from recall_md.store import historyfile
 from recall_md.text import clock, prose
+from recall_md.typed import NamedTuple
 
 
 class Export(NamedTuple):

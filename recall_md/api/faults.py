@@ -6,7 +6,6 @@ import os
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.memory import triggers
 from recall_md.memory.catalog import Catalog
@@ -16,6 +15,7 @@ from recall_md.store import files, git, inventory, layout, logs
 from recall_md.store.home import home
 from recall_md.store.project import Project
 from recall_md.text import redact
+from recall_md.typed import NamedTuple
 
 _REMEDIES = {
     Fault.UNPARSABLE: (

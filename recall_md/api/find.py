@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from recall_md.api.workspace import Workspace
 from recall_md.errors import NotFound, RecallError
@@ -14,6 +13,7 @@ from recall_md.retrieval import asked
 from recall_md.retrieval.coverage import Coverage
 from recall_md.retrieval.retriever import FoundSession, Retriever
 from recall_md.text import dates, encoding
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.model.session import Said, Session

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.api import cloud, faults, publishing
 from recall_md.api.faults import Diagnosis
@@ -22,6 +21,7 @@ from recall_md.store import backup, files, hooklog, inventory, settings
 from recall_md.store.home import home
 from recall_md.store.project import Project
 from recall_md.text import clock, prose
+from recall_md.typed import NamedTuple
 
 
 class Hook(NamedTuple):

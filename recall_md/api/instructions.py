@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.hosts import registry
 from recall_md.hosts.claude import places
@@ -13,6 +12,7 @@ from recall_md.retrieval.shelf import Shelf
 from recall_md.store import instructions, tree
 from recall_md.store.project import Project
 from recall_md.text import words
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.memory.review import Review

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from recall_md.api import find
 from recall_md.api.workspace import Workspace
 from recall_md.errors import NotFound, RecallError
-from recall_md.history import browse, receipts
-from recall_md.index.history import FILE_SHIFT, SessionFile
 from recall_md.model.entry import Entry, Status
 from recall_md.model.hit import Hit
 from recall_md.model.log import LogEvent, Mark
 from recall_md.model.session import Said, Session
-from recall_md.retrieval.retriever import FoundSession
 from recall_md.retrieval.shelf import Shelf
 from recall_md.store import usage
 from recall_md.text import encoding
+from recall_md.typed import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from recall_md.index.history import SessionFile
+    from recall_md.retrieval.retriever import FoundSession
 
 
 class ShownEntry(NamedTuple):
@@ -64,6 +63,8 @@ def show(space: Workspace, id: str, reach: int) -> Shown:
 
 
 def session(found: FoundSession, *, with_messages: bool = True) -> ShownSession:
+    from recall_md.api import find
+
     return ShownSession(find.described(found), list(find.said_in(found)) if with_messages else [])
 
 
@@ -96,6 +97,10 @@ def _with_evidence(shelf: Shelf, entry: Entry) -> Entry:
 
 
 def _where_quoted(shelf: Shelf, entry: Entry) -> list[Said]:
+    if not entry.message and not entry.quote:
+        return []
+    from recall_md.history import receipts
+
     index = shelf.history()
     session_id, message = index.session_of(entry.message), entry.message
     if not session_id and entry.quote:  # the transcript did not yet have it when it was noted
@@ -107,6 +112,10 @@ def _where_quoted(shelf: Shelf, entry: Entry) -> list[Said]:
 
 
 def _in_history(shelf: Shelf, wanted: str, reach: int) -> Shown | None:
+    from recall_md.history import browse
+    from recall_md.index.history import FILE_SHIFT
+    from recall_md.retrieval.retriever import FoundSession
+
     index = shelf.history()
     sessions = index.named(wanted)
     # The later pieces of a long message have its id with a number added.
@@ -128,4 +137,6 @@ def _in_history(shelf: Shelf, wanted: str, reach: int) -> Shown | None:
 
 
 def _exchange(shelf: Shelf, file: SessionFile, id: str, reach: int) -> list[Said]:
+    from recall_md.history import browse
+
     return [shelf.labels.said(said) for said in browse.exchange(file, id, reach)]

@@ -9,13 +9,16 @@ from recall_md.api import instructions, provenance
 from recall_md.api.authorize import Action, Request
 from recall_md.api.workspace import Workspace
 from recall_md.errors import RecallError
-from recall_md.memory import correct as correcting
-from recall_md.memory import delivery, gate, sweep
-from recall_md.memory.old_claim import OldClaim
+from recall_md.memory import gate
 from recall_md.model.entry import Entry, Kind
-from recall_md.retrieval.coverage import Coverage
 from recall_md.store import files
 from recall_md.store.instructions import is_published
+from recall_md.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from recall_md.memory.correct import Corrected
+    from recall_md.memory.old_claim import OldClaim
+    from recall_md.memory.sweep import Mention
 
 _RELATED = 3
 
@@ -28,6 +31,8 @@ def write(space: Workspace, draft: Entry, quote: str, said: Sequence[str]) -> ga
         related = space.related(note.text)[:_RELATED]
         written = gate.write(change, note)
     if found := instructions.related(space.shelf, note.text):
+        from recall_md.memory import delivery
+
         suggestion = delivery.beside_an_instruction(written.entry)
         written = written._replace(instructions=found, suggestion=suggestion)
     return written if written.duplicate else written._replace(related=related)
@@ -51,10 +56,11 @@ def typed_text(space: Workspace) -> str:
     return typed.text
 
 
-def correct(
-    space: Workspace, draft: Entry, replaces: Sequence[str], quote: str
-) -> correcting.Corrected:
+def correct(space: Workspace, draft: Entry, replaces: Sequence[str], quote: str) -> Corrected:
     """Apply a correction if the actor may, and otherwise propose it."""
+    from recall_md.api import mentions
+    from recall_md.memory import correct as correcting
+
     quote = gate.checked_if_any(quote, "quote")
     if not _may_correct(space, draft, replaces, quote):
         with space.writing() as change:
@@ -66,7 +72,7 @@ def correct(
     old = done.old_claim
     if not old.wordings:
         return done
-    outdated, mentioned = _count_in_history(space, old)
+    outdated, mentioned = mentions.count(space.shelf, old)
     also_found = [*done.also_found, *_in_instruction_files(space, old)]
     return done._replace(also_found=also_found, outdated=outdated, mentioned=mentioned)
 
@@ -79,9 +85,10 @@ def _may_correct(space: Workspace, draft: Entry, replaces: Sequence[str], quote:
     return space.allows(Request(Action.CORRECT, vouched=vouched))
 
 
-def _in_instruction_files(space: Workspace, old: OldClaim) -> list[sweep.Mention]:
+def _in_instruction_files(space: Workspace, old: OldClaim) -> list[Mention]:
     """And in the host's own memory. Our published copies have followed the correction."""
     from recall_md.hosts.claude import built_in
+    from recall_md.memory import sweep
 
     found = sweep.in_files(old, map(Path, files.walk(built_in.folder(space.project))))
     index = space.shelf.instructions
@@ -91,18 +98,3 @@ def _in_instruction_files(space: Workspace, old: OldClaim) -> list[sweep.Mention
         if not is_published(Path(mention.path), mention.line):
             found.append(mention)
     return found
-
-
-def _count_in_history(space: Workspace, old: OldClaim) -> tuple[int, int]:
-    """How many messages and digests will be shown as outdated, and how many more have its words."""
-    from recall_md.retrieval.exact import Lines
-
-    outdated, mentioned = set(), set()
-    for hit, _ in Lines(sweep.pattern(old), ignore_case=True).in_coverage(Coverage([space.shelf])):
-        if not hit.session and not (hit.entry and hit.entry.is_record):
-            continue
-        if old.is_repeated_in(hit.text):
-            outdated.add(hit.id)
-        elif old.is_mentioned_in(hit.text):
-            mentioned.add(hit.id)
-    return len(outdated), len(mentioned)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.api import health
 from recall_md.api.workspace import Workspace
 from recall_md.model.entry import REGISTERS, Tier
 from recall_md.store import files
+from recall_md.typed import NamedTuple
 
 
 class Overview(NamedTuple):

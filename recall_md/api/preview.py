@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.api.workspace import Workspace
 from recall_md.context import ledger, start
 from recall_md.errors import RecallError
@@ -11,6 +9,7 @@ from recall_md.hosts import registry
 from recall_md.memory import working
 from recall_md.model.entry import Entry
 from recall_md.store import inventory, live
+from recall_md.typed import NamedTuple
 
 
 class Cost(NamedTuple):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
-from recall_md.history import follow, receipts
+from recall_md.history import follow
 from recall_md.hosts import registry
 from recall_md.model.entry import Entry, Source
 from recall_md.store.project import Project
 from recall_md.text import words
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.api.workspace import Workspace
@@ -20,6 +20,8 @@ def vouches(project: Project, session: str, quote: str, claim: str) -> bool:
     """Whether a correction quotes the person, from a message on its subject: "thanks" is none."""
     if not quote or not project.settings.capture:
         return False
+    from recall_md.history import receipts
+
     follow.catch_up_if_running(project, session, registry.reader_for)
     typed = receipts.find_clause(project, session, quote)
     return bool(typed and words.subjects(typed.text) & words.subjects(claim))
@@ -46,6 +48,7 @@ def attributed(space: Workspace, note: Entry, quote: str = "", *, clause: bool =
         return note._replace(source=Source.USER, quote=quote)
     if not quote or not project.settings.capture:
         return note._replace(source=Source.AGENT)
+    from recall_md.history import receipts
 
     follow.catch_up_if_running(project, actor.session, registry.reader_for)
     find = receipts.find_clause if clause else receipts.find

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from recall_md.api import actors, cloud, instructions
+from recall_md.api import actors, cloud
 from recall_md.api.authorize import Action, Request
 from recall_md.api.receipt import Receipt
 from recall_md.api.texts import Texts, each, if_given
@@ -20,7 +20,6 @@ from recall_md.api.workspace import Workspace
 from recall_md.errors import RecallError
 from recall_md.model.actor import Actor
 from recall_md.model.entry import Entry, Gate, Kind, Status
-from recall_md.retrieval.coverage import tiers_named
 from recall_md.store import files, inventory, usage
 from recall_md.store.project import locate
 from recall_md.text import dates, encoding
@@ -176,6 +175,7 @@ class Recall:
 
     def review(self, limit: int = 7) -> Review:
         """The notes most worth promoting."""
+        from recall_md.api import instructions
         from recall_md.memory import review
 
         with self._open(Action.REVIEW) as space:
@@ -271,6 +271,7 @@ class Recall:
     ) -> Hits:
         """Search memory, instruction files and past conversations. The best hit comes first."""
         from recall_md.api import find
+        from recall_md.retrieval.coverage import tiers_named
 
         query, limit = encoding.mend(query), _counted(limit)
         with self._open(Action.SEARCH, everywhere=everywhere) as space:

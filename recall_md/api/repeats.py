@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry, Evidence
 from recall_md.model.log import LogEvent
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 _A_MINUTE = 60  # a log's times are no finer
 

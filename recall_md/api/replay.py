@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.api import repeats
 from recall_md.api.workspace import Workspace
@@ -27,6 +26,7 @@ from recall_md.model.trigger import Trigger, either
 from recall_md.store import files, historyfile, replays
 from recall_md.store.project import Project
 from recall_md.text import ids, prose
+from recall_md.typed import NamedTuple
 
 _EXAMPLES = 3
 _LONGEST_EXAMPLE = 160

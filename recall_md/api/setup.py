@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.api.tracking import LogsInGit, logs_in_git
 from recall_md.api.workspace import Workspace
@@ -19,6 +18,7 @@ from recall_md.index.history import HistoryIndex
 from recall_md.index.vectors import Vectors
 from recall_md.memory import scaffold
 from recall_md.store.settings import Settings
+from recall_md.typed import NamedTuple
 
 HOSTS = [host.name for host in registry.HOSTS]
 

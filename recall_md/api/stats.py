@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
 from recall_md.api import effect, find
 from recall_md.api.effect import Effect
@@ -12,6 +11,7 @@ from recall_md.model.session import Tokens
 from recall_md.retrieval.coverage import Coverage
 from recall_md.store import usage
 from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 
 class Activity(NamedTuple):

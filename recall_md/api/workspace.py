@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from recall_md.api import instructions
 from recall_md.api.authorize import Action, Request, authorize
 from recall_md.api.receipt import Receipt
 from recall_md.errors import NotAllowed, RecallError
@@ -15,11 +13,11 @@ from recall_md.memory.catalog import Catalog
 from recall_md.model.actor import Actor, Party
 from recall_md.model.entry import Entry
 from recall_md.model.hook import Verdict
-from recall_md.retrieval.coverage import Coverage
 from recall_md.retrieval.shelf import Shelf
 from recall_md.store import files, live
 from recall_md.store.in_use import InUse
 from recall_md.store.project import Project, all_projects
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.memory.change import Change
@@ -33,7 +31,7 @@ class Workspace:
         self.actor = actor
         projects = all_projects(project) if everywhere else [project]
         # This project's is the first.
-        self.shelves = [Shelf(each, find_instructions=instructions.paths) for each in projects]
+        self.shelves = [Shelf(each, find_instructions=_instruction_files) for each in projects]
         self.shelf = self.shelves[0]
 
     @property
@@ -63,6 +61,7 @@ class Workspace:
 
     def related(self, text: str) -> list[Entry]:
         """The current entries on the subject of `text`, the closest first."""
+        from recall_md.retrieval.coverage import Coverage
         from recall_md.retrieval.related import SameSubject
         from recall_md.retrieval.retriever import Retriever
 
@@ -125,3 +124,9 @@ class Workspace:
     def close(self) -> None:
         for shelf in self.shelves:
             shelf.close()
+
+
+def _instruction_files(project: Project) -> list[Path]:
+    from recall_md.api import instructions
+
+    return instructions.paths(project)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import NamedTuple
 
 from recall_md.cli.declare import Command
+from recall_md.typed import NamedTuple
 
 # Each heading of the help, with its commands and the module of each.
 HEADINGS = {

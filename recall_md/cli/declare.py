@@ -6,7 +6,9 @@ The signature of a command is its one definition. `main` hands it to typer, and 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypedDict, Unpack, get_args, get_type_hints
+from typing import Any, TypedDict, Unpack, get_args, get_type_hints
+
+from recall_md.typed import NamedTuple
 
 Command = Callable[..., None]
 

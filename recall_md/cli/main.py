@@ -15,7 +15,8 @@ def main(arguments: list[str]) -> None:
             command = commands.by_name()[name].load()
             values = direct.values(command, arguments[1:])
             if values is not None:
-                return command(**values)
+                command(**values)
+                return
         from recall_md.cli.app import build
 
         gc.freeze()  # all that typer has imported is here to stay

@@ -65,10 +65,11 @@ def show(
     Example: recall show k7m2
     """
     from recall_md.cli import views
-    from recall_md.wire import history as wire
 
     memory = memory_for("show")
     found = memory.show(id, around=around, everywhere=everywhere)
     if as_json:
+        from recall_md.wire import history as wire
+
         return print_json(wire.shown(found))
     say(*views.shown(memory, found))

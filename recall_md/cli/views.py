@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from recall_md.api.lookup import Shown, ShownEntry, ShownInstruction, ShownMessage, ShownSession
 from recall_md.api.recall import Recall
@@ -22,6 +21,7 @@ from recall_md.model.hit import Hit
 from recall_md.model.message import Role
 from recall_md.model.session import Said, Session
 from recall_md.text import clock, ids, prose
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.api.effect import Effect

@@ -6,14 +6,12 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.context import lasting, lines, sections
 from recall_md.context.sections import Item, listed
-from recall_md.history import capture, digest, follow
-from recall_md.history.state import State
+from recall_md.history import follow, recaps
 from recall_md.index.history import SessionFile
-from recall_md.memory import duplicates
+from recall_md.memory import duplicates, working
 from recall_md.memory.catalog import CLAIMS, Catalog
 from recall_md.memory.corrections import Corrections
 from recall_md.model.entry import Entry, Kind
@@ -22,9 +20,8 @@ from recall_md.retrieval.shelf import Shelf
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.project import Project
 from recall_md.text import clock, ids, prose
+from recall_md.typed import NamedTuple
 
-LOOPS = 8
-LOOP_LENGTH = 200
 _HANDOFFS = 3
 _CORRECTIONS = 3
 _SESSIONS = 6
@@ -74,7 +71,7 @@ def compose(
     notes = _recent_notes(catalog, corrections, standing)
     given = {entry.id: entry for entry in paged + loops + standing + notes}
     bearing = [entry for entry in corrections.bearing_on(given.values()) if entry.id not in given]
-    items += listed("Open loops", loops, LOOP_LENGTH)
+    items += listed("Open loops", loops, working.LOOP_LENGTH)
     items += listed("Corrections to keep in mind", bearing[:_CORRECTIONS], _NOTE_LENGTH)
     for entry in unguarded(shelf):
         items.append(Item("Guards that a correction has lifted", f"- {lifted(entry)}", entry.id))
@@ -105,8 +102,10 @@ def _own_state(project: Project, session: str, limit: int) -> Iterator[Item]:
     """The state file, which may have been edited; or a shorter state, if that is too long."""
     _, _, text = files.read(follow.state_path(project, session)).partition("\n\n")
     text = text.strip()
-    history = capture.history_path(project, session)
+    history = project.history_of(session)
     if not 0 < len(text) <= limit and history.exists():
+        from recall_md.history import capture
+
         cwd = historyfile.header_of(history).cwd
         text = capture.state_of(project, session).render(project.branch(), cwd, limit)
     if text:
@@ -139,7 +138,7 @@ def _recent_notes(catalog: Catalog, corrections: Corrections, given: list[Entry]
 
 class _Past(NamedTuple):
     file: SessionFile
-    state: State
+    recap: recaps.Recap
 
 
 def _sessions(project: Project, own: str) -> Iterator[Item]:
@@ -152,13 +151,12 @@ def _sessions(project: Project, own: str) -> Iterator[Item]:
         return
     age, ran_on = clock.age(last.file.ended), last.file.header.branch
     when = f"{age}, on {ran_on}" if ran_on else age
-    summary = digest.describe(last.state, last.file.header.cwd)
-    text = prose.indent(f"- {when} ^{ids.short(last.file.id)}\n{summary}")
+    text = prose.indent(f"- {when} ^{ids.short(last.file.id)}\n{last.recap.summary}")
     yield Item("The last session", text, last.file.id)
 
     week = [file for file in here if file is not last.file and file.ended > time.time() - _WEEK]
-    for file, state in _with_substance(project, week):
-        line = f"- {digest.headline(state)} ({clock.age(file.ended)}) ^{ids.short(file.id)}"
+    for file, recap in _with_substance(project, week):
+        line = f"- {recap.headline} ({clock.age(file.ended)}) ^{ids.short(file.id)}"
         yield Item("Sessions on this branch in the past week", line, file.id)
 
 
@@ -169,16 +167,16 @@ def _last_with_work(project: Project, latest: list[SessionFile]) -> _Past | None
         newest = newest or past
         if past.file.ended < newest.file.ended - _WEEK:
             break
-        if past.state.work or not past.state.is_answered:
+        if past.recap.is_more_than_a_question:
             return past
     return newest
 
 
 def _with_substance(project: Project, sessions: list[SessionFile]) -> Iterator[_Past]:
     for file in sessions:
-        state = capture.state_of(project, file.id, Path(file.path))
-        if state.has_substance():
-            yield _Past(file, state)
+        recap = recaps.of(project, file)
+        if recap.has_substance:
+            yield _Past(file, recap)
 
 
 def _latest_sessions(project: Project, own: str, branch: str) -> list[SessionFile]:

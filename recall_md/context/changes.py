@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.context import ledger, lines
 from recall_md.context.ledger import Told
 from recall_md.model.entry import Entry, Status
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 _TITLE = "# Memory has changed since you were told (recall-md)"
 _OF_THE_PUBLISHED = "# Memory overrules some of the published instructions (recall-md)"

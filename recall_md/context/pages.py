@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from datetime import date
 from enum import IntEnum
-from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.memory import duplicates, working
 from recall_md.model.entry import Entry, Scope, Tier
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 PAGES = 3  # as many as hooks.json has entries for
 _LONGEST_CONTEXT = 200

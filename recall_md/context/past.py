@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
-
 from recall_md.context.ledger import Ledger, Reason, Retold
 from recall_md.model.entry import Tier
 from recall_md.model.message import MessageKind
@@ -15,6 +13,7 @@ from recall_md.retrieval.retriever import Retriever
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text import clock, prose, words
 from recall_md.text.english import STOP_WORDS
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.context import lines
 from recall_md.context.ledger import Ledger, Reason, Recalled
-from recall_md.memory.catalog import CLAIMS, Catalog
 from recall_md.model.entry import Entry
 from recall_md.retrieval.coverage import Coverage
 from recall_md.retrieval.retriever import Retriever
 from recall_md.retrieval.shelf import Shelf
 from recall_md.retrieval.unasked import Unasked
+from recall_md.typed import NamedTuple
 
 MOST = 3
 CHARACTERS = 1200
@@ -34,7 +32,7 @@ def compose(
 ) -> Addition:
     """With no `prompt`, it is only the news."""
     own, others = [], []
-    for entry in logged_since(shelf.catalog, ledger.news_since):
+    for entry in shelf.catalog.claimed_since(ledger.news_since):
         if not entry.current or not ledger.is_news(entry):
             continue
         if shelf.catalog.session_of(entry) == session:
@@ -47,11 +45,6 @@ def compose(
     if prompt:
         found += [item for item in _relevant(shelf, prompt) if item.entry.id not in known]
     return Addition(_render(found[:MOST], room), found[:MOST], own)
-
-
-def logged_since(catalog: Catalog, moment: float) -> list[Entry]:
-    """Notes and corrections since a moment, give or take the minute that logs round it to."""
-    return catalog.written_since(CLAIMS, moment - 60)
 
 
 def _as_news(entries: list[Entry]) -> list[Recalled]:

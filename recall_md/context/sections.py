@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from recall_md.context import lines
 from recall_md.model.entry import Entry
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 
 class Item(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from recall_md.context import briefing, changes, lasting, ledger, lines, pages
+from recall_md.context import ledger, lines, pages
 from recall_md.context.ledger import FromTheHost, Told
 from recall_md.memory import working
 from recall_md.model.entry import Entry
@@ -12,6 +12,11 @@ from recall_md.retrieval.shelf import Shelf
 from recall_md.store import files
 from recall_md.store.home import asset
 from recall_md.text import prose
+from recall_md.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from recall_md.context.briefing import Briefing
+    from recall_md.context.changes import Update
 
 _NO_ROOM = "(The memory protocol did not fit. `recall --help` lists the commands.)"
 _GAP = "\n\n"
@@ -40,15 +45,15 @@ class Opening:
         self.entries = working.entries(shelf.catalog)
 
         # The most pressing loops are briefed. Pinned or long ones are given with the rest.
-        short = [entry for entry in self.entries if len(entry.whole) <= briefing.LOOP_LENGTH]
-        self._loops = working.loops([entry for entry in short if not entry.pinned])[
-            : briefing.LOOPS
-        ]
+        short = [entry for entry in self.entries if len(entry.whole) <= working.LOOP_LENGTH]
+        self._loops = working.loops([entry for entry in short if not entry.pinned])[: working.LOOPS]
         self._not_briefed = [entry for entry in self.entries if entry not in self._loops]
         self._paged = [entry for entry in self._not_briefed if entry.id not in from_the_host.loaded]
 
     @cached_property
-    def briefing(self) -> briefing.Briefing:
+    def briefing(self) -> Briefing:
+        from recall_md.context import briefing
+
         return briefing.compose(
             self.shelf,
             self._loops,
@@ -63,8 +68,10 @@ class Opening:
         return pages.paginate(self._paged, self.budget)
 
     @cached_property
-    def overruling(self) -> changes.Update:
+    def overruling(self) -> Update:
         """What has no room here comes with the first prompt."""
+        from recall_md.context import changes
+
         given = self.from_the_host
         told = ledger.versions(self.shown()) | given.loaded
         if not given.out_of_date:
@@ -88,8 +95,10 @@ class Opening:
             protocol = _NO_ROOM
         return self._in_order(protocol, memory, self.briefing.text, self.overruling.text)
 
-    def update(self, told: Told, room: int = lines.MAX_UNITS) -> changes.Update:
+    def update(self, told: Told, room: int = lines.MAX_UNITS) -> Update:
         """In place of all that, for a context that was already told some of it."""
+        from recall_md.context import changes, lasting
+
         budget = self.shelf.project.settings.briefing_chars
         standing = lasting.leading(lasting.items(self.shelf), budget // 2)
         wanted = self.pages.shown + self._loops + [item.entry for item in standing if item.entry]
@@ -116,6 +125,8 @@ def protocol() -> str:
 
 def for_subagent(shelf: Shelf, count: int, given: FromTheHost = _NOTHING) -> pages.Pages:
     """At most `count` pages: what is pinned, and then the person's standing instructions."""
+    from recall_md.context import changes, lasting
+
     settings = shelf.project.settings
     pinned = [entry for entry in working.entries(shelf.catalog) if entry.pinned]
     pinned = [entry for entry in pinned if entry.id not in given.loaded]

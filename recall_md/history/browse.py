@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable, Iterator
 from fnmatch import fnmatch
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import authors, digest
@@ -19,6 +18,7 @@ from recall_md.model.message import Message, MessageKind, Reply, Role
 from recall_md.model.session import Said, Session, Tokens
 from recall_md.store import files, historyfile
 from recall_md.text.dates import Period
+from recall_md.typed import NamedTuple
 
 # How many sessions a long-lived process keeps summed up.
 REMEMBERED = 5000

@@ -36,10 +36,6 @@ _ONCE_PASSED_OVER = (
 )
 
 
-def history_path(project: Project, session: str) -> Path:
-    return project.history / f"{session}.md"
-
-
 def purged(project: Project) -> set[str]:
     """The sessions and messages that were erased for good, and must not be read in again."""
     return set(files.read(inventory.PURGED_IDS.of(project)).split())
@@ -47,7 +43,7 @@ def purged(project: Project) -> set[str]:
 
 def state_of(project: Project, session: str, path: Path | None = None) -> State:
     """A session's state, from its cursor if that still fits its history file."""
-    path = path or history_path(project, session)
+    path = path or project.history_of(session)
     saved = cursor.load(project, session)
     if saved.state and saved.stamp == files.stamp(path):
         return saved.state
@@ -76,7 +72,7 @@ class Capture:
         elsewhere: Elsewhere,
         reader_for: ReaderFor,
     ) -> None:
-        self.writer = Writer(project, history_path(project, session), reader_for("", {}).HOST)
+        self.writer = Writer(project, project.history_of(session), reader_for("", {}).HOST)
         self.faults: list[str] = []
         self.unreadable = 0  # lines that are not JSON, as a crash of the host leaves
 

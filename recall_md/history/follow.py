@@ -10,10 +10,6 @@ from functools import cache
 from pathlib import Path
 
 from recall_md.errors import RecallError
-from recall_md.history import capture, summing
-from recall_md.history.forks import Elsewhere, other_than
-from recall_md.history.reader import ReaderFor
-from recall_md.history.writer import Writer
 from recall_md.model.hook import Start
 from recall_md.store import files, inventory, live
 from recall_md.store.project import Project
@@ -21,6 +17,9 @@ from recall_md.text import clock
 from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from recall_md.history.forks import Elsewhere
+    from recall_md.history.reader import ReaderFor
+    from recall_md.history.writer import Writer
     from recall_md.index.history import HistoryIndex
 
 _INDEX_SECONDS = 0.05
@@ -65,6 +64,8 @@ def catch_up(
     final: bool = False,
 ) -> bool:
     """Capture what is new in a running session, and say whether that was all of it."""
+    from recall_md.history import capture
+
     source = Path(marker.transcript).expanduser()
     purged = capture.purged(project)
     if not project.settings.capture or session in purged:
@@ -144,7 +145,7 @@ def index(project: Project, sessions: list[str], seconds: float = _INDEX_SECONDS
     from recall_md.index.history import HistoryIndex
 
     found = HistoryIndex(project, seconds)
-    found.refresh([str(capture.history_path(project, session)) for session in sessions])
+    found.refresh([str(project.history_of(session)) for session in sessions])
     if not found.was_complete():
         found.refresh()
     return found
@@ -168,6 +169,8 @@ def _elsewhere(
     if record.source in (Start.STARTUP, Start.CLEAR):
         return lambda id: ""
 
+    from recall_md.history.forks import other_than
+
     @cache
     def fresh_index() -> HistoryIndex:
         others = [other for other in running(project) if other != session]
@@ -177,6 +180,8 @@ def _elsewhere(
 
 
 def write_state(writer: Writer) -> None:
+    from recall_md.history import summing
+
     if not writer.state.count:
         return
     project = writer.project

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.history import transcript
 from recall_md.history.amendments import NoAnswer, mark_of
 from recall_md.history.reader import Memo, Reader, ReaderFor
 from recall_md.model.message import EARLY, Message, MessageKind
+from recall_md.typed import NamedTuple
 
 
 class Fresh(NamedTuple):

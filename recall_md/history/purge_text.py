@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from recall_md.history import erasing
 from recall_md.model.entry import Scope
@@ -18,6 +17,7 @@ from recall_md.store.project import MARKER, Project, inside
 from recall_md.store.stamps import SUFFIXES
 from recall_md.text import encoding
 from recall_md.text.phrase import Phrase
+from recall_md.typed import NamedTuple
 
 # At the top of a memory folder, these are all ours.
 _NOT_MEMORY = ("README.md", MARKER)

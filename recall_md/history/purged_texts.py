@@ -10,7 +10,6 @@ import difflib
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.history import authors, erasing, pairing, transcript
 from recall_md.history.document import Document
@@ -21,6 +20,7 @@ from recall_md.store.historyfile import SessionHeader
 from recall_md.store.project import Project
 from recall_md.text.phrase import SHORTEST, Phrase
 from recall_md.text.prose import ERASED
+from recall_md.typed import NamedTuple
 
 _WORD = re.escape(ERASED) + r"|\w+"
 _MOST_WORDS = 8  # of a suspect. A longer text is erased in pieces

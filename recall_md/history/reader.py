@@ -12,12 +12,10 @@ from recall_md.history.amendments import Amendment, NoAnswer, Rewound
 from recall_md.model.message import COMMIT_MADE, Message, MessageKind, Outcome, Reply, Role
 from recall_md.store.files import Json
 from recall_md.store.historyfile import TokenCounts
-from recall_md.text import clock, encoding, ids, prose, shell
+from recall_md.text import clock, encoding, ids, prose
 from recall_md.text.redact import redact
 from recall_md.typed import NamedTuple
 
-# Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
-READING = 2
 SECONDS_TO_COPY = 5  # a host writes all of a fork's copies at once, as the fork begins
 GAP = " […] "  # where the middle of a long error was
 
@@ -261,6 +259,8 @@ class Reader:
     ) -> Iterator[Message]:
         """A shell command. Ours are left out, or memory would feed on its own output."""
         if "recall" in line:
+            from recall_md.text import shell
+
             programs = {words[0] for words in shell.invocations(line[:_MAX_COMMAND])}
             if "recall" in programs:
                 if programs <= _HARMLESS:

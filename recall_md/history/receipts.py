@@ -6,13 +6,13 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from recall_md.history import authors, capture, cursor
+from recall_md.history import authors, cursor
 from recall_md.model.message import Message, MessageKind
 from recall_md.store import files, grep, historyfile, live
 from recall_md.store.project import Project
 from recall_md.text import words
+from recall_md.typed import NamedTuple
 
 _MOST_MESSAGES = 500
 _TELLING = 200  # characters, by which a long text is known
@@ -65,7 +65,7 @@ def is_in(quote: str, text: str) -> bool:
 
 def in_session(project: Project, session: str) -> list[Typed]:
     """What the person has typed in a session, the prompt of this very turn included."""
-    path = capture.history_path(project, session)
+    path = project.history_of(session)
     entered: deque[Message] = deque(maxlen=_MOST_MESSAGES)
     if session and path.exists():
         entered += _entered(path)

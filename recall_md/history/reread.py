@@ -8,16 +8,15 @@ from __future__ import annotations
 from collections import defaultdict
 from pathlib import Path
 
-from recall_md.history import authors, capture, cursor, pairing
+from recall_md.history import authors, cursor, pairing
 from recall_md.history.cursor import Cursor
 from recall_md.history.document import Document
 from recall_md.history.forks import Ancestry
 from recall_md.history.pairing import Fresh
 from recall_md.history.purged_texts import PurgedTexts
-from recall_md.history.reader import READING
 from recall_md.model.message import EARLY, Message, MessageKind, Outcome
 from recall_md.store import files, historyfile
-from recall_md.store.historyfile import SessionHeader
+from recall_md.store.historyfile import READING, SessionHeader
 from recall_md.store.project import Project
 from recall_md.text.prose import ERASED
 
@@ -31,7 +30,7 @@ def bring_up_to_date(
     project: Project, session: str, fresh: Fresh, ancestry: Ancestry, purged: PurgedTexts
 ) -> list[str]:
     """Returns the new ids. The next capture reads from the start, and finds all of it stored."""
-    path = capture.history_path(project, session)
+    path = project.history_of(session)
     with files.locked(project.history):
         if not is_due(path):
             return []

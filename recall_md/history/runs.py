@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from recall_md.text import shell, wrappers
-
 # Programs that look around or tidy up. That one of them fails leaves nothing open.
 _INCIDENTAL = frozenset(
     """
@@ -46,6 +44,8 @@ def steps(line: str) -> tuple[Step, ...]:
     """The work in a command line; none if it only looks around or tidies up."""
     if _plainly_has_no_work(line):
         return ()
+    from recall_md.text import shell, wrappers
+
     found = []
     for command in shell.parse(line).commands:
         program, arguments = command.program, command.arguments
@@ -62,6 +62,8 @@ def steps(line: str) -> tuple[Step, ...]:
 
 def is_a_real_failure(line: str, error: str) -> bool:
     """Whether the work itself failed, and not its spelling or a search in its output."""
+    from recall_md.text import shell
+
     commands = shell.parse(line).commands
     if not commands or (commands[-1].piped_from and commands[-1].program in _FILTERS):
         return False

@@ -9,11 +9,10 @@ from recall_md.history import cursor, skim, summing
 from recall_md.history.amendments import Amendment
 from recall_md.history.cursor import Cursor, Recent
 from recall_md.history.document import Document
-from recall_md.history.reader import READING
 from recall_md.history.state import State
 from recall_md.model.message import EARLY, Message
 from recall_md.store import files, historyfile
-from recall_md.store.historyfile import SessionHeader
+from recall_md.store.historyfile import READING, SessionHeader
 from recall_md.store.project import Project
 from recall_md.text import ids
 

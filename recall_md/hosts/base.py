@@ -7,10 +7,10 @@ reader and the installer are loaded only when asked for.
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
 
 from recall_md.store.files import Json
 from recall_md.store.project import Project
+from recall_md.typed import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from recall_md.history.reader import Reader

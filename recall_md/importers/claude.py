@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.hosts.claude import built_in
 from recall_md.importers import dating, pages
@@ -15,6 +14,7 @@ from recall_md.importers.record import Record
 from recall_md.model.entry import Gate
 from recall_md.store.project import MARKER, Project, locate
 from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 _INDEX = "MEMORY.md"
 _POINTER = re.compile(r"\[(?P<title>[^\]\n]*)\]\((?:\./)?(?P<file>[^)\n]+)\)[ :—–-]*(?P<gist>.*)")

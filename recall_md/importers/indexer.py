@@ -11,7 +11,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from recall_md.history import capture
 from recall_md.index.history import HistoryIndex
 from recall_md.store.project import Project
 
@@ -67,7 +66,7 @@ def _serve(project: Project) -> None:
     """Index the sessions named on standard input. That closes when the import ends, or dies."""
     index = HistoryIndex(project)
     while sessions := list(islice(sys.stdin, _BATCH)):
-        index.refresh([str(capture.history_path(project, name.strip())) for name in sessions])
+        index.refresh([str(project.history_of(name.strip())) for name in sessions])
 
 
 if __name__ == "__main__":

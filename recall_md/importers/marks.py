@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 ID = re.compile(r"(?im)(?:^|[ \t])\^(tr-?[0-9a-z][0-9a-z-]{3,40})(?=[ \t]|$)")
 SUPERSEDED = re.compile(r"(?i)\[superseded\b([^\]\n]{0,200})\]")

@@ -12,9 +12,9 @@ from __future__ import annotations
 import re
 from enum import Enum, auto
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.importers import marks
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 from itertools import zip_longest
-from typing import NamedTuple
 
 from recall_md.importers import marks, outline
 from recall_md.importers.outline import Section
 from recall_md.store import markdown
+from recall_md.typed import NamedTuple
 
 # Headings that sort a page, and say nothing about what stands under them.
 _GENERIC = re.compile(

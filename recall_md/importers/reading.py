@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.importers.record import Record
 from recall_md.store import files, header
 from recall_md.store.files import Json
 from recall_md.store.project import Project
 from recall_md.text import redact
+from recall_md.typed import NamedTuple
 
 _REDACTION = re.compile(r"\[redacted ([\w ]+)\]|\[private\]")
 _IS_A_LINK = "it is a symbolic link"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from datetime import date
-from typing import NamedTuple
 
 from recall_md.model.entry import Gate, Status
+from recall_md.typed import NamedTuple
 
 
 class Record(NamedTuple):

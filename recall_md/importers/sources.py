@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.importers import (
@@ -21,6 +20,7 @@ from recall_md.importers import (
 from recall_md.importers.reading import Reading, Source
 from recall_md.memory.catalog import Catalog
 from recall_md.store.project import Project
+from recall_md.typed import NamedTuple
 
 SOURCES = (total_recall.SOURCE, claude.SOURCE, recall_echo.SOURCE, episodic.SOURCE)
 

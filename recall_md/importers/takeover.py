@@ -11,7 +11,6 @@ import json
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.importers import apply, total_recall, total_recall_metadata
@@ -21,6 +20,7 @@ from recall_md.importers.total_recall_blocks import WORKING
 from recall_md.memory import scaffold
 from recall_md.store import files, inventory
 from recall_md.store.project import Project, inside
+from recall_md.typed import NamedTuple
 
 FOLDER = "memory"
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from datetime import date
-from typing import NamedTuple
 
 from recall_md.importers import dating
 from recall_md.importers.reading import Reading
@@ -14,6 +13,7 @@ from recall_md.model.entry import Status
 from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 FILE = ".recall/metadata.json"
 

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.history import capture, reread, transcript
@@ -17,6 +16,7 @@ from recall_md.store import files, historyfile, identity, live
 from recall_md.store.files import Json
 from recall_md.store.project import Project, all_projects, locate, started_in
 from recall_md.store.site import birth_of
+from recall_md.typed import NamedTuple
 
 _NO_FOLDER = (
     "{}: it does not say which folder it ran in. In its project, give this path to `recall import`"
@@ -121,7 +121,7 @@ class _Owners:
     def has_any(self, session: str) -> bool:
         """Whether some project has a session, or has purged it."""
         for project in self.projects:
-            if capture.history_path(project, session).exists() or session in self.purged(project):
+            if project.history_of(session).exists() or session in self.purged(project):
                 return True
         return False
 
@@ -132,7 +132,7 @@ class _Owners:
             if project is not there_now and any(map(cwd.is_relative_to, _roots(project))):
                 others.append(project)
         for project in [there_now, *others]:
-            is_captured = capture.history_path(project, source.session).exists()
+            is_captured = project.history_of(source.session).exists()
             if is_captured or source.session in self.purged(project):
                 return project
         for project in others:

@@ -89,7 +89,7 @@ class _Import:
             return True
         # One that went on past the horizon was not purged, and so still has its history file.
         is_old = 0 < source.started < self.horizon
-        return is_old and not capture.history_path(self.project, source.session).exists()
+        return is_old and not self.project.history_of(source.session).exists()
 
     def _elsewhere(self, source: Source) -> Elsewhere:
         return other_than(source.session, self.purged, self.indexer.session_of)
@@ -100,7 +100,7 @@ class _Import:
 
     def _reread(self, source: Source) -> list[str]:
         """Bring a session that an older release has stored up to date. Returns the new ids."""
-        if not reread.is_due(capture.history_path(self.project, source.session)):
+        if not reread.is_due(self.project.history_of(source.session)):
             return []
         fresh = pairing.read(self.paths[source.session], registry.reader_for)
         if not fresh.messages:

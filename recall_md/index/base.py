@@ -16,7 +16,7 @@ from pathlib import Path
 
 from recall_md.errors import RecallError
 from recall_md.store import files
-from recall_md.typed import Any
+from recall_md.typed import Any, NamedTuple
 
 Scores = dict[int, float]  # by row
 
@@ -30,6 +30,16 @@ _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAIN
 # These follow from the way that FTS5 computes BM25.
 _LEAST_RARITY = 1e-6  # its weight for a word that half of the texts have, or more
 _MAX_STRENGTH = 2.2  # k1 + 1, which a word approaches as it is repeated
+
+
+class Among(NamedTuple):
+    """Some of the rows."""
+
+    condition: str  # on `rowid`
+    share: float  # of all rows
+
+
+ALL = Among("TRUE", 1.0)
 
 
 class Index:
@@ -110,9 +120,10 @@ class Index:
         """How many rows match."""
         return int(self.rows("SELECT count(*) FROM fts WHERE fts MATCH ?", match)[0][0])
 
-    def matching(self, match: str, limit: int = -1) -> list[int]:
+    def matching(self, match: str, limit: int = -1, among: Among = ALL) -> list[int]:
         """The rows that match, the last added first."""
-        sql = "SELECT rowid AS row FROM fts WHERE fts MATCH ? ORDER BY rowid DESC LIMIT ?"
+        sql = f"""SELECT rowid AS row FROM fts WHERE fts MATCH ? AND {among.condition}
+            ORDER BY rowid DESC LIMIT ?"""
         # One JSON array is quicker to fetch than thousands of rows.
         [(found,)] = self.rows(f"SELECT json_group_array(row) FROM ({sql})", match, limit)
         return list(json.loads(found))
@@ -122,14 +133,15 @@ class Index:
         sql = f"SELECT rowid FROM fts WHERE fts MATCH ? ORDER BY {self.BM25} LIMIT ?"
         return [row for (row,) in self.rows(sql, match, limit)]
 
-    def strengths(self, phrase: str, size: int) -> dict[int, float]:
+    def strengths(self, phrase: str, count: int, size: int, among: Among = ALL) -> Scores:
         """BM25's measure of how much each row is about `phrase`: 1 for once in an average text.
 
         FTS5's own weight for rarity is divided out. It knows one index only, and is next to zero
-        for any word in a memory of two notes.
+        for any word in a memory of two notes. It follows from the `count` of rows with the phrase.
         """
-        found = self.rows(f"SELECT rowid, {self.BM25} FROM fts WHERE fts MATCH ?", phrase)
-        rarity = math.log((max(size - len(found), 0) + 0.5) / (len(found) + 0.5))
+        sql = f"SELECT rowid, {self.BM25} FROM fts WHERE fts MATCH ? AND {among.condition}"
+        found = self.rows(sql, phrase)
+        rarity = math.log((max(size - count, 0) + 0.5) / (count + 0.5))
         if rarity <= 0:
             rarity = _LEAST_RARITY
         scale = -1 / rarity  # FTS5's scores are negative, so that the best sorts first

@@ -81,6 +81,9 @@ class EntryIndex(Index):
     def every(self) -> Rows:
         return self._entries("TRUE")
 
+    def other_than_records(self) -> Rows:
+        return self._entries(_IS_NO_RECORD)
+
     def outside_logs(self) -> Rows:
         return self._entries("form != 'note'")
 

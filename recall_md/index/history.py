@@ -11,16 +11,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Self
 
 from recall_md.index import outline
-from recall_md.index.base import Index, Scores
+from recall_md.index.base import Among, Index, Scores
 from recall_md.index.pieces import Piece, split
 from recall_md.model.message import MessageKind
 from recall_md.store import files, historyfile, inventory
 from recall_md.store.historyfile import MESSAGE_START, SessionHeader, Stored
 from recall_md.store.project import Project
 from recall_md.text import clock, words
+from recall_md.typed import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from typing import BinaryIO, Self
 
 # A row number is a file's number, then the piece's place in it, so neighbours differ by one.
 FILE_SHIFT = 22
@@ -149,6 +152,16 @@ class HistoryIndex(Index):
             return found
         numbers = [file.number for file in self.named(session)]
         return {number: found[number] for number in numbers if number in found}
+
+    def rows_of(self, sessions: dict[int, Extent]) -> Among:
+        """Of one session at least."""
+        first, last = min(sessions), max(sessions)
+        others = set(range(first, last + 1)) - sessions.keys()
+        test, numbers = ("NOT IN", others) if len(others) < len(sessions) else ("IN", set(sessions))
+        condition = f"""rowid >= {_first_row(first)} AND rowid < {_first_row(last + 1)}
+            AND rowid >> {FILE_SHIFT} {test} ({",".join(map(str, numbers))})"""
+        pieces = sum(len(session.outline) for session in sessions.values())
+        return Among(condition, min((pieces + 1) / (self.size() + 1), 1))
 
     def session_count(self) -> int:
         return int(self.rows("SELECT count(*) FROM files")[0][0])

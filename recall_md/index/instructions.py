@@ -6,7 +6,6 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from recall_md import __version__
 from recall_md.index.base import Index
@@ -14,6 +13,7 @@ from recall_md.model.instruction import Instruction
 from recall_md.store import inventory
 from recall_md.store.project import Project
 from recall_md.text import ids, words
+from recall_md.typed import Any
 
 Rows = dict[int, Instruction]
 

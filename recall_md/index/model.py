@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.errors import RecallError
 from recall_md.store.settings import Settings
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import numpy as np

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.model.entry import Status, Tier
 from recall_md.model.hit import Hit
 from recall_md.model.message import author_of
 from recall_md.store import historyfile
 from recall_md.store.historyfile import Stored
+from recall_md.typed import NamedTuple
 
 PIECE_BYTES = 1500
 _LONGEST_PIECE = PIECE_BYTES * 1.3  # a cut would leave a scrap

@@ -72,6 +72,10 @@ class Catalog:
     def all(self) -> list[Entry]:
         return self._listed(self.index.every())
 
+    def claims(self) -> list[Entry]:
+        """All but the records of sessions, which are most of a long-lived memory."""
+        return self._listed(self.index.other_than_records())
+
     def curated(self) -> list[Entry]:
         """Everything outside the logs."""
         return self._listed(self.index.outside_logs())
@@ -119,6 +123,10 @@ class Catalog:
     def written_since(self, tags: Iterable[str], since: float) -> list[Entry]:
         """What was logged with these tags, whether or not it has been promoted since."""
         return self.by_ids(self.index.ids_logged(list(tags), since))
+
+    def claimed_since(self, moment: float) -> list[Entry]:
+        """Notes and corrections since a moment, give or take the minute that logs round it to."""
+        return self.written_since(CLAIMS, moment - 60)
 
     def in_file(self, path: str) -> list[Entry]:
         """The entries of one file. A promoted note is among them, with its entry's standing."""

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates, gate, old_claim, registers, sweep
@@ -22,6 +21,7 @@ from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Stat
 from recall_md.model.trigger import Trigger
 from recall_md.store.project import Project
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 
 class Corrected(NamedTuple):

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from recall_md.memory import duplicates, old_claim, standing
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.old_claim import OldClaim
 from recall_md.model.entry import Entry, Status
 from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 
 class _Made(NamedTuple):

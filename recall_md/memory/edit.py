@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates, gate, promote, registers, triggers, withdraw
 from recall_md.memory.change import Change, patched
@@ -13,6 +11,7 @@ from recall_md.model.entry import Audience, Entry, Form
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import entryfile, fields, header, listwriter
 from recall_md.text import redact
+from recall_md.typed import NamedTuple
 
 NEVER = "never"
 

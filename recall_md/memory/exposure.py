@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.memory import correct, registers
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.registers import Destination, Placing, Related
 from recall_md.model.entry import Audience, Entry
+from recall_md.typed import NamedTuple
 
 
 class Exposure(NamedTuple):

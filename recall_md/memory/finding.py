@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry
+from recall_md.typed import NamedTuple
 
 
 class Concern(StrEnum):

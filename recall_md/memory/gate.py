@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.memory import duplicates, evidence
@@ -17,6 +16,7 @@ from recall_md.model.instruction import Instruction
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import fields, own_notes
 from recall_md.text import clock, dates, encoding, prose, redact
+from recall_md.typed import NamedTuple
 
 MAX_NOTE_BYTES = 8 * 1024
 CONFIDENCES = ("high", "medium", "low")

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry, Tier
+from recall_md.typed import NamedTuple
 
 
 class Filter(NamedTuple):
@@ -31,7 +30,7 @@ class Filter(NamedTuple):
 
 def entries(catalog: Catalog, wanted: Filter) -> list[Entry]:
     """`WORKING.md`, then each register, then the notes; the oldest first within each."""
-    return sorted(filter(wanted.admits, catalog.all()), key=_order)
+    return sorted(filter(wanted.admits, catalog.claims()), key=_order)
 
 
 def _order(entry: Entry) -> tuple[bool, bool, str, float]:

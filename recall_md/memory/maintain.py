@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import combinations, islice
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.memory import delivery, duplicates, lifecycle, similar, working
 from recall_md.memory.catalog import Catalog
@@ -20,6 +19,7 @@ from recall_md.model.problem import Fault
 from recall_md.store import files, inventory, layout, tree, usage
 from recall_md.store.project import Project
 from recall_md.text import clock, globs, prose
+from recall_md.typed import NamedTuple
 
 _APPLY = "recall maintain --apply"
 _RAREST_WORDS = 4  # by which an entry is paired with others

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from recall_md.memory import duplicates
 from recall_md.text import words
 from recall_md.text.english import NEGATIONS, STOP_WORDS
+from recall_md.typed import NamedTuple
 
 Words = tuple[str, ...]
 
@@ -63,6 +63,11 @@ class OldClaim:
         """What to look for, to list the places that someone should read."""
         changed = [] if self.was else [changed_word(self.text, old) for old in self.old_texts]
         return [*self.was, *filter(None, changed), *self.old_texts]
+
+    @cached_property
+    def needed_words(self) -> list[str]:
+        """A text that repeats or mentions it has all the words of one of these."""
+        return [*self.wordings, *(" ".join(spelling) for spelling in self._spellings)]
 
     def is_mentioned_in(self, text: str) -> bool:
         return any(mentions(text, wording) for wording in self.wordings)

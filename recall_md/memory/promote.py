@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import OutOfDate, RecallError
 from recall_md.memory import correct, duplicates, gate, registers, review, withdraw
@@ -17,6 +16,7 @@ from recall_md.model.entry import Audience, Entry, Form, Gate, Kind, Scope, Sour
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import entryfile, fields
 from recall_md.store.project import Project
+from recall_md.typed import NamedTuple
 
 
 class Options(NamedTuple):

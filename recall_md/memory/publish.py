@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.index.shared import SharedIndex
@@ -18,6 +17,7 @@ from recall_md.store import files
 from recall_md.store.project import MARKER, Project
 from recall_md.store.published import PLACES, links
 from recall_md.text import inert, private, redact
+from recall_md.typed import NamedTuple
 
 
 class Published(NamedTuple):

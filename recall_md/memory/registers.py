@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.model.entry import OPEN_LOOPS, REGISTERS, Audience, Entry, Gate, Kind, Scope
 from recall_md.store import inventory
 from recall_md.store.project import Project
+from recall_md.typed import NamedTuple
 
 # Gives the current entries on the subject of a text, the closest first.
 Related = Callable[[str], list[Entry]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from recall_md.memory import duplicates, registers, similar
 from recall_md.memory.catalog import Catalog
@@ -16,6 +15,7 @@ from recall_md.model.log import LogEvent, Mark
 from recall_md.model.tally import Tally
 from recall_md.store import usage
 from recall_md.text import clock, prose
+from recall_md.typed import NamedTuple
 
 BATCH = 7
 

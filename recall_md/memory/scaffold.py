@@ -6,12 +6,12 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.store import files, header, ignore, inventory, logs, settings, undolog
 from recall_md.store.home import asset
 from recall_md.store.project import DAILY, FOLDERS, LOCAL, MARKER, Project, inside, marked_folder
+from recall_md.typed import NamedTuple
 
 
 class Scaffolded(NamedTuple):

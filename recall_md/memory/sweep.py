@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.memory import duplicates
 from recall_md.memory.catalog import Catalog
 from recall_md.memory.old_claim import OldClaim
 from recall_md.model.entry import Entry, Scope
 from recall_md.store import grep
+from recall_md.typed import NamedTuple
 
 
 class Mention(NamedTuple):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.memory import gate
 from recall_md.model.trigger import At, Trigger
 from recall_md.text import globs, shell
+from recall_md.typed import NamedTuple
 
 Values = tuple[str, ...]
 

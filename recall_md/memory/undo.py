@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.errors import NotFound, OutOfDate, RecallError
 from recall_md.index.codec import Line
@@ -13,6 +12,7 @@ from recall_md.model.entry import Entry, Form
 from recall_md.model.log import LogEvent, Mark
 from recall_md.store import files, layout, undolog
 from recall_md.store.undolog import Logged, Record, Touched
+from recall_md.typed import NamedTuple
 
 # These say nothing that an undo could contradict.
 _HARMLESS = (Mark.REPEATED, Mark.DELIVERED)

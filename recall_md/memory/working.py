@@ -8,6 +8,8 @@ from recall_md.memory import duplicates
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry, Tier
 
+LOOPS = 8  # in a briefing
+LOOP_LENGTH = 200
 _CORRECTIONS_FIRST = 10
 _LONGEST_WORD = 25
 

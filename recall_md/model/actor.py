@@ -1,7 +1,8 @@
 """Who is asking."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+
+from recall_md.typed import NamedTuple
 
 
 class Party(Enum):

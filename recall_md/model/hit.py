@@ -1,13 +1,16 @@
 """What a search answers with."""
 
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
 
 from recall_md.model.entry import Entry, Status, Tier
 from recall_md.model.instruction import Instruction
 from recall_md.model.message import Author, MessageKind
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    T = TypeVar("T")
 
 
 class Passage(NamedTuple):
@@ -87,10 +90,10 @@ class Hit(NamedTuple):
         return -round(self.score, 6), -self.time, self.id
 
 
-class Page(list[T], Generic[T]):
+class Page(list["T"]):
     """A list that a limit may have cut short, in which case `more` is true."""
 
-    def __init__(self, items: Iterable[T] = (), more: bool = False) -> None:
+    def __init__(self, items: "Iterable[T]" = (), more: bool = False) -> None:
         super().__init__(items)
         self.more = more
 

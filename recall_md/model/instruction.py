@@ -1,8 +1,7 @@
 """An instruction: a passage of a file that a host loads by itself, such as `CLAUDE.md`."""
 
-from typing import NamedTuple
-
 from recall_md.text import prose, words
+from recall_md.typed import NamedTuple
 
 _BRIEF = 240
 

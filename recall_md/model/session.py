@@ -1,9 +1,8 @@
 """Past sessions, as the doors show them."""
 
-from typing import NamedTuple
-
 from recall_md.model.entry import Status
 from recall_md.model.message import Author, Message, Role, author_of, role_of
+from recall_md.typed import NamedTuple
 
 
 class Tokens(NamedTuple):

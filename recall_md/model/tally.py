@@ -1,8 +1,7 @@
 """How a trigger has fared when it was replayed over past sessions."""
 
-from typing import NamedTuple
-
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 
 class Tally(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from recall_md.errors import RecallError
-from recall_md.index.base import Index, Scores
+from recall_md.index.base import ALL, Index, Scores
 from recall_md.index.history import FILE_SHIFT, HistoryIndex
 from recall_md.model.hit import Hit, Hits
 from recall_md.retrieval import (
@@ -69,16 +69,18 @@ class Asked(Bar):
         self.periods, self.when = dates.named_in(self.text)
         self.meaning = meaning.Meaning(self.text, coverage.shelves[0].project.settings)
         self.terms_as_spelt = self._with_dates_weakened(self.terms)
-        narrowed = coverage.session or coverage.period != dates.Period()
-        self.budget = math.inf if everything or narrowed else rank.BUDGET
+        self.is_narrowed = bool(coverage.session) or coverage.period != dates.Period()
+        self.budget = math.inf if everything else rank.BUDGET
         # A named period may raise any row, so then none is left out.
-        self.depth = 0 if everything or narrowed or self.periods else _DEPTH
+        self.depth = 0 if everything or self.periods else _DEPTH
         self._left_some_out = False
         self._own: dict[Index, Scores] = {}  # of the rows of each history that match
 
     def look_deeper(self) -> bool:
         """After too few were found: score every exchange from now on, if that may find more."""
         worthwhile = self._left_some_out
+        if self.is_narrowed and self.budget < math.inf:  # a session may straddle the period's end
+            worthwhile, self.budget = True, math.inf
         self.depth, self._left_some_out = 0, False
         return worthwhile
 
@@ -95,16 +97,18 @@ class Asked(Bar):
 
     def score_memory(self, index: Index) -> Scores:
         terms = [_weakened_if_everyday(term) for term in self.terms]
-        matches = self.corpus.matches(index, terms, self.budget)
+        # What the period leaves out of memory is dropped only later.
+        matches = self.corpus.matches(index, terms, math.inf if self.is_narrowed else self.budget)
         kindred = self.corpus.matches(index, [query.kindred(term) for term in terms])
         scores = rank.scores(matches + rank.in_support(kindred, matches), self.terms)
         return self._with_meaning(index, scores, meaning.IN_MEMORY)
 
     def score_history(self, index: HistoryIndex) -> Scores:
-        matches = self.corpus.matches(index, self.terms, self.budget)
+        extents = index.extents(self.coverage.session, *self.coverage.period)
+        among = index.rows_of(extents) if self.is_narrowed and extents else ALL
+        matches = self.corpus.matches(index, self.terms, self.budget, among)
         guesses = self.corpus.guesses(index, [query.kindred(term) for term in self.terms], matches)
         matching = {row for match in matches for row in match.strengths}
-        extents = index.extents(self.coverage.session, *self.coverage.period)
         matches = exchanges.reweighed(matches + guesses, index.session_count())
         # A guess may add to a hit, but does not make one.
         own = rank.scores(matches, self.terms)

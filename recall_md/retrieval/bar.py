@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from recall_md.index.base import Index, Scores
 from recall_md.index.entries import EntryIndex
 from recall_md.model.hit import Hit, Hits
 from recall_md.retrieval import query, rank
 from recall_md.retrieval.coverage import Found
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.index.history import HistoryIndex

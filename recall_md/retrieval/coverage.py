@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.model.entry import Tier
 from recall_md.model.hit import Hit
 from recall_md.retrieval.shelf import Shelf
 from recall_md.text.dates import Period
+from recall_md.typed import NamedTuple
 
 EVERY_TIER = frozenset(Tier)
 MEMORY = EVERY_TIER - {Tier.HISTORY, Tier.INSTRUCTIONS}

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from recall_md.memory.catalog import Catalog
 from recall_md.model.entry import Entry, Status
 from recall_md.model.hit import Hit
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.memory.corrections import Corrections

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from recall_md.model.hit import Hit
 from recall_md.model.message import MessageKind
 from recall_md.retrieval import snippet
 from recall_md.text import words
+from recall_md.typed import NamedTuple
 
 _LENGTHS = (1000, 500, 400)  # of the first hits in history; the others get a snippet's length
 _PROMPT = 140

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 from recall_md.text import english, words
+from recall_md.typed import NamedTuple
 
 MAX_TERMS = 40  # of the question's own words
 _MAX_WITH_BONUSES = 3 * MAX_TERMS

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
-from typing import NamedTuple
 
-from recall_md.index.base import Index, Scores
+from recall_md.index.base import ALL, Among, Index, Scores
 from recall_md.retrieval.query import Term
 from recall_md.text import clock
 from recall_md.text.dates import Period
+from recall_md.typed import NamedTuple
 
 # Rows to score in full, per index. Commoner words only add to rows that rarer ones have found,
 # and to a sample of the newest: those that have all such words, and those that have any one.
@@ -64,11 +64,13 @@ class Corpus:
         """How much it says of a row that it has `term`."""
         return rarity(self.frequency(term), sum(self.sizes.values()))
 
-    def matches(self, index: Index, terms: list[Term], budget: float = BUDGET) -> Matches:
+    def matches(
+        self, index: Index, terms: list[Term], budget: float = BUDGET, among: Among = ALL
+    ) -> Matches:
         """Where each of `terms` is in `index`, the rarest first."""
-        rare, common = self._split_by_budget(index, terms, budget)
-        found = [self._match(term, self._strengths(index, term)) for term in rare]
-        return found + self._sampled_matches(index, common, rare)
+        rare, common = self._split_by_budget(index, terms, budget / among.share)
+        found = [self._match(term, self._strengths(index, term, among)) for term in rare]
+        return found + self._sampled_matches(index, common, rare, among)
 
     def guesses(self, index: Index, terms: list[Term], matches: Matches) -> Matches:
         """Where `terms` are, which are weak guesses at words, in rows without the word itself.
@@ -105,31 +107,34 @@ class Corpus:
                 common.append(term)
         return rare, common
 
-    def _strengths(self, index: Index, term: Term) -> Scores:
+    def _strengths(self, index: Index, term: Term, among: Among) -> Scores:
         """For each row with `term`, the strength of the phrase that does best there."""
         best: Scores = {}
         for phrase, fit in term.phrases.items():
-            if not self.count(index, phrase):
+            count = self.count(index, phrase)
+            if not count:
                 continue
             # BM25 favours short texts, which here are "ok" and "thanks", too much.
-            strengths = index.strengths(phrase, self.sizes[index])
+            strengths = index.strengths(phrase, count, self.sizes[index], among)
             found = {row: fit * math.sqrt(strength) for row, strength in strengths.items()}
             for row in found.keys() & best.keys():
                 found[row] = max(found[row], best[row])
             best |= found
         return best
 
-    def _sampled_matches(self, index: Index, common: list[Term], rare: list[Term]) -> Matches:
+    def _sampled_matches(
+        self, index: Index, common: list[Term], rare: list[Term], among: Among
+    ) -> Matches:
         """Matches for terms too common to score: the likeliest rows, at an average strength."""
         any_rare = " OR ".join(term.match for term in rare)
         all_common = " AND ".join(term.match for term in common if not term.bonus)
-        rows_with_all = index.matching(all_common, _NEWEST_WITH_ALL) if all_common else []
+        rows_with_all = index.matching(all_common, _NEWEST_WITH_ALL, among) if all_common else []
         found = []
         for term in common:
             rows = []
             if rare:
-                rows += index.matching(f"{term.match} AND ({any_rare})")
-            rows += index.matching(term.match, _NEWEST_WITH_ONE)
+                rows += index.matching(f"{term.match} AND ({any_rare})", among=among)
+            rows += index.matching(term.match, _NEWEST_WITH_ONE, among)
             if not term.bonus:
                 rows += rows_with_all
             found.append(self._match(term, dict.fromkeys(rows, 1.0)))

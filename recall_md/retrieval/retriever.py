@@ -8,7 +8,6 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
 
 from recall_md.index.base import Index, Scores
 from recall_md.model.hit import Hit, Hits
@@ -16,6 +15,7 @@ from recall_md.retrieval.bar import Bar
 from recall_md.retrieval.coverage import Coverage, Found
 from recall_md.retrieval.gather import gather
 from recall_md.retrieval.shelf import Shelf
+from recall_md.typed import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from recall_md.index.history import HistoryIndex, SessionFile

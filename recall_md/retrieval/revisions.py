@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import heapq
 import re
-from typing import NamedTuple
 
 from recall_md.index import outline
 from recall_md.index.base import Scores
@@ -17,6 +16,7 @@ from recall_md.index.outline import Part
 from recall_md.model.message import MessageKind
 from recall_md.retrieval import query
 from recall_md.text import english, words
+from recall_md.typed import NamedTuple
 
 _LOOKED_AT = 16  # hits
 _MAY_BE_OVERTAKEN = 3  # the first of their exchanges

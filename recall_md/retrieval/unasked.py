@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from recall_md.index.base import Scores
 from recall_md.index.entries import EntryIndex
@@ -15,6 +14,7 @@ from recall_md.retrieval.query import Term
 from recall_md.text import words
 from recall_md.text.common_words import is_common, is_filler
 from recall_md.text.english import STOP_WORDS
+from recall_md.typed import NamedTuple
 
 # Evidence is counted in telling words: one that only this entry has is worth 1.
 _EVERYDAY = 0.35

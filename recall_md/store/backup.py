@@ -10,12 +10,12 @@ import os
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry, Form
 from recall_md.store import files, inventory, layout, logs
 from recall_md.store.project import DAILY, Project
 from recall_md.text import encoding, ids
+from recall_md.typed import NamedTuple
 
 Stamps = dict[str, str]  # by the file's name below the memory folder
 

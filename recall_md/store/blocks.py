@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.store import fields, header
+from recall_md.typed import NamedTuple
 
 BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])(?:[ \t\xa0]+|$)")
 HEADING = re.compile(r"(#{1,6})(?:[ \t\xa0]+|$)")

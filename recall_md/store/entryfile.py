@@ -7,13 +7,13 @@ import unicodedata
 from datetime import date
 from itertools import dropwhile
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry, Form, Status
 from recall_md.model.problem import Fault, Problem
 from recall_md.store import fields, header, markdown, verdicts
 from recall_md.store.fields import Values
 from recall_md.store.markdown import Parsed
+from recall_md.typed import NamedTuple
 
 WHY = "\n\nWhy: "
 BLANK = Entry("", "")

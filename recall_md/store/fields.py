@@ -11,12 +11,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import date
 from enum import Enum
-from typing import Any, NamedTuple, TypedDict
 
 from recall_md.model.entry import Audience, Entry, Gate, Kind, Source, Status
 from recall_md.model.log import LogEvent
 from recall_md.model.trigger import At, Trigger
 from recall_md.text import clock
+from recall_md.typed import Any, NamedTuple, TypedDict
 
 Values = dict[str, Any]  # by key: text, a flag, or a list of texts
 

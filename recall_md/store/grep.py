@@ -10,10 +10,10 @@ import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
 from recall_md.errors import RecallError
 from recall_md.text import encoding
+from recall_md.typed import NamedTuple, Protocol
 
 Lines = dict[int, str]  # by number, and without the spaces at their ends
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 TokenCounts = dict[str, int]  # by kind of token
 
+# Raise this when the readers get more out of a transcript. `import` then reads stored ones again.
+READING = 2
 MESSAGE_START = b"\n## "
 _FENCE = b"---\n"
 _MOST_HEADER_LINES = 5000

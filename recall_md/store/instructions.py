@@ -7,12 +7,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from recall_md.model.instruction import Instruction
 from recall_md.store import files, header, markdown
 from recall_md.store.published import agents_block, rule_files
 from recall_md.text import ids, redact
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

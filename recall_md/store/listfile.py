@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from recall_md.model.entry import UNGATED, Entry, Form, Gate, Kind, Status
 from recall_md.model.log import LogEvent, Mark
@@ -13,6 +12,7 @@ from recall_md.store import blocks, entryfile, fields, markdown, surroundings, v
 from recall_md.store.blocks import Block, Field
 from recall_md.store.fields import Values
 from recall_md.store.markdown import Parsed
+from recall_md.typed import NamedTuple
 
 _CHECKBOX = re.compile(r"\[([ \xa0xX])\](?:\s+|$)")
 _TAG = re.compile(r"\\?\[(\w+)\\?\](?:\s|$)")  # markdown formatters escape the brackets

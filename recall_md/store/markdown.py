@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry
 from recall_md.model.log import LogEvent
 from recall_md.model.problem import Fault, Problem
+from recall_md.typed import NamedTuple
 
 CONFLICT = r"(?:<{7}|>{7})(?: |$)"
 _NOTHING = r"(?:none|nothing|empty|tbd|todo|n/a|placeholder)(?: here)?(?: yet)?|no \w+(?: \w+)? yet"

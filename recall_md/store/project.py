@@ -50,6 +50,9 @@ class Project:
     def history(self) -> Path:
         return inventory.HISTORY.of(self)
 
+    def history_of(self, session: str) -> Path:
+        return self.history / f"{session}.md"
+
     @property
     def cache(self) -> Path:
         return cache_home() / self.data.name

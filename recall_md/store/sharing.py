@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.model.entry import Audience, Entry, Kind, Scope
 from recall_md.model.log import LogEvent
 from recall_md.store import files, git, historyfile, inventory, listfile, logs
 from recall_md.store.project import Project
 from recall_md.text import encoding
+from recall_md.typed import NamedTuple
 
 
 class Withdrawal(NamedTuple):

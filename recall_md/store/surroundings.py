@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from itertools import takewhile
-from typing import NamedTuple
 
 from recall_md.model.entry import REGISTERS
 from recall_md.store import markdown
 from recall_md.store.blocks import ID, Block, Heading, field_in
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 _BETWEEN = " › "
 _COLONS = (":", "：")

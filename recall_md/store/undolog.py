@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.store import files, inventory
 from recall_md.store.home import home
 from recall_md.store.project import Project
 from recall_md.text import ids
+from recall_md.typed import NamedTuple
 
 KEPT = 100
 

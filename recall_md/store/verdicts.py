@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry, Status
+from recall_md.typed import NamedTuple
 
 _RETIRING = {
     "superseded": Status.SUPERSEDED,

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from recall_md.history import erasing
 from recall_md.model.entry import Scope
@@ -20,6 +19,7 @@ from recall_md.sync.sides import Files
 from recall_md.text import encoding
 from recall_md.text.phrase import SHORTEST, Phrase
 from recall_md.text.prose import ERASED
+from recall_md.typed import NamedTuple
 
 
 class _Passage(NamedTuple):

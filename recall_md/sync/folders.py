@@ -6,7 +6,6 @@ import re
 import sys
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.memory.scaffold import name_after_init
 from recall_md.store import files, inventory, logs
@@ -17,6 +16,7 @@ from recall_md.sync import places
 from recall_md.sync.merge.shapes import Holds
 from recall_md.sync.places import Key
 from recall_md.sync.repository import Tree
+from recall_md.typed import NamedTuple
 
 _BAD_CHARACTER = r"[\\\x00-\x1f\ud800-\udfff\ufffd]"
 _HIDDEN_OR_OUTSIDE = r"(^|/)([.#/]|~\$)"  # also `..`, an absolute path, and editors' lock files

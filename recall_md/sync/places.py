@@ -14,9 +14,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple
 
 from recall_md.store import inventory
+from recall_md.typed import NamedTuple
 
 # This file holds the name to show. A folder without it is new or was wiped, and so says nothing
 # about deletions.

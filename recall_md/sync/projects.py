@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.store import inventory, remotes
 from recall_md.store.project import Project, all_projects
@@ -14,6 +13,7 @@ from recall_md.sync.places import Basis, Key
 from recall_md.sync.roster import Roster
 from recall_md.sync.snapshot import Snapshot
 from recall_md.sync.state import State
+from recall_md.typed import NamedTuple
 
 
 class Pair(NamedTuple):

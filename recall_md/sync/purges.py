@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pathlib import Path, PurePath, PurePosixPath
-from typing import NamedTuple
 
 from recall_md.history import erasing, follow, purge
 from recall_md.history.purge_sessions import log_without
@@ -20,6 +19,7 @@ from recall_md.sync.merge.shapes import Holds
 from recall_md.sync.sides import Files
 from recall_md.text import encoding
 from recall_md.text.phrase import Phrase
+from recall_md.typed import NamedTuple
 
 # The lines of the record of purged sessions. Each has the ids of a session and of its messages,
 # or a moment.

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
+
+from recall_md.typed import NamedTuple
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import re
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
 from recall_md.errors import RecallError
 from recall_md.text import clock
+from recall_md.typed import NamedTuple
 
 _MONTH = "(?:" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in clock.MONTHS) + ")"
 _WEEKDAY = "(?:" + "|".join(clock.WEEKDAYS) + ")"

@@ -1,5 +1,5 @@
 """Results as JSON, which the command line, HTTP and MCP share. No key is ever removed."""
 
-from typing import Any
+from recall_md.typed import Any
 
 Json = dict[str, Any]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from recall_md.api.lookup import Shown, ShownEntry, ShownInstruction, ShownMessage, ShownSession
 from recall_md.model.entry import Tier
 from recall_md.model.session import Said, Session, Tokens
 from recall_md.text import clock
+from recall_md.typed import TYPE_CHECKING
 from recall_md.wire import Json, hits, memory, rules
 
 if TYPE_CHECKING:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from recall_md.model.entry import Entry, Evidence, Source, Tier
 from recall_md.store import fields
 from recall_md.text import clock
+from recall_md.typed import TYPE_CHECKING
 from recall_md.wire import Json, rules
 
 if TYPE_CHECKING:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from recall_md.text import clock
+from recall_md.typed import TYPE_CHECKING
 from recall_md.wire import Json
 
 if TYPE_CHECKING:

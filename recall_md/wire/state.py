@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from recall_md import __version__
 from recall_md.text import clock, prose
+from recall_md.typed import TYPE_CHECKING
 from recall_md.wire import Json
 
 if TYPE_CHECKING:

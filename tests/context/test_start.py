@@ -1,8 +1,9 @@
 """All that a session is told when it starts."""
 
-from recall_md.context import briefing, ledger, start
+from recall_md.context import ledger, start
 from recall_md.context.lines import MAX_UNITS
 from recall_md.context.start import Opening
+from recall_md.memory import working
 from recall_md.text import prose
 from tests.support.scene import day, ids
 
@@ -16,12 +17,12 @@ def test_an_empty_memory_starts_with_the_protocol_alone(scene):
 
 def test_the_most_pressing_loops_are_briefed_and_the_others_paged(scene):
     loops = []
-    for number in range(briefing.LOOPS + 1):
+    for number in range(working.LOOPS + 1):
         loops.append(f"- [ ] Task {number} ^loop-{number}\n  - due: {day(number)}")
     scene.page("registers/open-loops.md", *reversed(loops))
     opening = Opening(scene.shelf)
-    assert ids(opening.briefed()) == [f"loop-{number}" for number in range(briefing.LOOPS)]
-    assert ids(opening.pages.shown) == [f"loop-{briefing.LOOPS}"]
+    assert ids(opening.briefed()) == [f"loop-{number}" for number in range(working.LOOPS)]
+    assert ids(opening.pages.shown) == [f"loop-{working.LOOPS}"]
 
 
 def test_a_loop_that_the_briefing_cuts_short_is_also_given_whole(scene):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.api.authorize import Action, Request, authorize
 from recall_md.api.session.running import Running
@@ -13,6 +12,7 @@ from recall_md.errors import RecallError
 from recall_md.model.actor import Actor
 from recall_md.model.hook import YOURS_TO_APPROVE, Verdict
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 _OUR_NAMES = ("recall", "recall_md", "recall-md")
 _FLAGS_OF_CORRECT = ("--json", "--typed")  # its other options take a value

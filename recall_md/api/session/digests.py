@@ -23,7 +23,7 @@ _ALL_UNDONE = "The turns up to here were taken back."
 
 def log(project: Project, session: str, kind: Kind, *, use_model: bool = True) -> bool:
     """Log a digest or a checkpoint, once. Returns False for an empty session."""
-    path = capture.history_path(project, session)
+    path = project.history_of(session)
     state = capture.state_of(project, session)
     if not path.exists():
         return False

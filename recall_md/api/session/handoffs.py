@@ -35,6 +35,6 @@ def _work_of(project: Project, session: str) -> int | None:
     """None if it has no history."""
     from recall_md.history import capture
 
-    if not capture.history_path(project, session).exists():
+    if not project.history_of(session).exists():
         return None
     return capture.state_of(project, session).work

@@ -11,12 +11,14 @@ from pathlib import Path
 from recall_md.api import cloud
 from recall_md.api.session.running import Running
 from recall_md.context import briefing
-from recall_md.history import transcript
-from recall_md.history.reader import READING, Memo, Reader
 from recall_md.hosts import registry
-from recall_md.model.message import Message
 from recall_md.store import backup, files, historyfile, hooklog, inventory, live
+from recall_md.store.historyfile import READING
 from recall_md.text import clock, prose
+from recall_md.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from recall_md.history.reader import Reader
 
 _SECONDS_TO_COUNT = 0.3  # after which a file that is not empty counts unread
 _SESSIONS_TO_LOOK_AT = 50
@@ -108,6 +110,10 @@ def _has_any_to_reread(running: Running) -> bool:
 
 
 def _has_a_message(path: Path, kind: type[Reader]) -> bool:
+    from recall_md.history import transcript
+    from recall_md.history.reader import Memo
+    from recall_md.model.message import Message
+
     reader = kind(Memo({}), path)
     try:
         with transcript.opened(path) as opened:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from functools import partial
-from typing import TYPE_CHECKING
 
 from recall_md.api.session.running import Running
 from recall_md.context import ledger
@@ -13,6 +12,7 @@ from recall_md.history.prompts import Intent, Prompt
 from recall_md.model.hook import Start
 from recall_md.model.message import MessageKind
 from recall_md.store import live, usage
+from recall_md.typed import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from recall_md.context.past import Told

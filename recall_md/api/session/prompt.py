@@ -74,7 +74,7 @@ def _recall(running: Running) -> None:
     held = ledger.Ledger(running.record)
     if not held.news_since:  # we missed its start, or the cache was deleted
         now = time.time()
-        known = prompt.logged_since(shelf.catalog, now)
+        known = shelf.catalog.claimed_since(now)
         with ledger.editing(running.id) as held:
             held.begin_news(now, known)
 

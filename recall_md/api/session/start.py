@@ -10,15 +10,15 @@ import time
 from pathlib import Path
 
 from recall_md.api import cloud
-from recall_md.api.session import handoffs, notices, published
+from recall_md.api.session import handoffs, published
 from recall_md.api.session.running import Running
-from recall_md.context import ledger, pages, prompt, start
+from recall_md.context import ledger, pages, start
 from recall_md.context.ledger import Ledger
 from recall_md.history import follow
 from recall_md.hosts import registry
 from recall_md.model.entry import Kind
 from recall_md.model.hook import Start
-from recall_md.store import backup, live, usage
+from recall_md.store import live, usage
 
 _PAGE = "memory-"
 _SECONDS_FOR_OTHERS = 0.5
@@ -38,6 +38,8 @@ def session(running: Running) -> None:
         with running.attempt("noting what the context holds"):
             past.context_began(running)
     if leads:
+        from recall_md.api.session import notices
+
         with running.attempt("telling the user"):
             if running.call.attended:
                 running.answer.notices += notices.due(running)
@@ -125,7 +127,7 @@ def _begin_context(running: Running, opening: start.Opening) -> None:
 
 def _note_start(running: Running) -> None:
     call, now = running.call, time.time()
-    known = prompt.logged_since(running.shelf.catalog, now)
+    known = running.shelf.catalog.claimed_since(now)
     with live.editing(running.id) as record:
         record.project = running.project.data.name
         record.root = str(running.project.root)
@@ -155,6 +157,8 @@ def _earlier_record(running: Running) -> live.LiveSession:
 
 
 def _keep_house(running: Running) -> None:
+    from recall_md.store import backup
+
     project, call = running.project, running.call
     with running.attempt("putting recall on PATH"):
         running.host.put_recall_on_path()

@@ -6,7 +6,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 from recall_md.context.rules import judge, turn
 from recall_md.context.rules.act import Act, Deed, Match
@@ -18,6 +17,7 @@ from recall_md.model.message import Outcome
 from recall_md.model.step import Step, StepKind
 from recall_md.model.trigger import At, Trigger
 from recall_md.store.project import Project
+from recall_md.typed import NamedTuple
 
 
 class Moment(NamedTuple):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from recall_md.history.learning import leads, sayings
 from recall_md.history.learning.bulk import without_bulk
@@ -16,6 +15,7 @@ from recall_md.model.message import Message, MessageKind
 from recall_md.store import learned
 from recall_md.store.project import Project
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 # The host cuts a command's output at about 30,000 characters.
 ROOM = 27_000

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from recall_md.history import runs
 from recall_md.history.learning.sayings import Conversation
@@ -13,6 +12,7 @@ from recall_md.history.reader import command_line, line_and_error
 from recall_md.history.work import work_in
 from recall_md.model.message import Message, MessageKind, Outcome
 from recall_md.text import prose
+from recall_md.typed import NamedTuple
 
 _LONGEST_COMMAND = 200
 _LONGEST_ERROR = 160

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.history import authors
 from recall_md.history.prompts import Intent, Prompt, is_a_rule
 from recall_md.model.message import Author, Message, MessageKind, Reply
 from recall_md.store import files, historyfile
 from recall_md.store.project import Project
+from recall_md.typed import NamedTuple
 
 _NOT_WORTH_TELLING = (MessageKind.READ, MessageKind.TASKS)
 

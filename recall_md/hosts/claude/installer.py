@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from recall_md.errors import RecallError
 from recall_md.hosts import wiring
@@ -14,6 +13,7 @@ from recall_md.store import files
 from recall_md.store.files import Json
 from recall_md.store.home import asset
 from recall_md.store.project import Project
+from recall_md.typed import Any
 
 _SIGNATURE = "\n<!-- Installed by recall-md; `recall install` overwrites this file. -->\n"
 _KEPT_OUT_OF_GIT = [LOCAL_SETTINGS, "rules/recall.md", "skills/recall-*/"]

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_md.history import transcript
+from recall_md.typed import NamedTuple
 
 _PREFIX = "rollout-"  # then the time, so names sort by it
 _DAY = 24 * 60 * 60

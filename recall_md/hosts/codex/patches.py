@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 
 from recall_md.model.hook import Rewrite, ToolCall
 from recall_md.store.files import Json
 from recall_md.text import encoding
+from recall_md.typed import NamedTuple
 
 _ADD = "*** Add File"
 _VERBS = (_ADD, "*** Update File", "*** Delete File", "*** Move to")

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 import shlex
-from typing import Any, NamedTuple
 
 from recall_md.model.message import Outcome
 from recall_md.store.files import Json
+from recall_md.typed import Any, NamedTuple
 
 MADE = ("function_call", "custom_tool_call", "local_shell_call")
 ANSWERED = ("function_call_output", "custom_tool_call_output")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from itertools import takewhile
-from typing import NamedTuple
 
 from recall_md.index.base import Index, Scores
 from recall_md.index.history import HistoryIndex
@@ -17,6 +16,7 @@ from recall_md.retrieval.past.held import Held
 from recall_md.retrieval.past.likeness import Likeness, Scale
 from recall_md.retrieval.past.talk import Talk
 from recall_md.retrieval.shelf import Shelf
+from recall_md.typed import NamedTuple
 
 
 class _Enough(NamedTuple):

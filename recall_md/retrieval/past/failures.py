@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from recall_md.history import reader
 from recall_md.history.work import Work, overlaps, work_in
@@ -12,6 +11,7 @@ from recall_md.model.message import Outcome
 from recall_md.retrieval import query
 from recall_md.retrieval.past.held import Held
 from recall_md.text import words
+from recall_md.typed import NamedTuple
 
 _LONGEST_ERROR = 100_000
 _FEWEST_WORDS = 2

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from typing import NamedTuple
 
 from recall_md.index import outline
 from recall_md.index.history import FILE_SHIFT, PLACE_MASK, HistoryIndex
@@ -12,6 +11,7 @@ from recall_md.index.outline import Part
 from recall_md.retrieval import query, rank
 from recall_md.retrieval.query import Term
 from recall_md.text.english import STOP_WORDS, is_everyday
+from recall_md.typed import NamedTuple
 
 _EVERYDAY = 0.35  # where a word that only one message has is worth 1
 _A_SMALL_WORD = 3  # letters

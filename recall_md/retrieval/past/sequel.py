@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from recall_md.history import reader
 from recall_md.history.work import work_in
@@ -14,6 +13,7 @@ from recall_md.model.message import MessageKind, Outcome
 from recall_md.retrieval.past import talk
 from recall_md.retrieval.past.failures import Occurrence
 from recall_md.retrieval.past.talk import Line
+from recall_md.typed import NamedTuple
 
 _REACH = 14  # pieces
 # Ways to get past a check, or over a refusal, without meeting it.

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from recall_md.history import authors
 from recall_md.index import outline
 from recall_md.index.history import FILE_SHIFT, PLACE_MASK, HistoryIndex
 from recall_md.index.outline import Part
 from recall_md.model.message import Message, MessageKind
+from recall_md.typed import NamedTuple
 
 _MOST_ANSWERS = 6  # pieces, from the end of an exchange
 _MOST_REPLIES = 2

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
 from recall_md.store.erasing import names
 from recall_md.text.phrase import Phrase
 from recall_md.text.prose import ERASED
+from recall_md.typed import NamedTuple
 
 _ID_AT_A_LINES_END = r"(?m) \^[\w-]+$"
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from recall_md.store import entryfile, header
 from recall_md.sync.sides import Sides, choose
 from recall_md.text import encoding, ids
+from recall_md.typed import NamedTuple
 
 _ID = "id"
 _SUPERSEDED_BY = "superseded_by"

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.sync.merge import entries, lists, moves, sessions
 from recall_md.sync.merge.shapes import Holds, Shape, shape_of
 from recall_md.sync.sides import Files, Sides, choose
+from recall_md.typed import NamedTuple
 
 
 class Merged(NamedTuple):

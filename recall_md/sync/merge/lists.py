@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from recall_md.sync.merge import pieces
 from recall_md.sync.merge.pieces import Piece, Pieces
 from recall_md.sync.sides import Sides, choose
 from recall_md.text import ids
+from recall_md.typed import NamedTuple
 
 
 class Merged(NamedTuple):

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from recall_md.model.entry import Entry
 from recall_md.model.log import LogEvent
 from recall_md.store import listfile
 from recall_md.text import encoding
+from recall_md.typed import NamedTuple
 
 _BEFORE_MIDNIGHT = -1.0  # so that a log's title stays on top
 

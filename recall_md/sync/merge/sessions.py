@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-from typing import NamedTuple
 
 from recall_md.history.state import State
 from recall_md.model.message import Message
@@ -12,6 +11,7 @@ from recall_md.store import historyfile
 from recall_md.store.files import Json
 from recall_md.sync.sides import Sides, choose
 from recall_md.text import clock, encoding, ids
+from recall_md.typed import NamedTuple
 
 
 class Session(NamedTuple):
