@@ -114,7 +114,7 @@ def test_recall_goes_on_the_path_without_our_python(world):
     assert re.fullmatch(r"recall-md \S+\nrecall\n", done.stdout)
 
 
-SLOW_IMPORTS = {"typer", "yaml", "frontmatter", "dataclasses", "subprocess", "hashlib"}
+SLOW_IMPORTS = {"typer", "yaml", "frontmatter", "dataclasses", "subprocess", "hashlib", "typing"}
 
 
 @pytest.fixture

@@ -36,8 +36,8 @@ def in_memory(catalog: Catalog, old: OldClaim, named: list[Entry]) -> Swept:
     """The entries that are the old claim, and those that only have some of its words."""
     new, named_ids = duplicates.claim(old.text), {entry.id for entry in named}
     found = []
-    for entry in catalog.all() if old.wordings else ():
-        is_a_claim = entry.active and not entry.is_record and entry.id not in named_ids
+    for entry in catalog.claims() if old.wordings else ():
+        is_a_claim = entry.active and entry.id not in named_ids
         if is_a_claim and old.is_mentioned_in(entry.text) and duplicates.claim(entry.text) != new:
             found.append(entry)
 
@@ -61,14 +61,14 @@ def in_files(old: OldClaim, paths: Iterable[Path]) -> list[Mention]:
     """The lines with the old wording in files that are not ours to edit."""
     found = []
     once_each = dict.fromkeys(map(str, paths))
-    for path, lines in grep.search(pattern(old), once_each, ignore_case=True):
+    for path, lines in grep.search(_pattern(old), once_each, ignore_case=True) if once_each else ():
         for number, line in lines.items():
             if old.is_mentioned_in(line):
                 found.append(Mention(path, number, line.strip()))
     return found
 
 
-def pattern(old: OldClaim) -> str:
+def _pattern(old: OldClaim) -> str:
     """Matches a line with the longest word of a wording. The wording itself may be wrapped."""
     alternatives = []
     for wording in old.wordings:

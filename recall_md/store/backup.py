@@ -50,7 +50,7 @@ def save(project: Project, ours: Mapping[Path, bytes | None] | None = None) -> N
         for name in before.keys() - now.keys():
             files.remove(backup / name)
         for name, stamp in now.items():
-            is_copied = before.get(name) == stamp and (backup / name).exists()
+            is_copied = before.get(name) == stamp and os.path.exists(f"{backup}/{name}")
             if not is_copied and _fits(root / name):
                 files.write(backup / name, (root / name).read_bytes())
         files.save(stamps, now)

@@ -208,7 +208,8 @@ def _from_ripgrep(pattern: str) -> str:
 def _read(paths: Iterable[str]) -> Iterator[Source]:
     for path in paths:
         try:
-            data = Path(path).read_bytes()
+            with open(path, "rb", buffering=0) as file:
+                data = file.read()
         except OSError:
             continue
         if clean := encoding.decode(data).encode():

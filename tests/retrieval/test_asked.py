@@ -5,7 +5,7 @@ import pytest
 from recall_md.errors import RecallError
 from recall_md.model.entry import Entry, Form, Kind, Status
 from recall_md.model.hit import Hit
-from recall_md.retrieval import asked
+from recall_md.retrieval import asked, rank
 from recall_md.retrieval.retriever import Retriever
 from tests.support.scene import day, ids, texts
 
@@ -80,3 +80,15 @@ def test_a_misspelt_word_is_reported_and_its_mending_shown_in_the_snippet(scene)
     hits = search(scene, "cormorrant")
     assert hits.respelt == {"cormorrant": ["cormorant"]}
     assert "cormorant" in hits[0].snippet
+
+
+def test_a_period_is_searched_though_later_sessions_use_up_the_budget(scene, monkeypatch):
+    for days_ago in (40, 3, 30, 2, 1):  # not in the order of their rows
+        turns = [f"The heron wades, {days_ago} and {turn}" for turn in range(6)]
+        scene.talk(*turns, session=f"s{days_ago}", days_ago=days_ago)
+    monkeypatch.setattr(rank, "BUDGET", 1)
+    monkeypatch.setattr(rank, "_NEWEST_WITH_ALL", 4)
+    monkeypatch.setattr(rank, "_NEWEST_WITH_ONE", 4)
+    for limit, sessions in ((2, {"s30"}), (20, {"s30", "s40"})):
+        hits = scene.person.search("heron", until="20 days ago", tiers="history", limit=limit)
+        assert {hit.session for hit in hits} == sessions
