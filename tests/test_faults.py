@@ -25,7 +25,7 @@ def test_the_quick_campaign_breaks_no_promise(world):
     campaign = world.with_env(PYTHONPATH=str(REPOSITORY))
     done = campaign.call(sys.executable, "-m", "benchmarks.faults", "--quick", "--seed", "1")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("| held | 6 landed") == 7
+    assert done.stdout.count("| held | 6 landed") == 11
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.fuzz import records, texts
 from benchmarks.fuzz.campaign import TARGETS, Campaign
+from recall_md.hosts.codex.outcomes import may_have_failed
 from recall_md.store import hooklog, listwriter
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the CPU limit needs signals")
@@ -22,7 +23,7 @@ def run(name, world, mutations):
 
 @pytest.mark.parametrize("name", TARGETS)
 def test_mutated_input_keeps_every_property(name, world):
-    assert run(name, world, 300 if name == "hook" else 1000) == []
+    assert run(name, world, 300 if name in ("hook", "edit", "publish") else 1000) == []
 
 
 def test_a_patch_that_does_nothing_is_found(world, monkeypatch):
@@ -50,6 +51,10 @@ def test_a_bug_that_a_hook_swallows_is_found(monkeypatch):
 )
 def test_earlier_findings_stay_mended(target, data):
     target(data)
+
+
+def test_half_a_character_in_the_id_of_a_call_names_no_call(world):
+    assert may_have_failed(str(world.put("rollout.jsonl", "{}\n")), "\ud800")
 
 
 def test_a_payload_that_is_not_json_is_named(world):

@@ -12,7 +12,7 @@ from benchmarks.common import table
 from benchmarks.faults import conditions, crowd, kills, large, limits, process
 from benchmarks.faults.checks import Skipped, Violation
 
-KILLS, QUICK_KILLS = 1000, 42
+KILLS, QUICK_KILLS = 1100, 66
 
 
 def trials(seed, quick):

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from benchmarks.faults.process import run
 from recall_md import Recall
+from recall_md.model.entry import Kind
 from recall_md.retrieval.shelf import Shelf
 from recall_md.store import historyfile, hooklog, layout, reading
 from recall_md.store.project import locate
@@ -49,7 +50,7 @@ def note(world, text):
 def entry(world, text, **options):
     """Set the scene with a promoted entry. Returns its id."""
     id = note(world, text)
-    Recall(world.root).promote(id, **options)
+    Recall(world.root, on_remark=lambda _: None).promote(id, **options)
     return id
 
 
@@ -58,15 +59,17 @@ def memory(world, kept=()):
 
     Each text in `kept` must be there.
     """
-    project, written = locate(world.root), []
+    project, written, undone = locate(world.root), [], set()
     for folder in project.memories:
         for path in layout.scan(folder):
-            entries, _, problems = reading.read(folder, path).parsed
+            entries, events, problems = reading.read(folder, path).parsed
             with open(path, "rb") as file:
                 data = file.read()
             whole = data.endswith(b"\n") or (not data and "daily" in path)
             expect(whole and not problems, f"{path} is torn: {problems}")
             written += entries
+            undone |= {event.id for event in events if event.undoes == Kind.CORRECTION}
+    written = [entry for entry in written if entry.id not in undone]
     copies = Counter((entry.is_note, entry.text) for entry in written if not entry.is_record)
     expect(max(copies.values(), default=1) == 1, f"written twice: {copies.most_common(1)}")
     with closing(Shelf(project)) as shelf:

@@ -9,6 +9,9 @@ from benchmarks.common import machine
 from benchmarks.faults import checks
 from benchmarks.faults.checks import expect, works
 from benchmarks.faults.process import payload, run
+from recall_md import Recall
+from recall_md.model.published import Target
+from recall_md.store.published import PLACES
 from recall_md.text import clock
 
 _ROUNDS_A_MACHINE = 12
@@ -140,7 +143,78 @@ def import_(world, number, _, chance):
     return Round(world, ["import"], whole_or_absent, imported)
 
 
-COMMANDS = (write, promote, correct, maintain, capture, init, import_)
+def edit(world, number, kept, _):
+    old, new = (f"Depot d{number} opens at {hour}" for hour in ("six", "seven"))
+    id = checks.entry(world, old)
+
+    def one_wording():
+        now = checks.memory(world, kept)
+        expect((old in now) != (new in now), "two wordings, or none")
+        return now
+
+    def edited():
+        kept.append(new)
+        entry = one_wording()[new]
+        expect((entry.id, entry.register) == (id, "decisions"), "not moved")
+
+    return Round(world, ["edit", id, "--text", new, "--to", "decisions"], one_wording, edited)
+
+
+def undo(world, number, kept, _):
+    old, new = (f"Route r{number} takes {days} days" for days in (2, 3))
+    id, memory = checks.entry(world, old), Recall(world.root)
+    kept.append(old)
+    # A kill may come after the work is done. Then the next run undoes one of these.
+    for turn in range(4):
+        memory.edit(id, cues=[f"cue{turn}"])
+    memory.correct(new, [id])
+
+    def one_truth():
+        now = checks.memory(world, kept)
+        expect(now[old].active != (new in now and now[new].active), "two truths, or none")
+        return now
+
+    return Round(world, ["undo"], one_truth, lambda: expect(one_truth()[old].active, "not undone"))
+
+
+def learn(world, number, kept, _):
+    """What `/recall-learn` has the agent write: a note with two messages as its evidence."""
+    text, memory = f"Always weigh parcel p{number} twice", Recall(world.root)
+    said = []
+    for session in (f"a{number}", f"b{number}"):
+        memory.import_transcripts(world.transcript(session).chat(text, "I will.").path)
+        said += ["--said", memory.history(session=session)[0].id]
+
+    def learned():
+        kept.append(text)
+        expect(len(checks.memory(world, kept)[text].said) == 2, "the evidence is not there once")
+
+    arguments = ["write", text, "--gate", "behavior", *said]
+    return Round(world, arguments, lambda: checks.memory(world, kept), learned)
+
+
+def publish(world, number, kept, chance):
+    theirs, text = "# Ours\n\nRun the tests.\n", f"Label l{number} goes on top"
+    if not number:
+        world.put("AGENTS.md", theirs)
+    checks.entry(world, text, pin=True)
+    kept.append(text)
+    place = chance.choice(["claude", "agents"])
+
+    def theirs_is_whole():
+        checks.memory(world, kept)
+        expect(world.root.joinpath("AGENTS.md").read_text().startswith(theirs), "AGENTS.md is torn")
+        copies = [copy for each in PLACES.values() for copy in each.read(world.root)]
+        expect(not any(copy.is_edited for copy in copies), "a copy is torn")
+
+    def published():
+        theirs_is_whole()
+        expect(len(PLACES[Target(place)].read(world.root)) == len(kept), "not published once")
+
+    return Round(world, ["publish", "--to", place], theirs_is_whole, published)
+
+
+COMMANDS = (write, promote, correct, maintain, capture, init, import_, edit, undo, learn, publish)
 
 
 def campaign(command, wanted, chance):

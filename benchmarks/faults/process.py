@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import machine, recall
-from recall_md.__main__ import main
+from recall_md.cli.main import main
 from recall_md.hooks.main import handle
 
 _CHANGES = {"os.rename", "os.remove", "os.mkdir", "os.chmod", "os.truncate", "sqlite3.connect"}
@@ -156,8 +156,7 @@ def _command(arguments):
         if arguments == ["hook"]:  # below the catch-all of its `main`, so that a crash shows
             sys.stdout.write(handle(sys.stdin.buffer.read()))
         else:
-            sys.argv = ["recall", *arguments]
-            main()
+            main(arguments)
     except SystemExit as done:
         return done.code or 0
     except BaseException:

@@ -3,7 +3,7 @@
 import traceback
 from random import Random
 
-from benchmarks.fuzz import records, texts
+from benchmarks.fuzz import changes, records, texts
 from benchmarks.fuzz.limit import TooSlow, cpu_limit
 from benchmarks.fuzz.mutator import mutate
 
@@ -18,6 +18,13 @@ TARGETS = {
     "query": (texts.question, lambda: map(str.encode, texts.QUERIES)),
     "shell": (texts.command, lambda: map(str.encode, texts.COMMANDS)),
     "hook": (records.hook, records.hook_seeds),
+    "edit": (changes.edit, lambda: map(str.encode, changes.WORDINGS)),
+    "publish": (
+        changes.publish,
+        lambda: map(str.encode, [changes.INSTRUCTIONS, *changes.WORDINGS]),
+    ),
+    "trigger": (changes.trigger, lambda: map(str.encode, changes.TRIGGERS)),
+    "learn": (changes.learn, lambda: map(str.encode, [texts.PAGE, changes.INSTRUCTIONS])),
 }
 
 
@@ -31,6 +38,8 @@ class Campaign:
         self.findings = {}  # the shortest input that fails at each place, with its error
         if name == "hook":
             records.furnish(world)
+        elif name == "edit":
+            changes.furnish(world)
 
     def execute(self, data):
         self.executions += 1

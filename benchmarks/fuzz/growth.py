@@ -9,10 +9,13 @@ from itertools import count, product
 from benchmarks.fuzz import records
 from benchmarks.fuzz.limit import TooSlow, cpu_limit
 from recall_md.errors import RecallError
+from recall_md.history.learning import bulk
 from recall_md.memory import duplicates
+from recall_md.model import published
 from recall_md.retrieval import query
 from recall_md.store import entryfile, header, historyfile, listfile, listwriter
 from recall_md.text import dates, encoding, globs, redact, shell, words
+from recall_md.text.wrappers import Dialect
 
 WORST_RATIO = 9  # linear is 4 and quadratic is 16
 _FINALISTS = 4
@@ -72,6 +75,10 @@ PARSERS = {
     "history": (_history, _BARE),
     "encoding": (_encoding, ["{}"]),
     "shell": (shell.invocations, [*_BARE, 'a "{}"']),
+    "powershell": (lambda text: shell.parse(text, dialect=Dialect.POWERSHELL), [*_BARE, 'a "{}"']),
+    "cmd": (lambda text: shell.parse(text, dialect=Dialect.CMD), _BARE),
+    "learn": (bulk.without_bulk, _BARE),
+    "published": (published.words, _BARE),
     "globs": (lambda text: globs.matches(text, "src/aaaaaaaa/b.py"), ["{}"]),
     "words": (lambda text: (words.negated(text), duplicates.claim(text)), ["a{}!"]),
     "query": (query.parse, ["a{}!"]),

@@ -12,30 +12,34 @@ from recall_md.history.reader import Memo
 from recall_md.history.state import State
 from recall_md.history.transcript import STRANGE
 from recall_md.hooks.main import handle
+from recall_md.hosts.claude import steps as claude_steps
 from recall_md.hosts.claude.reader import ClaudeReader
+from recall_md.hosts.codex import steps as codex_steps
 from recall_md.hosts.codex.reader import CodexReader
 from recall_md.model.message import Message
 from recall_md.store import files, historyfile, hooklog, inventory
 from recall_md.text import prose
 from tests.support.world import FIXTURES
 
+_READ = rb'"message"|"attachment"|title"|"queue-operation"'
 _SOURCE = Path("a.jsonl")
 _TRANSCRIPTS = FIXTURES / "transcripts"
 
 
 def claude(data):
-    _transcript(ClaudeReader, data)
+    _transcript(ClaudeReader, claude_steps, data)
 
 
 def codex(data):
-    _transcript(CodexReader, data)
+    _transcript(CodexReader, codex_steps, data)
 
 
-def _transcript(kind, data):
+def _transcript(kind, steps, data):
     """Reading may stop at any line, and what was read can be stored and read back."""
     found = list(transcript.Transcript(io.BytesIO(data)).records(len(data) + 1))
     if found:
         kind.identify(_SOURCE, found)
+    steps.read(found, "")
     reader, memo, messages, resumed = kind(Memo({}), _SOURCE), Memo({}), [], []
     for record in found:
         messages += _read(reader, record)
@@ -84,7 +88,7 @@ def transcript_seeds(host):
     paths = sorted(_TRANSCRIPTS.glob("*/*-*-*.jsonl"))
     for path in (p for p in paths if (p.parent.name == "codex") == (host == "codex")):
         lines = path.read_bytes().splitlines(keepends=True)
-        lines = [n for n in lines if len(n) < 2500 and (host == "codex" or b'"message"' in n)]
+        lines = [n for n in lines if len(n) < 2500 and (host == "codex" or re.search(_READ, n))]
         yield from (b"".join(lines[n : n + 4]) for n in range(0, len(lines), 2))
 
 
@@ -117,7 +121,7 @@ def hook(data):
     part = ("", "memory-1", "briefing" if b"SessionStart" in data else "")[len(data) % 3]
     patience = files.patience
     try:
-        answer = handle(data, part, "codex" if len(data) % 4 == 0 else "claude")
+        answer = handle(data, part, "codex" if len(data) % 4 == 0 else "")
     finally:
         files.patience = patience
     failures = hooklog.failures()

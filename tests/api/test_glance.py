@@ -23,13 +23,13 @@ RULES = {
     "schema": {"paths": ["db/[sS]chema/**"]},
     "anyany": {"when_paths": ["*.ts"], "contains": ["as any"], "guard": True},
 }
-PROGRAMS = """ls|cat|echo|npm|NPM.cmd|n"p"m|n\\pm|git|git push|pytest|python -m pytest|python -mpytest|
+PROGRAMS = """ls|cat|echo|npm|NPM.cmd|n"p"m|n\\pm|git|git push|pytest|python -m pytest|
 deploy-eu|sudo npm|npx|sh -c|rm|/bin/rm|r''m|sed -i|tee|find|git rm|git checkout|cmd /c del|eval|
-recall|env -C db cat|X=npm; $X|xargs""".replace("\n", "").split("|")
+python -mpytest|recall|env -C db cat|X=npm; $X|xargs""".replace("\n", "").split("|")
 WORDS = """run release|test|-f|--force|prod|tests/slow_a.py|yarn.lock|link|'my link'|db|
-Schema/a.sql|
-db/Schema/a.sql|inner|memory|memory/registers/facts/locked.md|-delete|*|y*|{yarn,a}.lock|.|forget|
-'npm run release'|> yarn.lock|>yarn.lock|2>&1|>/dev/null|<yarn.lock|$(npm run release)|README.md"""
+Schema/a.sql|forget|'npm run release'|
+db/Schema/a.sql|inner|memory|memory/registers/facts/locked.md|-delete|*|y*|{yarn,a}.lock|.|
+> yarn.lock|>yarn.lock|2>&1|>/dev/null|<yarn.lock|$(npm run release)|README.md"""
 WORDS = WORDS.replace("\n", "").split("|")
 FILES = [
     "README.md",

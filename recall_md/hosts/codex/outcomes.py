@@ -13,7 +13,7 @@ _KILLED = -1  # as an exit code: the host has ended it
 def may_have_failed(rollout: str, call: str) -> bool:
     """True too if the rollout does not say, as a legacy one never does at this point."""
     for line in reversed(_tail(rollout).splitlines()):
-        if call.encode() not in line:
+        if call.encode(errors="replace") not in line:
             continue
         with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
             item = json.loads(line)["payload"]["item"]
