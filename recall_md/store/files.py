@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
@@ -29,6 +30,7 @@ TEMPORARY = ".recall.tmp"
 MAX_BYTES = 16 * 1024 * 1024
 
 _LOCK_POLL_SECONDS = 0.004
+_IS_HELD = (errno.EWOULDBLOCK, errno.EACCES, 0)  # wine gives no reason
 _UPDATE_ATTEMPTS = 10
 # Enough of a log to tell how it is encoded, and whether its last line is ended.
 _HEAD_BYTES = 4096
@@ -304,8 +306,10 @@ def _try_lock(descriptor: int) -> bool:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        return False
+    except OSError as error:
+        if error.errno in _IS_HELD:
+            return False
+        raise
     return True
 
 

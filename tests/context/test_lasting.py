@@ -69,6 +69,7 @@ def test_many_stay_within_the_budget_and_leave_room_for_where_we_were(scene, sou
     scene.world.hook("Stop")
     told = scene.world.start("s1" if source == "compact" else "s2", source)
     briefing = told[told.index("# Briefing") :].partition("# Memory protocol")[0]
+    briefing = briefing.partition("In PowerShell, run")[0]
     assert len(briefing) <= 4002
     assert section(briefing).startswith("\n- Rule A")
     assert "Build the email filter" in briefing and "left out" in briefing

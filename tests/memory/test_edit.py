@@ -1,6 +1,7 @@
 """`edit` changes what it is asked to, and no other byte."""
 
 import shlex
+import subprocess
 import sys
 from datetime import date
 from pathlib import Path
@@ -202,7 +203,8 @@ def test_there_is_no_sharing_before_init(world):
 def with_editor(world, code):
     """`code` makes `new` of `old`."""
     script = f"import sys; p = sys.argv[1]; old = open(p).read(); {code}; open(p, 'w').write(new)"
-    editor = shlex.join([sys.executable, "-c", script])
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    editor = join([sys.executable, str(world.put(world.folder / "editor.py", script))])
     return world.with_env(EDITOR=editor, VISUAL="", TMPDIR=str(world.home))
 
 

@@ -164,10 +164,11 @@ def test_stopped_half_way_it_can_be_run_again(world, memory, monkeypatch):
     assert state(world, memory) == before
 
 
-def test_each_project_has_its_own_steps_and_they_survive_a_rename(world, memory):
+def test_each_project_has_its_own_steps_and_they_survive_a_rename(world, memory, monkeypatch):
     memory.forget("shared")
     with pytest.raises(RecallError, match="nothing to undo"):
         Recall(world.at("other").root).undo()
+    monkeypatch.chdir(world.folder)  # Windows does not rename a folder that a process is in
     renamed = world.root.rename(world.folder / "store-front")
     [entry] = Recall(renamed).undo().entries
     assert entry.active and Path(entry.path).is_relative_to(renamed)

@@ -10,6 +10,7 @@ from recall_md.api.recall import Recall
 from recall_md.store import site
 from recall_md.store.project import all_projects, locate, started_in
 from tests.support.scene import texts
+from tests.support.world import needs
 
 ACME = "Invoices go to Acme"
 
@@ -59,6 +60,7 @@ def as_release_01_recorded_it(world):
 @pytest.mark.parametrize("before", ["no git", "no commit", "commit", "release 0.1"])
 @pytest.mark.parametrize("after", ["no git", "git"])
 def test_a_new_project_in_the_place_of_a_deleted_one_starts_empty(world, before, after):
+    needs("git")  # and a file system that tells a new folder from an old one, unlike wine's
     if before == "no git":
         shutil.rmtree(world.root / ".git")
     elif before != "no commit":

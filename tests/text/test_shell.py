@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -115,6 +116,7 @@ PIECES = [
 ]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs bash")
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_bash_agrees_with_what_we_call_plain(rest):
     line = shell.parse(f"recall {rest}")

@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from recall_md.history import steps
+from tests.support.world import needs
 
 
 @pytest.fixture
@@ -92,6 +93,7 @@ class TestUnlessRan:
         "line", ["rm -rf dist", "pnpm test > test.log", "set -o pipefail; pnpm lint | tee lint.log"]
     )
     def test_nor_is_what_a_command_does_to_files_that_git_ignores(self, scene, agent, line):
+        needs("git")
         scene.world.put(".gitignore", "dist/\n*.log\n")
         agent.run("pnpm lint")
         agent.run(line)

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from recall_md.store import inventory
+from tests.support.world import needs
 
 
 @pytest.fixture
@@ -124,6 +125,7 @@ def test_a_command_counts_if_it_ran(scene, agent):
 
 
 def test_clearing_a_cache_is_neither_a_lapse_nor_an_excuse(scene, agent, add_tests):
+    needs("git")
     scene.world.put(".gitignore", "__pycache__/\n")
     agent.run("rm -rf src/__pycache__")
     assert agent.finish() == ""
