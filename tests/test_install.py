@@ -10,9 +10,11 @@ import time
 
 import pytest
 
+from recall_md import __version__
 from tests.support.packages import UV, online_world
 from tests.support.world import REPOSITORY, copy_of_plugin
 
+FIRST_RELEASE = "91f4cd0"
 THEIRS = (
     '{\n\t"model": "opus",\n\t"hooks": {"Stop": [{"hooks": [{"type": "command", "command": '
     '"say é"}]}], "Setup": []}\n}'
@@ -133,6 +135,40 @@ def test_the_launcher_builds_once_when_hooks_race_and_again_after_an_update(onli
         [answer] = start_plugin(world, root)
         assert "# Memory protocol" in answer["hookSpecificOutput"]["additionalContext"]
         assert len(log.read_text()) == builds
+
+
+def test_the_plugin_is_updated_from_the_first_release_with_memory_in_place(online):
+    first = online.folder / "0.1.0"
+    packed = subprocess.run(["git", "archive", FIRST_RELEASE], cwd=REPOSITORY, capture_output=True)
+    if packed.returncode:
+        pytest.skip("this clone does not have the first release")
+    first.mkdir()
+    subprocess.run(["tar", "-x", "-C", first], input=packed.stdout, check=True)
+    world = tools(online, python3=f'exec "{sys.executable}" "$@"', uv=f'exec "{UV}" "$@"')
+
+    def recall(*arguments):
+        done = world.call(world.home / "data/env/bin/recall", *arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    start_plugin(world, first)
+    assert recall("--version") == "recall-md 0.1.0\n"
+    recall("init")
+    id = json.loads(recall("write", "Install with pnpm", "--json"))["id"]
+    recall("promote", id, "--pin", "--command", "npm install", "--guard")
+    recall("write", "Refunds take a week")
+    recall(
+        "import", world.transcript("old").chat("Where does the heron nest?", "At the mill.").path
+    )
+    stored = world.files(world.memory)
+
+    told = json.dumps(start_plugin(world, copy_of_plugin(world.folder / "new")))
+    assert recall("--version") == f"recall-md {__version__}\n"
+    for text in ("Install with pnpm", "Refunds take a week", "heron"):
+        assert text in told
+    assert "At the mill" in recall("search", "heron nest?")
+    assert world.bash("npm install")["permissionDecision"] == "deny"
+    assert world.files(world.memory) == stored and "hook-failure" not in world.problems()
 
 
 def test_the_launcher_says_once_why_it_cannot_build(world):

@@ -6,7 +6,7 @@ import json
 import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -36,8 +36,9 @@ class Indexer:
         self._owners.close()
         if self._helper:
             self._helper.communicate()
-        if not error:
-            self.index.refresh()  # whatever the helper did not do
+        with closing(self.index):
+            if not error:
+                self.index.refresh()  # whatever the helper did not do
 
     def session_of(self, message: str) -> str:
         """The session that has a message; empty if none does."""

@@ -1,6 +1,6 @@
 """A machine in the middle of its work, frozen as a fixture for later versions to open.
 
-For a new format, run once with the release that brings it: python -m tests.support.frozen NAME
+Run it once for each release: python -m tests.support.frozen NAME
 """
 
 import json
@@ -81,6 +81,29 @@ def _memory(world):
     world.at("blog").entry("Posts are written in AsciiDoc", "--pin")
 
 
+def _since_release_02(world):
+    """Evidence, a batch that was read, conditions, published copies, and a change to undo."""
+    [said] = world.json("history", "--session", "ended", "--role", "user")["messages"]
+    note = world.note(
+        "Never use npm in this repository", "--gate", "behavior", "--said", said["id"]
+    )
+    world.run("promote", note, "--pin")
+    world.run("edit", note, "--cues", "package manager")
+    world.run("learn", "--done", world.json("learn")["mark"])
+    world.entry(
+        "Lint before you push", "--command", "git push", "--unless-ran", "make lint", "--guard"
+    )
+    world.entry("No `as any`", "--path", "*.ts", "--contains", "as any", "--guard")
+    world.entry(
+        "Test new code", "--path", "src/**", "--at", "finish", "--unless-edited", "tests/**"
+    )
+    world.put("AGENTS.md", "# Ours\n")
+    world.run("publish", "--to", "agents")
+    world.run("forget", world.entry("The warehouse is in Leeds"))
+    world.run("undo")
+    world.run("archive", world.entry("The courier calls at four"))
+
+
 def _running_session(world):
     talk = transcript(world, "running")
     world.start("running", transcript_path=str(talk.path))
@@ -97,6 +120,7 @@ def freeze(fixture, world):
     world.run("init")
     _finished_sessions(world)
     _memory(world)
+    _since_release_02(world)
     _running_session(world)
     world.put(world.folder / "export.json", json.dumps(world.json("export"), indent=1) + "\n")
     fixture.mkdir()  # fails rather than change one that exists
@@ -113,7 +137,7 @@ def _places(world):
 
 
 def _is_disposable(path):
-    return ".db" in path.name or path.name == ".lock"
+    return ".db" in path.name or path.name == ".lock" or path.parent.name == "watchlists"
 
 
 if __name__ == "__main__":

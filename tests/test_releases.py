@@ -1,6 +1,6 @@
-"""Stores made by the first release. Every later one must open them whole. Never change them.
+"""Stores made by each release. Every later one must open them whole. Never change them.
 
-One is at rest. The other is in use: it has a running session, and all of its cache but the indexes.
+One is at rest. The others are in use: a running session, and all of the cache but the indexes.
 """
 
 import json
@@ -8,6 +8,7 @@ import shutil
 
 import pytest
 
+from recall_md import Recall
 from tests.support import frozen
 from tests.support.world import FIXTURES
 
@@ -46,9 +47,9 @@ def test_it_behaves_as_it_did(old):
     old.entry("And it can still be written to")
 
 
-@pytest.fixture
-def in_use(world):
-    frozen.thaw(FIXTURES / "format-1-in-use", world)
+@pytest.fixture(params=["format-1-in-use", "release-0.2.0"])
+def in_use(world, request):
+    frozen.thaw(FIXTURES / request.param, world)
     return world
 
 
@@ -109,7 +110,8 @@ def test_a_new_session_is_told_what_it_would_have_been(in_use):
     assert "Dana owns billing" in in_use.prompt("Ask Dana about billing", "new")
     assert in_use.bash("npm install", "new")["permissionDecision"] == "deny"
     edit = {"tool_name": "Edit", "tool_input": {"file_path": str(in_use.root / "migrations/1.sql")}}
-    assert "must be reversible" in in_use.hook("PreToolUse", "new", **edit)["additionalContext"]
+    [rule] = in_use.hits("must be reversible", "--tier", "register")
+    assert rule["id"] in in_use.hook("PreToolUse", "new", **edit)["additionalContext"]
 
 
 def test_the_next_start_finishes_the_session_that_was_left_running(in_use):
@@ -155,3 +157,33 @@ def test_its_backup_restores_the_local_files(in_use):
     shutil.rmtree(in_use.memory / "private")
     in_use.run("import", "--from", "backup")
     assert in_use.files(in_use.memory) == before
+
+
+class TestRelease02:
+    @pytest.fixture(autouse=True)
+    def thawed(self, world):
+        frozen.thaw(FIXTURES / "release-0.2.0", world)
+
+    def test_its_conditions_hold(self, world):
+        world.transcript("new").user("Go").tool("Edit", file_path=str(world.root / "src/a.py"))
+        assert "make lint" in world.bash("git push", "new")["permissionDecisionReason"]
+        given = {"file_path": str(world.root / "a.ts"), "content": "x as any"}
+        answer = world.hook("PreToolUse", "new", tool_name="Write", tool_input=given)
+        assert answer["permissionDecision"] == "deny"
+        assert "Test new code" in json.dumps(world.hook("Stop", "new"))
+
+    def test_its_evidence_and_what_learn_has_read_are_kept(self, world):
+        [entry] = [e for e in Recall(world.root).entries() if e.cues == ("package manager",)]
+        assert ["Never use npm" in said.quote for said in entry.said] == [True]
+        assert [said["text"] for said in world.json("learn")["messages"]] == ["Add the basket"]
+
+    def test_its_published_copies_are_current(self, world):
+        before = (world.root / "AGENTS.md").read_bytes()
+        world.run("publish")
+        assert b"Lint before you push" in before == (world.root / "AGENTS.md").read_bytes()
+
+    def test_what_was_undone_stays_so_and_its_last_change_can_be_undone(self, world):
+        assert [hit["status"] for hit in world.hits("Leeds")] == ["active"]
+        assert [hit["status"] for hit in world.hits("courier")] == ["archived"]
+        world.run("undo")
+        assert [hit["status"] for hit in world.hits("courier")] == ["active"]
