@@ -75,4 +75,5 @@ def _options(
     """Memory for Claude Code, in plain markdown.
 
     Notes go to a daily log. You promote the keepers, and every session starts with what you pin.
+    To begin, type /recall-learn in Claude Code.
     """

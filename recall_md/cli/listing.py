@@ -17,7 +17,7 @@ def list_(
     unreviewed: Annotated[
         bool, Option("--unreviewed", help="Only the notes that await review.")
     ] = False,
-    rules: Annotated[bool, Option("--rules", help="Only what has a trigger.")] = False,
+    rules: Annotated[bool, Option("--rules", help="Only the rules that have a trigger.")] = False,
     retired_too: Annotated[
         bool, Option("--all", help="Also what is retired, expired or dismissed.")
     ] = False,

@@ -7,7 +7,7 @@ from recall_md.history.prompts import Prompt
 from recall_md.store.settings import Settings
 
 _REMINDER = (
-    "recall-md: this sounds like a standing instruction or a correction. If it holds beyond this "
+    "recall-md: this sounds like a lasting rule or a correction. If it holds beyond this "
     "task, run `recall write 'RULE' --gate behavior{}`, and say in one line what you saved."
 )
 

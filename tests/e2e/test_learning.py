@@ -66,10 +66,10 @@ def test_learning_lets_the_agent_promote_only_after_the_persons_answer(claude):
 def test_an_instruction_brings_the_reminder_and_holds_in_the_next_session(claude):
     script = [bash("recall write 'Install with uv' --gate behavior --said last"), "Saved."]
     reminded, _ = claude.talk(["From now on, always use uv here."], script).requests
-    assert "sounds like a standing instruction" in reminded
+    assert "sounds like a lasting rule" in reminded
     [request] = claude.talk(["Hello."], ["Hi."]).requests
     assert 'Install with uv (unreviewed; said: "From now on, always use uv here.")' in request
-    assert "sounds like a standing instruction" not in request
+    assert "sounds like a lasting rule" not in request
 
 
 def test_codex_learns_and_is_reminded_too(world):
@@ -88,7 +88,7 @@ def test_codex_learns_and_is_reminded_too(world):
     ]
     run = codex.talk("Learn from my history. And always use uv.", script)
     assert "recall learn --guide" in run.requests[0]
-    assert "sounds like a standing instruction" in run.requests[0]
+    assert "sounds like a lasting rule" in run.requests[0]
     assert WORDINGS[0] in run.outputs[1]
     [request] = codex.talk("Hello.", ["Hi."]).requests
     assert f"{RULE} (unreviewed; said in 2 sessions" in request
