@@ -104,7 +104,7 @@ def _replace_built_in(memory: Recall) -> None:
 
 
 def install(host: Host = "claude", user: User = False, as_json: AsJson = False) -> None:
-    """Wire the hooks, the protocol and the skills into a host, without the plugin. Other settings are kept.
+    """Wire the hooks, protocol and skills into a host, without the plugin. Other settings stay.
 
     Example: recall install --user
     """
