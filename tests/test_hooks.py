@@ -175,7 +175,7 @@ def test_hooks_import_nothing_slow(warm, part, fields, reply, captures):
         assert "Rename the basket module" in history.read_text()
     imported = set(re.findall(r"\| +(\w+)", done.stderr))
     assert "recall_md" in imported
-    assert not imported & SLOW_IMPORTS
+    assert imported & SLOW_IMPORTS == set()
 
 
 def test_a_resume_is_told_only_changes_and_retractions(shop):

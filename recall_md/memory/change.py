@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Unpack
 
 from recall_md.errors import RecallError
 from recall_md.memory.catalog import Catalog
@@ -29,6 +28,10 @@ from recall_md.store import (
 from recall_md.store.markdown import Parsed
 from recall_md.store.project import Memory
 from recall_md.text import encoding, ids, redact
+from recall_md.typed import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Unpack
 
 _AN_INSTANT = 0.002  # seconds; a log has milliseconds
 

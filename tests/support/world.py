@@ -145,8 +145,11 @@ class World:
         return {path: path.read_bytes() for path in kept}
 
     def holding(self, text):
-        """Every file of ours, the cache included, that holds `text`."""
+        """Every file of ours, the cache included, that holds `text`. Sync's past commits are no
+        part of that: a purge leaves them, and git stores some small objects uncompressed."""
+        commits = self.store / "sync/repo.git/objects"
         paths = (path for root in (self.store, self.memory) for path in root.rglob("*"))
+        paths = (path for path in paths if commits not in path.parents)
         return [p for p in paths if p.is_file() and text.lower().encode() in p.read_bytes().lower()]
 
     def transcript(self, session="s1", **options):
