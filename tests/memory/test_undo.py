@@ -7,6 +7,7 @@ import pytest
 
 from recall_md import Recall, RecallError
 from recall_md.memory.change import Change
+from tests.support.world import needs
 
 CHANGES = {
     "promote": lambda memory: memory.promote("a-note", pin=True),
@@ -165,6 +166,7 @@ def test_stopped_half_way_it_can_be_run_again(world, memory, monkeypatch):
 
 
 def test_each_project_has_its_own_steps_and_they_survive_a_rename(world, memory, monkeypatch):
+    needs("git")  # by which a renamed project is known
     memory.forget("shared")
     with pytest.raises(RecallError, match="nothing to undo"):
         Recall(world.at("other").root).undo()
