@@ -147,8 +147,11 @@ def _first_settings(project: Project) -> str:
 
 
 def with_setting(text: str, key: str, value: object) -> str:
-    patched = header.patch(f"---\n{text.rstrip()}\n---", {key: value})
-    return patched.removeprefix("---\n").removesuffix("---")
+    try:
+        header.parse(text)
+    except header.Unreadable as error:  # the setting would be written, and have no effect
+        raise RecallError(f"{MARKER}:{error.line}: {error}. Mend it, and try again.") from None
+    return header.patch_document(text, {key: value})
 
 
 def _add(path: Path, text: str) -> None:

@@ -192,7 +192,20 @@ def patch(text: str, changes: Json) -> str:
         lines = ["---", "---", *lines]
         fences = (0, 1)
     start, end = fences
-    old = lines[start + 1 : end]
+    lines[start + 1 : end] = _changed(lines[start + 1 : end], changes)
+    return "\n".join(lines)
+
+
+def patch_document(text: str, changes: Json) -> str:
+    """Set keys in a whole YAML file, which may mark its start with `---` and its end with `...`."""
+    lines = text.rstrip().split("\n")
+    marks = [line.rstrip() for line in lines]
+    end = marks.index("...") if "..." in marks else len(lines)
+    lines[:end] = _changed(lines[:end], changes)
+    return "\n".join(lines) + "\n"
+
+
+def _changed(old: list[str], changes: Json) -> list[str]:
     new = old.copy()
     for key, value in changes.items():
         _set(new, key, value)
@@ -201,8 +214,7 @@ def patch(text: str, changes: Json) -> str:
             f"This YAML cannot safely take a change to {', '.join(changes)}. Give it one "
             "`key: value` to a line, within 64 KB, and try again; the file was not changed."
         )
-    lines[start + 1 : end] = new
-    return "\n".join(lines)
+    return new
 
 
 def _changes_nothing_else(changes: Json, old: list[str], new: list[str]) -> bool:

@@ -89,3 +89,26 @@ def test_settings_from_before_are_kept(world):
     world.put(locate().early.shared / "recall.yaml", "working_words: 99\n")
     init()
     assert "\nworking_words: 99\n" in (world.memory / "recall.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    "layout", ["---\n{}", "# Ours\n---\n{}", "%YAML 1.1\n---\n{}...\n", "{}...\n# The end\n"]
+)
+def test_a_setting_joins_the_others_between_the_marks_of_a_yaml_document(world, layout):
+    init()
+    world.put("memory/recall.yaml", layout.format("working_words: 900\n"))
+    world.run("publish")
+    init(track_daily=True)
+    settings = locate().settings
+    assert (settings.working_words, settings.publish, settings.track_daily) == (900, "claude", True)
+    assert settings.problems == []
+
+
+def test_no_setting_is_added_to_a_file_that_does_not_parse(world):
+    init()
+    path = world.put("memory/recall.yaml", broken := "```yaml\nworking_words: 900\n```\n")
+    for change in (Recall().publish, lambda: init(track_daily=True)):
+        with pytest.raises(RecallError, match=r"recall\.yaml.*does not parse"):
+            change()
+    assert path.read_text() == broken
+    assert not (world.root / ".claude").exists()
