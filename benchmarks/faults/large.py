@@ -75,6 +75,7 @@ def _write_transcript(world, megabytes, chance):
 def _follow(world, banked, talking=False, events=None):
     """Run hooks, each of which must get further in bounded time. Returns the longest."""
     longest = hook(world, "SessionStart", source="resume").cpu
+    expect(longest < HOOK_SECONDS, f"SessionStart took {longest:.1f} s")
     for event in events or ("UserPromptSubmit", "Stop", "PreCompact", "Stop", "SessionEnd"):
         if talking:
             world.transcript(at=1.8e9).user(f"One more thing before {event}")

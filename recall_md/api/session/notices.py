@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 _SECONDS_TO_COUNT = 0.3  # after which a file that is not empty counts unread
 _SESSIONS_TO_LOOK_AT = 50
 _SESSIONS_TO_READ = 5
+_MESSAGES_TO_READ = 200  # of each
 _BYTES_TO_LOOK_AT = 4 * 1024 * 1024
 
 
@@ -96,7 +97,9 @@ def _has_any_to_learn_from(running: Running) -> bool:
         return False
     from recall_md.history.learning import batch
 
-    return batch.has_unread(running.project, besides=running.id, most=_SESSIONS_TO_READ)
+    return batch.has_unread(
+        running.project, besides=running.id, sessions=_SESSIONS_TO_READ, messages=_MESSAGES_TO_READ
+    )
 
 
 def _has_any_to_reread(running: Running) -> bool:

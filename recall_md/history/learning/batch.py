@@ -83,10 +83,15 @@ def next_batch(project: Project, room: int = ROOM) -> Batch:
     return Batch(_by_session(taken), new_leads[:_LEADS], len(unread) - len(taken), mark)
 
 
-def has_unread(project: Project, besides: str = "", most: int | None = None) -> bool:
-    """Whether any but the session `besides` has something, of the latest `most` sessions."""
+def has_unread(
+    project: Project, besides: str = "", *, sessions: int | None = None, messages: int | None = None
+) -> bool:
+    """Whether any session but `besides` has something.
+
+    A hook looks only at the latest `sessions`, and at the first `messages` of each.
+    """
     read = learned.read_ids(project)
-    for conversation in islice(sayings.conversations(project), most):
+    for conversation in islice(sayings.conversations(project, messages), sessions):
         if conversation.session == besides:
             continue
         if any(each.message.id not in read for each in sayings.in_conversation(conversation)):

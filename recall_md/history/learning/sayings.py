@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from recall_md.history import authors
@@ -38,11 +39,11 @@ def wording(message: Message) -> str:
     return " ".join(message.text.casefold().split()).rstrip(".!")
 
 
-def conversations(project: Project) -> Iterator[Conversation]:
-    """The most recently stored first."""
+def conversations(project: Project, messages: int | None = None) -> Iterator[Conversation]:
+    """The most recently stored first, each whole or up to so many `messages`."""
     for path in sorted(files.walk(project.history), key=files.modified, reverse=True):
         with suppress(FileNotFoundError):  # it has just been purged
-            yield _read(Path(path))
+            yield _read(Path(path), messages)
 
 
 def in_conversation(conversation: Conversation) -> Iterator[Saying]:
@@ -59,10 +60,10 @@ def in_conversation(conversation: Conversation) -> Iterator[Saying]:
             after = message
 
 
-def _read(path: Path) -> Conversation:
+def _read(path: Path, most: int | None) -> Conversation:
     header = historyfile.header_of(path)
     messages = []
-    for stored in historyfile.messages(path):
+    for stored in islice(historyfile.messages(path), most):
         messages += authors.split(stored)  # release 0.1 stored prompts whole
     return Conversation(header.session or path.stem, messages, header.attended)
 

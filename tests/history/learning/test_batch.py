@@ -153,6 +153,15 @@ def test_a_start_offers_it_once(world, imported):
     assert "/recall-learn" not in notice("s2")
 
 
+def test_a_start_does_not_read_a_long_session_to_its_end(world):
+    world.transcript("past").chat(*["Go on", "Done."] * 150, "Sign the tags")
+    world.run("import")
+    assert "/recall-learn" not in world.hook("SessionStart", part="briefing").get(
+        "systemMessage", ""
+    )
+    assert "/recall-learn" in world.run("review")
+
+
 def test_the_guide_is_the_skills_text(world):
     guide = world.run("learn", "--guide")
     assert "--said ID" in guide and "disable-model-invocation" not in guide
