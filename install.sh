@@ -54,5 +54,5 @@ else
 fi
 printf '\nThe next session will be told the rules in .claude/rules/recall.md, and this:\n\n'
 recall context
-printf '\nDone. Start Claude Code in %s, and try /recall-write.\n' "$project"
-echo "If you have worked there before, /recall-learn draws rules from what you have already said."
+printf '\nDone. Start Claude Code in %s, and type /recall-learn.\n' "$project"
+echo "That draws rules from your past sessions there. If there are none, try /recall-write."

@@ -109,7 +109,9 @@ def _in_store(catalog: Catalog, words: int) -> Iterator[Diagnosis]:
     for failure in hooklog.failures():
         message = f"{failure.what} failed {clock.age(failure.time)}: {failure.reason}"
         details = inventory.HOOK_FAILURES.path
-        remedy = f"Mend the cause, then run `recall import`. Details: {details}"
+        remedy = (
+            f"Mend the cause, then run `recall import`. This is listed for a day. See {details}"
+        )
         yield Diagnosis("hook-failure", message, remedy)
     if built_in.is_on(project) and built_in.has_notes(project):
         yield Diagnosis(

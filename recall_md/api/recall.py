@@ -644,6 +644,10 @@ class Recall:
         """That notes will be lost with this machine, and how to keep one; if they will."""
         return cloud.warning(self._project)
 
+    def warning_about(self, entries: Iterable[Entry]) -> str:
+        """The same, unless git will see all of these."""
+        return "" if all(entry.shared for entry in entries) else self.warning
+
     def using(self, receipt: Receipt) -> Recall:
         """The same memory, for one change: it heeds the `receipt`, and fills that in."""
         other = Recall(self.folder, self.actor, on_remark=receipt.remarks.append)

@@ -17,6 +17,7 @@ from recall_md.index.base import Index
 from recall_md.index.history import HistoryIndex
 from recall_md.index.vectors import Vectors
 from recall_md.memory import scaffold
+from recall_md.store import hooklog
 from recall_md.store.settings import Settings
 from recall_md.typed import NamedTuple
 
@@ -99,7 +100,9 @@ def install(space: Workspace, name: str, user: bool) -> Wired:
 
 def uninstall(space: Workspace, name: str, user: bool) -> Wired:
     host = registry.named(name)
-    return Wired(host.title, host.installer().uninstall(space.project, user=user))
+    removed = host.installer().uninstall(space.project, user=user)
+    hooklog.forget_successes(space.project)  # `status` would take them for a plugin's
+    return Wired(host.title, removed)
 
 
 def reindex(space: Workspace, by_meaning: bool, progress: Progress) -> Reindexed:

@@ -81,6 +81,8 @@ def edit(
     if as_json:
         return print_json(wire.labelled_entry(entry))
     say(f"Now: {entry_line(entry)}", _whereabouts(memory, entry), rule_line(entry))
+    if not entry.has_triggers and any(part is not None for part in trigger):
+        say("  It has no trigger now, and so no guard or condition. To take that back: recall undo")
 
 
 def undo(

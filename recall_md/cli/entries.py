@@ -48,11 +48,14 @@ def correct(
         quote=read_text(quote),
         why=read_text(why),
     )
-    if as_json:
-        return print_json(wire.corrected(done))
     new = done.entry
+    warning = memory.warning_about([new])
+    if as_json:
+        return print_json(wire.corrected(done) | wire.warning(warning))
     say(f"Now current: {entry_line(new)}", dim(f"  {memory.short_path(new.path)}"))
     say(*(f"Retired: {entry_line(old)}" for old in done.superseded))
+    if not done.superseded:
+        say("Nothing was retired. If an entry makes the old claim, name it with --replaces ID.")
     say(rule_line(new))
     if done.unguarded:
         say(
@@ -64,6 +67,7 @@ def correct(
     if done.outdated:
         say(f"Labelled as outdated: {prose.count(done.outdated, 'passage')} of history")
     _list_mentions(memory, done)
+    say(warning)
 
 
 def pin(
@@ -79,9 +83,13 @@ def pin(
     """
     memory = memory_for("pin")
     if off:
-        report(memory.unpin(ids), "Unpinned", as_json)
-    else:
-        report(memory.pin(ids), "Pinned", as_json)
+        return report(memory.unpin(ids), "Unpinned", as_json)
+    entries = memory.pin(ids)
+    if as_json:
+        return report(entries, "Pinned", as_json)
+    for entry in entries:
+        say(f"Pinned {entry_line(entry)}", rule_line(entry))
+    say(memory.warning_about(entries))
 
 
 def verify(ids: Ids, as_json: AsJson = False) -> None:

@@ -86,7 +86,7 @@ def _transcripts(memory: Recall, paths: list[Path], everywhere: bool, as_json: b
         added = prose.count(report.messages, "new message")
         say(f"Read {read}: {added} in {prose.count(report.sessions, 'session')}.")
     else:
-        say("No earlier transcripts to import.")
+        say("No earlier transcripts to import. If they are elsewhere: recall import FOLDER")
     if report.reread:
         say(f"Brought {prose.count(report.reread, 'session')} of an older release up to date.")
     say(*(f"Skipped: {problem}" for problem in report.problems[:_PROBLEMS_SHOWN]))

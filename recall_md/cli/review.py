@@ -122,6 +122,7 @@ def promote(
             say(f"  {entry.trigger.sentence}")
     for log in entries.logs_in_git:
         say(f"Git already has the note, in {memory.short_path(log)}: staged or committed.")
+    say(memory.warning_about(entries))
 
 
 def dismiss(

@@ -170,10 +170,10 @@ class Tools:
         It is `applied` at once only if `quote` can be verified against the user's last three
         messages. Otherwise it waits for their review, and you must tell them so.
         """
-        done = self._for("correct").correct(
-            text, replaces or (), was=was or (), quote=quote, why=why
-        )
+        recall = self._for("correct")
+        done = recall.correct(text, replaces or (), was=was or (), quote=quote, why=why)
         reply = memory.corrected(done) if done.applied else replies.proposed(done.entry)
+        reply |= memory.warning(recall.warning_about([done.entry]))
         if self._remarks:
             reply["tell_the_user"] = " ".join(self._remarks)
             self._remarks.clear()

@@ -27,6 +27,11 @@ def succeeded(project: Project, event: str) -> None:
         path.touch()
 
 
+def forget_successes(project: Project) -> None:
+    with suppress(OSError, RecallError):
+        files.destroy(inventory.HOOK_SUCCESSES.of(project))
+
+
 def last_success(project: Project, event: str) -> float:
     return files.modified(inventory.HOOK_SUCCESSES.of(project) / event)
 

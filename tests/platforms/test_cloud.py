@@ -30,3 +30,14 @@ def test_a_machine_that_lasts_hears_none_of_it(world):
     world = world.with_env(CLAUDE_CODE_REMOTE="false")
     assert "cloud" not in world.start() + world.run("write", "Use pnpm")
     assert "warning" not in world.json("handoff", "Next: the tests")
+
+
+def test_so_does_whatever_makes_an_entry_that_git_will_not_see(cloud):
+    first, second, third = (cloud.note(f"The {each} port is 80") for each in ("web", "api", "db"))
+    assert ENDS in cloud.run("promote", first)
+    cloud.run("init")
+    assert ENDS in cloud.run("pin", second)
+    corrected = cloud.json("correct", "The db port is 81", "--replaces", third)
+    assert ENDS in corrected["warning"]
+    assert ENDS not in cloud.run("promote", second)  # which shares it
+    assert ENDS not in cloud.run("correct", "The api port is 82", "--replaces", second)

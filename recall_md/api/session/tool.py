@@ -126,7 +126,7 @@ def _remind(running: Running, found: list[Recalled]) -> None:
     if guards and tried_before and running.call.attended:
         running.answer.decide(Verdict.ASK, f"Stopped once already by memory: {rules}")
     elif guards:
-        reason = f"{STOPPED_BY_MEMORY}: {rules}\nDo it the way that says."
+        reason = f"{STOPPED_BY_MEMORY}: {rules}\nFollow that instead."
         running.answer.decide(Verdict.DENY, reason)
     if advice:
         running.answer.context.append(f"From memory, about this call (recall-md):\n{advice}")
