@@ -43,6 +43,7 @@ def test_a_bug_that_a_hook_swallows_is_found(monkeypatch):
     [
         (texts.page, b"<!-- a --> b"),
         (texts.page, b"- **Decision**: a\n- **Why**: b"),
+        (texts.page, b"Ops\n- To deploy:\n- Build\n\n"),
         (texts.entry, "a\xa0b".encode()),
         (records.claude, rb'{"type": "assistant", "gitBranch": "\udcc5"}'),
         (records.codex, b'{"type": "session_meta"}'),

@@ -67,7 +67,10 @@ def of(blocks: list[Block], title: str, *, log: bool) -> list[Surroundings]:
 def _starts_a_list(block: Block, before: Block, steps: list[Block]) -> bool:
     if not block.is_bullet or _counts_on(steps, block):
         return False
-    return not before.is_bullet or (len(before.lines) == 1 and _is_only_a_lead_in(before))
+    if not before.is_bullet:
+        return True
+    first, *rest = before.lines
+    return _only_introduces(first) and all(map(field_in, rest))
 
 
 def _is_below(block: Block, paragraph: Block) -> bool:
@@ -121,5 +124,8 @@ def _is_emphasised(text: str) -> bool:
 
 def _is_only_a_lead_in(paragraph: Block) -> bool:
     """One that says anything more is an entry in its own right."""
-    text = "\n".join(paragraph.lines).strip()
-    return text.rstrip("*_").endswith(_COLONS) and not re.search(_NEXT_SENTENCE, text)
+    return _only_introduces("\n".join(paragraph.lines))
+
+
+def _only_introduces(text: str) -> bool:
+    return text.rstrip().rstrip("*_").endswith(_COLONS) and not re.search(_NEXT_SENTENCE, text)
