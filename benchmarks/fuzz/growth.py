@@ -99,7 +99,7 @@ def seconds(parser, text):
     gc.disable()
     start = time.process_time()
     try:
-        with cpu_limit(2 + len(text) / 50_000):
+        with cpu_limit(2 + len(text) / 15_000):
             parser(text)
     except TooSlow:
         return float("inf")

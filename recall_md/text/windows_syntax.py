@@ -19,7 +19,7 @@ _ALIASES = {"rm": "remove-item", "rmdir": "remove-item", "cp": "copy-item", "mv"
 _ALIASES |= {"cd": "set-location", "tee": "tee-object"}
 _BUILT_IN = {"cd": "chdir", "rmdir": "rd"}  # the same for cmd
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
-_VARIABLE = r"\$(?:\{[^}]*+\}|(?:\w+:)?\w+|\?)"
+_VARIABLE = r"\$(?:\{[^{}]*+\}|(?:\w+:)?\w+|\?)"
 _KEYWORDS = (
     r"(?i)(?:if|elseif|else|for|foreach|while|do|until|try|catch|finally|switch|return|param"
     r"|begin|process|end|trap|(?:function|filter)\s+[\w:-]+)(?=[\s({]|$)"
