@@ -88,6 +88,7 @@ def test_every_public_method_is_documented():
         "overview",
         "using",
         "warning",
+        "warning_about",
         "short_path",
         "summarise_ahead",
         "typed_text",

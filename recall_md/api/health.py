@@ -132,7 +132,10 @@ class _Wiring:
             self.by_event[event] = Hook([], hooklog.last_success(project, event))
         for host in registry.HOSTS:
             self._look_at(host)
-        self.is_any = any(hook.wired or hook.last_success for hook in self.by_event.values())
+        since = hooklog.last_uninstall(project)
+        self.is_any = any(
+            hook.wired or hook.last_success > since for hook in self.by_event.values()
+        )
         if not self.is_any:
             remedy = "Run `recall install`, or install the plugin."
             message = "no host is wired to this memory"

@@ -101,7 +101,7 @@ def install(space: Workspace, name: str, user: bool) -> Wired:
 def uninstall(space: Workspace, name: str, user: bool) -> Wired:
     host = registry.named(name)
     removed = host.installer().uninstall(space.project, user=user)
-    hooklog.forget_successes(space.project)  # `status` would take them for a plugin's
+    hooklog.uninstalled(space.project)
     return Wired(host.title, removed)
 
 

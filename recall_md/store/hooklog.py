@@ -10,6 +10,8 @@ from recall_md.store import files, inventory
 from recall_md.store.project import Project
 from recall_md.typed import NamedTuple
 
+_UNINSTALL = "uninstall"
+
 
 class Failure(NamedTuple):
     what: str
@@ -27,13 +29,17 @@ def succeeded(project: Project, event: str) -> None:
         path.touch()
 
 
-def forget_successes(project: Project) -> None:
-    with suppress(OSError, RecallError):
-        files.destroy(inventory.HOOK_SUCCESSES.of(project))
-
-
 def last_success(project: Project, event: str) -> float:
     return files.modified(inventory.HOOK_SUCCESSES.of(project) / event)
+
+
+def uninstalled(project: Project) -> None:
+    """A hook that worked before this is no sign that one will run again."""
+    succeeded(project, _UNINSTALL)
+
+
+def last_uninstall(project: Project) -> float:
+    return last_success(project, _UNINSTALL)
 
 
 def failed(what: str, error: Exception) -> Failure:
