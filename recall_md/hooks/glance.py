@@ -13,7 +13,7 @@ class _AsJsonDoes:
     """What the scanner inside `json` takes from its decoder."""
 
     strict = True
-    object_hook = object_pairs_hook = None
+    object_hook = object_pairs_hook = array_hook = None
     parse_int = int
     parse_float = parse_constant = float
 
