@@ -17,8 +17,6 @@ from recall_md.store import usage
 from recall_md.text import clock, prose
 from recall_md.typed import NamedTuple
 
-BATCH = 7
-
 _WORTH_BY_TAG: dict[str, float] = {
     Kind.CORRECTION: 5,
     Gate.EXPLICIT: 4,
